@@ -1,0 +1,1 @@
+"""Words, dates, the vocabulary and the encoder, in English and Chinese."""

@@ -1,0 +1,48 @@
+"""How a worker's long call streams its progress and then one result."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TypeVar
+
+from tailorbird.v1.progress_pb2 import Draft, Notice, Progress, Usage
+
+Response = TypeVar("Response")
+
+
+class Reporter:
+    """Takes news of work under way. With no listener, the news goes nowhere."""
+
+    def __init__(self, listener: Callable[[Progress], object] = lambda progress: None) -> None:
+        self._listener = listener
+
+    def note(self, text: str) -> None:
+        self._listener(Progress(note=text))
+
+    def warn(self, code: str, message: str, target_id: str = "") -> None:
+        self._listener(Progress(notice=Notice(code=code, message=message, target_id=target_id)))
+
+    def draft(self, draft: Draft) -> None:
+        self._listener(Progress(draft=draft))
+
+    def used(self, usage: Usage) -> None:
+        self._listener(Progress(usage=usage))
+
+
+async def stream_work(
+    response: Callable[..., Response], work: Callable[[Reporter], Awaitable[object]]
+) -> AsyncIterator[Response]:
+    """Yield `response(progress=…)` for all that `work` reports, then `response(result=…)`.
+
+    The reporter may be used from any thread.
+    """
+    loop = asyncio.get_running_loop()
+    news: asyncio.Queue[Progress | None] = asyncio.Queue()
+    reporter = Reporter(lambda progress: loop.call_soon_threadsafe(news.put_nowait, progress))
+    task = asyncio.ensure_future(work(reporter))
+    task.add_done_callback(lambda _: news.put_nowait(None))
+    try:
+        while (progress := await news.get()) is not None:
+            yield response(progress=progress)
+        yield response(result=task.result())
+    finally:
+        task.cancel()

@@ -1,0 +1,1 @@
+"""Walking, editing and converting a Resume."""

@@ -1,0 +1,26 @@
+"""Going through a Resume in reading order."""
+
+from collections.abc import Iterator
+
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+
+
+def all_entries(resume: Resume) -> Iterator[tuple[Section, Entry]]:
+    for section in resume.sections:
+        for entry in section.entries:
+            yield section, entry
+
+
+def all_lines(resume: Resume) -> Iterator[Line]:
+    yield from resume.header
+    for section in resume.sections:
+        if section.HasField("title"):
+            yield section.title
+        for entry in section.entries:
+            yield from entry.heading
+            yield from entry.body
+
+
+def entry_label(section: Section, entry: Entry) -> str:
+    """What people call an entry: its employer, its role, or else its section."""
+    return entry.organization or entry.role or section.title.text or "Summary"

@@ -1,0 +1,59 @@
+"""Settings, read from the environment. docs/settings.md describes each."""
+
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from tailorbird.errors import Reason, TailorbirdError
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="TAILORBIRD_", env_ignore_empty=True, validate_by_name=True, frozen=True
+    )
+
+    model: str = ""
+    writer_model: str = ""
+    model_timeout: float = Field(default=60, gt=0, le=86_400)
+    openai_api_key: SecretStr = Field(default=SecretStr(""), validation_alias="OPENAI_API_KEY")
+    openai_base_url: str = Field(
+        default="https://api.openai.com/v1",
+        validation_alias="OPENAI_BASE_URL",
+        pattern=r"^https?://[^\s/]",
+    )
+
+    coverage_weight: float = Field(default=0.6, ge=0, le=1)
+    semantic_weight: float = Field(default=0.4, ge=0, le=1)
+    encoder_folder: Path | None = None
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("tailorbird", False))
+    database_url: SecretStr = SecretStr("")
+    redis_url: SecretStr = SecretStr("")
+
+    target: str = ""
+    api_key: SecretStr = SecretStr("")
+    user: str = ""
+
+    parser_target: str = ""
+    scorer_target: str = ""
+    rewriter_target: str = ""
+    mesh_token: SecretStr = SecretStr("")
+
+    @property
+    def call_timeout(self) -> float:
+        """A worker's deadline: its own work, and two questions to a model of three tries each."""
+        return 300 + 6 * self.model_timeout
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        try:
+            return cls()
+        except ValidationError as error:
+            fault = error.errors()[0]
+            name = str(fault["loc"][0])
+            variable = name if name.isupper() else f"TAILORBIRD_{name.upper()}"
+            message = f"{variable} is not valid: {fault['msg'].lower()}."
+            raise TailorbirdError(Reason.BAD_SETTING, message) from None

@@ -1,0 +1,1 @@
+"""The typed client of Tailorbird's gRPC API."""

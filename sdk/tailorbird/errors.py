@@ -1,0 +1,105 @@
+"""The one error that crosses the wire: a canonical code, a reason and a plain sentence."""
+
+from enum import StrEnum, unique
+from typing import Self
+
+import grpc
+from google.rpc import error_details_pb2, status_pb2
+from grpc import StatusCode
+
+_DOMAIN = "tailorbird"
+_STATUS_KEY = "grpc-status-details-bin"
+# Past 8 KB of trailers, gRPC replaces the real code with RESOURCE_EXHAUSTED.
+_MAX_MESSAGE_CHARACTERS = 500
+
+
+@unique
+class Reason(StrEnum):
+    """Why a call failed. It travels as the `reason` of a `google.rpc.ErrorInfo`."""
+
+    code: StatusCode
+
+    def __new__(cls, value: str, code: StatusCode = StatusCode.UNKNOWN) -> Self:
+        reason = str.__new__(cls, value)
+        reason._value_ = value
+        reason.code = code
+        return reason
+
+    BAD_REQUEST = "BAD_REQUEST", StatusCode.INVALID_ARGUMENT
+    FILE_EMPTY = "FILE_EMPTY", StatusCode.INVALID_ARGUMENT
+    FILE_UNREADABLE = "FILE_UNREADABLE", StatusCode.INVALID_ARGUMENT
+    FILE_UNSUPPORTED = "FILE_UNSUPPORTED", StatusCode.INVALID_ARGUMENT
+    FILE_PROTECTED = "FILE_PROTECTED", StatusCode.INVALID_ARGUMENT
+    FILE_TOO_LARGE = "FILE_TOO_LARGE", StatusCode.INVALID_ARGUMENT
+    NOT_A_POSTING = "NOT_A_POSTING", StatusCode.INVALID_ARGUMENT
+    NOT_FOUND = "NOT_FOUND", StatusCode.NOT_FOUND
+    REQUEST_ID_REUSED = "REQUEST_ID_REUSED", StatusCode.ALREADY_EXISTS
+    KEY_REJECTED = "KEY_REJECTED", StatusCode.UNAUTHENTICATED
+    NOT_ALLOWED = "NOT_ALLOWED", StatusCode.PERMISSION_DENIED
+    WRONG_STATE = "WRONG_STATE", StatusCode.FAILED_PRECONDITION
+    BAD_SETTING = "BAD_SETTING", StatusCode.FAILED_PRECONDITION
+    OCR_MISSING = "OCR_MISSING", StatusCode.FAILED_PRECONDITION
+    MODEL_NEEDED = "MODEL_NEEDED", StatusCode.FAILED_PRECONDITION
+    MODEL_KEY_REJECTED = "MODEL_KEY_REJECTED", StatusCode.FAILED_PRECONDITION
+    MODEL_NOT_FOUND = "MODEL_NOT_FOUND", StatusCode.FAILED_PRECONDITION
+    MODEL_QUOTA_SPENT = "MODEL_QUOTA_SPENT", StatusCode.FAILED_PRECONDITION
+    CANNOT_EXPORT = "CANNOT_EXPORT", StatusCode.FAILED_PRECONDITION
+    TOO_MANY_STEPS = "TOO_MANY_STEPS", StatusCode.ABORTED
+    CANCELLED = "CANCELLED", StatusCode.CANCELLED
+    MESSAGE_TOO_LARGE = "MESSAGE_TOO_LARGE", StatusCode.RESOURCE_EXHAUSTED
+    TIMED_OUT = "TIMED_OUT", StatusCode.DEADLINE_EXCEEDED
+    UNAVAILABLE = "UNAVAILABLE", StatusCode.UNAVAILABLE
+    INTERNAL = "INTERNAL", StatusCode.INTERNAL
+
+
+# What to say when gRPC itself, and not a Tailorbird service, ended the call.
+_TRANSPORT_FAILURES = {
+    StatusCode.UNAVAILABLE: (Reason.UNAVAILABLE, "{peer} cannot be reached."),
+    StatusCode.DEADLINE_EXCEEDED: (
+        Reason.TIMED_OUT,
+        "{peer} did not answer in time; with a slow model, raise TAILORBIRD_MODEL_TIMEOUT.",
+    ),
+    StatusCode.CANCELLED: (Reason.UNAVAILABLE, "{peer} closed the connection."),
+    StatusCode.RESOURCE_EXHAUSTED: (
+        Reason.MESSAGE_TOO_LARGE,
+        "{peer} takes at most 32 MiB a call.",
+    ),
+    StatusCode.UNIMPLEMENTED: (Reason.BAD_SETTING, "{peer} does not offer this call."),
+}
+
+
+class TailorbirdError(Exception):
+    """A failure whose message is written for the user, and is safe to send to them."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(reason, message)
+        self.reason = reason
+        self.message = message[:_MAX_MESSAGE_CHARACTERS]
+
+    def __str__(self) -> str:
+        return self.message
+
+    @property
+    def code(self) -> StatusCode:
+        return self.reason.code
+
+    def trailing_metadata(self) -> tuple[tuple[str, bytes]]:
+        status = status_pb2.Status(code=self.code.value[0], message=self.message)
+        status.details.add().Pack(error_details_pb2.ErrorInfo(reason=self.reason, domain=_DOMAIN))
+        return ((_STATUS_KEY, status.SerializeToString()),)
+
+    @classmethod
+    def from_reason_name(cls, name: str, message: str) -> Self:
+        """A newer server may know reasons that this client does not."""
+        return cls(Reason.__members__.get(name, Reason.INTERNAL), message)
+
+    @classmethod
+    def from_rpc(cls, error: grpc.RpcError, peer: str) -> Self:
+        """The error that a failed call carries. `peer` begins a sentence: "The parser"."""
+        for key, value in error.trailing_metadata() or ():
+            if key == _STATUS_KEY and isinstance(value, bytes):
+                status, info = status_pb2.Status.FromString(value), error_details_pb2.ErrorInfo()
+                if any(detail.Unpack(info) for detail in status.details):
+                    return cls.from_reason_name(info.reason, status.message)
+        reason, message = _TRANSPORT_FAILURES.get(error.code(), (Reason.INTERNAL, "{peer} failed."))
+        return cls(reason, message.format(peer=peer))

@@ -1,0 +1,1 @@
+"""The orchestrator: the public API, the order of things, and all state."""

@@ -1,0 +1,1 @@
+"""The parser service: a file in, a Resume out."""

@@ -1,0 +1,1 @@
+"""The rewriter service: suggestions, edits, the fact check and exports."""

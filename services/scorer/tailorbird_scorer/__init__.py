@@ -1,0 +1,1 @@
+"""The scorer service: a posting becomes a Job; a Resume and a Job make a Match."""
