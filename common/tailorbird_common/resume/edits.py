@@ -1,0 +1,140 @@
+"""The tailored resume is the original plus the edits that apply."""
+
+from collections.abc import Iterable
+
+from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind, Verdict
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section, SectionKind
+from tailorbird_common.resume.walk import all_entries
+
+# The ids of entries that a resume may lack and an edit may add.
+NEW_SUMMARY_ID = "new-summary"
+NEW_SKILLS_ID = "new-skills"
+
+_NEW_SECTION_KINDS = {
+    NEW_SUMMARY_ID: SectionKind.SECTION_KIND_SUMMARY,
+    NEW_SKILLS_ID: SectionKind.SECTION_KIND_SKILLS,
+}
+_COUNTERS = (
+    tuple(str(number) for number in range(1, 200)),
+    tuple("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"),
+    tuple("一二三四五六七八九十"),
+    tuple("abcdefghijklmnopqrstuvwxyz"),
+)
+
+
+def final_text(edit: Edit) -> str:
+    """The text that an edit puts in the resume: the user's own, if they retyped it."""
+    return edit.typed_text if edit.decision == Decision.DECISION_RETYPED else edit.after
+
+
+def piece_of(edit: Edit) -> tuple[str, str]:
+    """What an edit changes: a line's text, a line's presence or an entry's order."""
+    match edit.kind:
+        case EditKind.EDIT_KIND_REORDER:
+            return "order", edit.entry_id
+        case EditKind.EDIT_KIND_LEAVE_OUT:
+            return "presence", edit.line_id
+        case _:
+            return "text", edit.line_id
+
+
+def latest_edits(edits: Iterable[Edit]) -> list[Edit]:
+    """The edit of each piece that is the user's to decide on, rejected or not."""
+    usable = (
+        edit
+        for edit in edits
+        if edit.verdict == Verdict.VERDICT_SUPPORTED or edit.decision == Decision.DECISION_RETYPED
+    )
+    return list({piece_of(edit): edit for edit in usable}.values())
+
+
+def live_edits(edits: Iterable[Edit]) -> list[Edit]:
+    """The edits that apply. Rejecting a piece's latest gives the original, not an older draft."""
+    return [edit for edit in latest_edits(edits) if edit.decision != Decision.DECISION_REJECTED]
+
+
+def apply_edits(resume: Resume, edits: Iterable[Edit]) -> Resume:
+    """A copy of the resume with its live edits made. Lines keep their ids and their anchors."""
+    tailored = Resume()
+    tailored.CopyFrom(resume)
+    by_entry: dict[str, list[Edit]] = {}
+    for edit in live_edits(edits):
+        by_entry.setdefault(edit.entry_id, []).append(edit)
+
+    known = {entry.id for _, entry in all_entries(resume)}
+    for entry_id, changes in by_entry.items():
+        insertions = _of_kind(changes, EditKind.EDIT_KIND_INSERT)
+        if entry_id not in known and insertions:
+            _add_section(tailored, entry_id, insertions[0].section_title)
+    for _, entry in all_entries(tailored):
+        if entry.id in by_entry:
+            _edit_entry(entry, by_entry[entry.id])
+    return tailored
+
+
+def _of_kind(edits: list[Edit], kind: EditKind.ValueType) -> list[Edit]:
+    return [edit for edit in edits if edit.kind == kind]
+
+
+def _add_section(resume: Resume, entry_id: str, title: str) -> None:
+    kind = _NEW_SECTION_KINDS.get(entry_id, SectionKind.SECTION_KIND_OTHER)
+    section = Section(id=f"{entry_id}-section", kind=kind, entries=[Entry(id=entry_id)])
+    if title:
+        section.title.CopyFrom(Line(id=f"{entry_id}-title", text=title))
+    resume.sections.insert(0 if entry_id == NEW_SUMMARY_ID else len(resume.sections), section)
+
+
+def _edit_entry(entry: Entry, edits: list[Edit]) -> None:
+    lines = list(entry.body)
+    replacements = {edit.line_id: edit for edit in _of_kind(edits, EditKind.EDIT_KIND_REPLACE)}
+    for line in lines:
+        if line.id in replacements:
+            line.text = final_text(replacements[line.id])
+    for edit in _of_kind(edits, EditKind.EDIT_KIND_REORDER):
+        _reorder(lines, list(edit.order))
+    for edit in _of_kind(edits, EditKind.EDIT_KIND_INSERT):
+        _insert(lines, edit)
+    left_out = {edit.line_id for edit in _of_kind(edits, EditKind.EDIT_KIND_LEAVE_OUT)}
+    kept = [line for line in lines if line.id not in left_out]
+    _renumber(kept, [line.marker for line in entry.body])
+    body = Entry(body=kept).body
+    del entry.body[:]
+    entry.body.extend(body)
+
+
+def _reorder(lines: list[Line], order: list[str]) -> None:
+    """Lines that the order does not name stay where they are."""
+    places = [place for place, line in enumerate(lines) if line.id in order]
+    moved = sorted((lines[place] for place in places), key=lambda line: order.index(line.id))
+    for place, line in zip(places, moved, strict=True):
+        lines[place] = line
+
+
+def _insert(lines: list[Line], edit: Edit) -> None:
+    ids = [line.id for line in lines]
+    if edit.after_line_id in ids:
+        place = ids.index(edit.after_line_id) + 1
+    else:
+        place = len(lines) if edit.after_line_id else 0
+    marker = lines[max(place - 1, 0)].marker if lines else ""
+    lines.insert(place, Line(id=edit.line_id, text=final_text(edit), marker=marker))
+
+
+def _renumber(lines: list[Line], old_markers: list[str]) -> None:
+    """Count a numbered list afresh. Several lists in one entry are left as they are."""
+    counters = next((row for row in _COUNTERS if _counts_up(old_markers, row)), None)
+    if counters is None:
+        return
+    numbered = [(line, count) for line in lines if (count := _count_in(line.marker, counters))]
+    for (line, old), new in zip(numbered, counters, strict=False):
+        line.marker = line.marker.replace(old, new)
+
+
+def _counts_up(markers: list[str], counters: tuple[str, ...]) -> bool:
+    counts = tuple(count for marker in markers if (count := _count_in(marker, counters)))
+    return bool(counts) and counts == counters[: len(counts)]
+
+
+def _count_in(marker: str, counters: tuple[str, ...]) -> str:
+    count = marker.strip(" .．、,，)）(（")
+    return count if count in counters else ""
