@@ -1,0 +1,230 @@
+"""Dates as resumes write them, in English and Chinese: partial, shortened and open-ended."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+
+from tailorbird.v1.resume_pb2 import Period
+
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+# A two-digit year from here up is in the twentieth century.
+_CENTURY_PIVOT = 50
+# One character for one, so that offsets hold.
+_PLAIN = str.maketrans(
+    "０１２３４５６７８９．／’‘－–—―‐‑−~～〜─\u00ad", "0123456789./''------------"
+)
+
+_MONTH_NAME = (
+    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
+)
+_SEASON = r"(?:spring|summer|fall|autumn|winter|q[1-4])(?![a-z])"
+_MONTH = r"(?P<month>1[0-2]|0?[1-9])(?!\d)"
+_PADDED_MONTH = r"(?P<month>1[0-2]|0[1-9])(?!\d)"
+_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?!\d)(?:st|nd|rd|th)?"
+# Templates leave "20XX" to be filled in: a date, though it says nothing.
+_YEAR = r"(?P<year>19[5-9x][\dx]|20[0-4x][\dx])(?!\d)"
+_SHORT_YEAR = r"(?P<year>\d\d)(?!\d)"
+_NOT_A_QUANTITY = r"(?![%+a-z]|[,.]\d|\s?[万元人名个家条次份余多])"
+
+
+def _compile(*patterns: str) -> tuple[re.Pattern[str], ...]:
+    return tuple(re.compile(pattern, re.IGNORECASE) for pattern in patterns)
+
+
+# Dates that can stand alone, the most exact first.
+_WHOLE_DATES = _compile(
+    rf"(?:{_DAY}[ -])?{_MONTH_NAME}[.,]?\s*(?:{_DAY},?\s+|of\s|[/-])?{_YEAR}",
+    rf"{_MONTH_NAME}\.?\s*'{_SHORT_YEAR}",
+    rf"{_SEASON},?\s*(?:(?:semester|term|of)\s)?{_YEAR}",
+    rf"{_SEASON}\s*'{_SHORT_YEAR}",
+    rf"{_YEAR}\s*年\s*{_MONTH}(?:\s*月份?(?:\s*{_DAY}\s*日)?)?",
+    rf"{_YEAR}(?P<mark>\s?[./]\s?|-){_MONTH}(?:(?P=mark){_DAY})?(?!%)月?",
+    rf"{_DAY}(?P<mark>[.-]){_MONTH}(?P=mark){_YEAR}",
+    rf"(?:1[3-9]|2\d|3[01])/{_MONTH}/{_YEAR}",
+    rf"{_MONTH}/{_DAY}/{_YEAR}",
+    rf"{_MONTH}(?:\s?[./]\s?|-){_YEAR}",
+    rf"{_YEAR} {_MONTH_NAME}(?!\.?,?\s*\d)",
+    rf"{_YEAR}(?:\s*年(?:[春夏秋冬]季?)?|{_NOT_A_QUANTITY})",
+)
+# Forms that are dates only as one end of a range.
+_SHORT_DATES = _compile(
+    rf"(?P<year>(?:19|20)\d\d){_PADDED_MONTH}",
+    rf"{_MONTH_NAME}\.?[ -]?{_SHORT_YEAR}",
+    rf"{_SHORT_YEAR}\s*年\s*{_MONTH}\s*月",
+    rf"{_SHORT_YEAR}\.{_PADDED_MONTH}(?![%.])",
+    rf"{_MONTH}/{_SHORT_YEAR}(?!/)",
+    rf"'{_SHORT_YEAR}",
+)
+# One end of a range may borrow from the other: "Jan - Mar 2020", "2020年3月-6月", "2019-21".
+_MONTH_ALONE = _compile(rf"{_MONTH_NAME}\.?", rf"{_MONTH}\s*月")
+_MONTH_NUMBER = _compile(rf"{_PADDED_MONTH}{_NOT_A_QUANTITY}")
+_YEAR_ENDING = _compile(rf"{_SHORT_YEAR}{_NOT_A_QUANTITY}")
+
+_DATE_START = re.compile(
+    rf"(?<![a-z\d$£€¥#])(?<!\d[.,])(?:'?\d|{_MONTH_NAME}|{_SEASON})", re.IGNORECASE
+)
+_TO = r"\s*(?:-+>?|→|to\b|until\b|till\b|through\b|thru\b|至|到|一)\s*"
+_NOW = (
+    r"(?:(?:the\s)?present(?:\sday)?|current(?:ly)?|now|today|ongoing|date|in\sprogress)\b"
+    r"|至\s*今|迄今|现在|目前|当前|在读|在职|今"
+)
+_RANGE_MARK = re.compile(_TO, re.IGNORECASE)
+_OPEN_END = re.compile(
+    rf"(?:{_TO})+(?:{_NOW})|\s*(?:至\s*今|起(?![草步])|以来|onwards?\b|present$|current$)"
+    r"|\s?-(?=\s*(?:$|[)）]))",
+    re.IGNORECASE,
+)
+_SINCE = re.compile(r"(?:\bsince|^from|自)\s*$", re.IGNORECASE)
+_FROM = re.compile(r"(?:\bfrom|[自从])\s*$", re.IGNORECASE)
+_EXPECTED = r"[(（]?(?:expected|anticipated|exp\.|est\.|预计)[)）:：]?\s*"
+_EXPECTED_END = re.compile(_EXPECTED, re.IGNORECASE)
+_SPACE = re.compile(r" {1,3}")
+
+
+@dataclass(frozen=True)
+class PeriodMention:
+    """A period, and where it stands in its text."""
+
+    period: Period
+    start: int
+    end: int
+
+    @property
+    def is_range(self) -> bool:
+        return bool(self.period.start) or "xx" in self.period.text.lower()
+
+
+@dataclass(frozen=True)
+class _Date:
+    year: int | None
+    month: int | None
+    end: int
+
+    def __str__(self) -> str:
+        if self.year is None:
+            return ""
+        return f"{self.year}-{self.month:02}" if self.month else str(self.year)
+
+
+def find_period(text: str) -> Period | None:
+    """The first range of dates in `text`, or else its first date, given as an end."""
+    mention = locate_period(text)
+    return mention.period if mention else None
+
+
+def locate_period(text: str) -> PeriodMention | None:
+    """Like `find_period`, with the place."""
+    return min(find_periods(text), key=lambda mention: not mention.is_range, default=None)
+
+
+def find_periods(text: str) -> Iterator[PeriodMention]:
+    """Every date and range of dates in `text`, in order."""
+    plain, position = text.translate(_PLAIN), 0
+    while candidate := _DATE_START.search(plain, position):
+        mention = _read_period(plain, candidate.start())
+        position = mention.end if mention else candidate.end()
+        if mention:
+            mention.period.text = text[mention.start : mention.end]
+            yield mention
+
+
+def months_covered(periods: Iterable[Period], today: date) -> int:
+    """How many months the periods cover up to today, both ends included and overlaps once."""
+    months: set[int] = set()
+    for period in periods:
+        if span := _month_span(period, today):
+            months.update(span)
+    return len(months)
+
+
+def ends_before_it_starts(period: Period) -> bool:
+    exactness = min(len(period.start), len(period.end))
+    return period.end[:exactness] < period.start[:exactness]
+
+
+def _month_span(period: Period, today: date) -> range:
+    if not period.start or not (period.end or period.ongoing):
+        # A lone month is that month. A lone year says nothing about length.
+        lone = period.start or period.end
+        return _month_span(Period(start=lone, end=lone), today) if "-" in lone else range(0)
+    now = today.year * 12 + today.month - 1
+    # A bare year is taken at its middle, so that "2018 - 2020" is two years and not three.
+    same_year = period.start[:4] == period.end[:4]
+    first = _month_number(period.start, default=1 if same_year else 7)
+    last = now if period.ongoing else _month_number(period.end, default=12 if same_year else 6)
+    return range(first, min(last, now) + 1)
+
+
+def _month_number(partial_date: str, default: int) -> int:
+    return int(partial_date[:4]) * 12 + int(partial_date[5:7] or default) - 1
+
+
+def _read_period(text: str, start: int) -> PeriodMention | None:
+    whole = _read_date(_WHOLE_DATES, text, start)
+    first = whole or _read_date(_SHORT_DATES, text, start)
+    lead = max(0, start - 8)
+    if first and (open_end := _OPEN_END.match(text, first.end)):
+        word = _SINCE.search(text, lead, start) or _FROM.search(text, lead, start)
+        period = Period(start=str(first), ongoing=True)
+        return PeriodMention(period, word.start() if word else start, open_end.end())
+    if first and (last := _read_range_end(text, first, is_whole=bool(whole))):
+        word = _FROM.search(text, lead, start)
+        period = Period(start=str(first), end=str(last))
+        return PeriodMention(period, word.start() if word else start, last.end)
+    if whole and (word := _SINCE.search(text, lead, start)):
+        return PeriodMention(Period(start=str(whole), ongoing=True), word.start(), whole.end)
+    if whole:
+        return PeriodMention(Period(end=str(whole)), start, whole.end)
+    return _read_months_of_one_year(text, start)
+
+
+def _read_range_end(text: str, first: _Date, is_whole: bool) -> _Date | None:
+    mark = _RANGE_MARK.match(text, first.end)
+    if not mark:
+        # Some fonts lose the dash.
+        space = _SPACE.match(text, first.end) if is_whole else None
+        last = _read_date(_WHOLE_DATES, text, space.end()) if space else None
+        return last if last and str(last) > str(first) else None
+    start = (_EXPECTED_END.match(text, mark.end()) or mark).end()
+    if last := _read_date(_WHOLE_DATES + _SHORT_DATES, text, start):
+        return last
+    if not is_whole:
+        return None
+    if first.month:
+        last = _read_date(_MONTH_ALONE + _MONTH_NUMBER, text, start)
+        return replace(last, year=first.year) if last else None
+    last = _read_date(_YEAR_ENDING, text, start)
+    return last if last and str(last) > str(first) else None
+
+
+def _read_months_of_one_year(text: str, start: int) -> PeriodMention | None:
+    first = _read_date(_MONTH_ALONE, text, start)
+    mark = _RANGE_MARK.match(text, first.end) if first else None
+    last = _read_date(_WHOLE_DATES, text, mark.end()) if mark else None
+    if not (first and first.month and last and last.month and last.year):
+        return None
+    first = replace(first, year=last.year - (first.month > last.month))
+    return PeriodMention(Period(start=str(first), end=str(last)), start, last.end)
+
+
+def _read_date(forms: Iterable[re.Pattern[str]], text: str, start: int) -> _Date | None:
+    for form in forms:
+        if match := form.match(text, start):
+            parts = match.groupdict()
+            return _Date(_year(parts.get("year")), _month(parts.get("month")), match.end())
+    return None
+
+
+def _year(written: str | None) -> int | None:
+    if not written or not written.isdigit():
+        return None
+    year = int(written)
+    return year if year > 99 else year + (1900 if year >= _CENTURY_PIVOT else 2000)
+
+
+def _month(written: str | None) -> int | None:
+    if not written:
+        return None
+    return int(written) if written.isdigit() else _MONTHS.index(written[:3].casefold()) + 1

@@ -1,0 +1,143 @@
+"""A Resume in the form of jsonresume.org.
+
+That form has no place for some of what a resume says, so extra keys keep every line as written:
+`basics.lines`, each item's `heading` or `lines`, `otherSections` and `meta.sections`.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from tailorbird.v1 import resume_pb2 as pb
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird_common.language.lists import split_list
+from tailorbird_common.resume.walk import all_lines
+
+Json = dict[str, Any]
+
+SECTION_KEYS = {
+    pb.SECTION_KIND_SUMMARY: "summary",
+    pb.SECTION_KIND_WORK: "work",
+    pb.SECTION_KIND_EDUCATION: "education",
+    pb.SECTION_KIND_PROJECTS: "projects",
+    pb.SECTION_KIND_SKILLS: "skills",
+    pb.SECTION_KIND_CERTIFICATES: "certificates",
+    pb.SECTION_KIND_LANGUAGES: "languages",
+    pb.SECTION_KIND_VOLUNTEER: "volunteer",
+    pb.SECTION_KIND_AWARDS: "awards",
+}
+# What each section calls an entry's organization and its role.
+ENTRY_KEYS = {
+    "work": ("name", "position"),
+    "education": ("institution", "position"),
+    "projects": ("name", "role"),
+    "volunteer": ("organization", "position"),
+    "otherSections": ("name", "position"),
+}
+# The key under which a section of one-line items holds each.
+LINE_KEYS = {"certificates": "name", "awards": "title", "languages": "language"}
+
+
+def to_json_resume(resume: Resume) -> Json:
+    """The resume as JSON Resume. The text of every line is somewhere in it, as written."""
+    document: Json = {"basics": _basics(resume)}
+    outline = []
+    for section in resume.sections:
+        key = SECTION_KEYS.get(section.kind, "otherSections")
+        items = list(_section_items(key, section))
+        outline.append({"key": key, "title": section.title.text, "count": len(items)})
+        if key != "summary":
+            document.setdefault(key, []).extend(items)
+    links = [link for line in all_lines(resume) for link in line.links]
+    document["meta"] = _filled(
+        language=resume.language,
+        sections=outline,
+        links=[{"label": link.label, "url": link.url} for link in links],
+    )
+    return document
+
+
+def _basics(resume: Resume) -> Json:
+    def values(kind: int) -> list[str]:
+        return [detail.value for detail in resume.person.details if detail.kind == kind]
+
+    def first(kind: int) -> str:
+        return next(iter(values(kind)), "")
+
+    summary = [
+        line
+        for section in resume.sections
+        if section.kind == pb.SECTION_KIND_SUMMARY
+        for entry in section.entries
+        for line in _lines(entry)
+    ]
+    return _filled(
+        name=resume.person.name,
+        label=resume.person.headline,
+        email=first(pb.DETAIL_KIND_EMAIL),
+        phone=first(pb.DETAIL_KIND_PHONE),
+        location=_filled(
+            address=first(pb.DETAIL_KIND_ADDRESS), city=first(pb.DETAIL_KIND_LOCATION)
+        ),
+        profiles=[{"url": url} for url in values(pb.DETAIL_KIND_LINK)],
+        summary="\n".join(_texts(summary)),
+        lines=_texts(resume.header),
+    )
+
+
+def _section_items(key: str, section: Section) -> Iterator[Json]:
+    if key == "otherSections":
+        entries = [_entry(key, entry) for entry in section.entries]
+        yield _filled(title=section.title.text, entries=entries)
+        return
+    for entry in section.entries:
+        if key in ENTRY_KEYS:
+            yield _entry(key, entry)
+        elif key == "skills":
+            yield from map(_skill_group, _lines(entry))
+        elif key in LINE_KEYS:
+            yield from ({LINE_KEYS[key]: line.text} for line in _lines(entry))
+
+
+def _entry(key: str, entry: Entry) -> Json:
+    organization_key, role_key = ENTRY_KEYS[key]
+    # Prose before the first bullet describes the entry; the rest keeps its order as highlights.
+    first_bullet = next((i for i, line in enumerate(entry.body) if line.marker), len(entry.body))
+    prose = "\n".join(_texts(entry.body[:first_bullet]))
+    return _filled(
+        **{organization_key: entry.organization, role_key: entry.role},
+        studyType=entry.degree,
+        area=entry.major,
+        location=entry.location,
+        startDate=entry.period.start,
+        endDate=entry.period.end,
+        **{"description" if key == "projects" else "summary": prose},
+        highlights=_texts(entry.body[first_bullet:]),
+        heading=_texts(entry.heading),
+    )
+
+
+def _skill_group(line: Line) -> Json:
+    listed = split_list(line.text)
+    keywords = [name for item in listed.items for name in _skill_names(item.text)]
+    return _filled(name=listed.label, keywords=keywords, lines=[line.text])
+
+
+def _skill_names(item: str) -> list[str]:
+    """The item, and what it names if it has a note in brackets: "Python (Pandas, NumPy)"."""
+    name, bracket, note = item.replace("（", "(").partition("(")
+    if not (bracket and name.strip() and note.endswith((")", "）"))):
+        return [item]
+    inner = split_list(note[:-1]).items
+    return [name.strip(), *(each.text for each in inner if len(inner) > 1)]
+
+
+def _lines(entry: Entry) -> list[Line]:
+    return [*entry.heading, *entry.body]
+
+
+def _texts(lines: Iterable[Line]) -> list[str]:
+    return [line.text for line in lines]
+
+
+def _filled(**fields: Any) -> Json:
+    return {key: value for key, value in fields.items() if value}
