@@ -1,0 +1,47 @@
+"""Tells a name, such as Go, R or Excel, from the everyday word that is spelt the same."""
+
+import re
+
+from tailorbird_common.language.words import HAN
+
+_SEPARATOR = r"[,;/|、，；·•&]"
+_CONJUNCTION = r"(?:\b(?:and/or|and|or)\b|以及|或者|[和与及或])"
+_LIST_GAP = re.compile(rf"\s*(?:{_SEPARATOR}\s*{_CONJUNCTION}?|{_CONJUNCTION}|[(（])\s*", re.I)
+_ITEM_OPENS = re.compile(rf"(?:^|\n|{_SEPARATOR}|[:：(（]|{_CONJUNCTION})[ \t*-]*\Z")
+_ITEM_CLOSES = re.compile(rf"[ \t]*(?:$|\n|{_SEPARATOR}|[.。](?!\w)|[(（)）]|{_CONJUNCTION})")
+_SENTENCE_OPENS = re.compile(r"(?:^|[.!?\n•])[\s*-]*\Z")
+_CUE_BEFORE = re.compile(r"\b(?:in|with|using|use|used|of|knows?|microsoft|ms|adobe)\s+\Z", re.I)
+_CUE_AFTER = re.compile(
+    r"\s+(?:is|are|skills?|experience|programming|developer|engineer|code|scripts?|"
+    r"(?:micro)?services?|spreadsheets?|models?|apps?|applications?|certifi\w+|licen[cs]e)\b",
+    re.I,
+)
+# "Spring 2020" is a season, and "C-level" and "Go-live" are not languages.
+_OTHER_SENSE_AFTER = re.compile(
+    r"\s+(?:(?:19|20)\d\d|semester|term)\b|-(?!based)[A-Za-z]|[端轮类级照]"
+)
+_CHINESE = re.compile(f"[{HAN}]")
+_LOOK_BACK = 24
+
+
+def is_list_gap(gap: str) -> bool:
+    """Whether this is all that stands between two items of a list."""
+    return _LIST_GAP.fullmatch(gap) is not None
+
+
+def is_meant_as_name(name: str, text: str, start: int, end: int) -> bool:
+    """Whether `text[start:end]` is `name`, going by its capitals and the words around it."""
+    words, before = text[start:end], text[max(0, start - _LOOK_BACK) : start]
+    if _OTHER_SENSE_AFTER.match(text, end):
+        return False
+    is_item = bool(_ITEM_OPENS.search(before) and _ITEM_CLOSES.match(text, end))
+    if name == name.lower():
+        # No capital can tell, so it must stand alone: "Skills: training, payroll".
+        return is_item
+    if _CHINESE.search(before[-2:] + text[end : end + 2]):
+        return True
+    if words not in (name, name.upper()):
+        return bool(len(name) > 2 and _CUE_BEFORE.search(before) and _ITEM_CLOSES.match(text, end))
+    if is_item or _CUE_BEFORE.search(before) or _CUE_AFTER.match(text, end):
+        return True
+    return len(name) > 1 and (name.isupper() or not _SENTENCE_OPENS.search(before))
