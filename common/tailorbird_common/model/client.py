@@ -1,0 +1,100 @@
+"""Asking a model a question: masked, checked against a schema, and asked again if need be."""
+
+import asyncio
+import importlib
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from tailorbird.v1.resume_pb2 import Person
+from tailorbird_common.model.masking import Mask
+from tailorbird_common.model.prompt import (
+    ModelFailure,
+    Prompt,
+    Reply,
+    Role,
+    describe_fault,
+    read_object,
+)
+from tailorbird_common.progress import Reporter
+from tailorbird_common.settings import Settings
+
+if TYPE_CHECKING:
+    from tailorbird_common.model.endpoint import Endpoint
+
+OnPartial = Callable[[dict[str, Any], int], None]
+
+_ATTEMPTS = 3
+# A reasoning model spends its limit before it starts on the answer.
+_ROOM_AFTER_A_CUT = 4
+_REPLY_CHARACTERS_QUOTED = 2_000
+
+
+class ModelClient:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._endpoints: dict[str, Endpoint] = {}
+
+    def name(self, role: Role) -> str:
+        """The model for a role; empty if none is set."""
+        writer = self._settings.writer_model if role is Role.WRITER else ""
+        return writer or self._settings.model
+
+    def available(self, role: Role) -> bool:
+        return bool(self.name(role))
+
+    async def ask(
+        self,
+        prompt: Prompt[Reply],
+        *,
+        person: Person,
+        report: Reporter,
+        check: Callable[[Reply], object] | None = None,
+        on_partial: OnPartial | None = None,
+    ) -> Reply:
+        """The model's reply, or ModelFailure.
+
+        `check` raises ValueError to have the reply asked for again. `on_partial` gets the reply
+        so far and the attempt's number, as it streams.
+        """
+        endpoint = await self._endpoint(self.name(prompt.role))
+        mask = Mask(person)
+        data = json.dumps(mask.hide(prompt.data), ensure_ascii=False, separators=(",", ":"))
+        question = turns = [("user", data)]
+        for attempt in range(1, _ATTEMPTS + 1):
+            on_text = on_partial and partial(_show_partial, mask, on_partial, attempt)
+            completion = await endpoint.complete(prompt, turns, on_text)
+            report.used(completion.usage)
+            try:
+                if completion.cut_short:
+                    prompt = replace(prompt, max_tokens=prompt.max_tokens * _ROOM_AFTER_A_CUT)
+                    raise ValueError("it was too long, and was cut off")
+                reply = prompt.reply.model_validate(mask.restore(read_object(completion.text)))
+                if check:
+                    check(reply)
+            except ValueError as error:
+                fault = mask.hide(describe_fault(error))
+                turns = [
+                    *question,
+                    ("assistant", mask.hide(completion.text[:_REPLY_CHARACTERS_QUOTED])),
+                    ("user", f"That reply cannot be used: {fault}. Send only the mended JSON."),
+                ]
+            else:
+                return reply
+        raise ModelFailure(f"the model's reply could not be used, {_ATTEMPTS} times in a row.")
+
+    async def _endpoint(self, model: str) -> "Endpoint":
+        # Loading langchain takes a second, in which other calls should go on.
+        module = await asyncio.to_thread(importlib.import_module, f"{__package__}.endpoint")
+        if model not in self._endpoints:
+            self._endpoints[model] = module.Endpoint(self._settings, model)
+        return self._endpoints[model]
+
+
+def _show_partial(mask: Mask, on_partial: OnPartial, attempt: int, text: str) -> None:
+    # A draft of the wrong shape is not shown; the whole reply is judged when it ends.
+    with suppress(ValueError, TypeError, AttributeError, KeyError):
+        on_partial(mask.restore(read_object(text, partial=True)), attempt)

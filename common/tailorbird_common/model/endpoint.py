@@ -1,0 +1,195 @@
+"""One model at one endpoint, and what that endpoint has been found to accept."""
+
+import asyncio
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Self
+
+import openai
+from langchain_core.exceptions import ContextOverflowError
+from langchain_core.utils.function_calling import convert_to_openai_function
+from langchain_openai import ChatOpenAI
+from opentelemetry.trace import SpanKind
+from pydantic import BaseModel, SecretStr
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.progress_pb2 import Usage
+from tailorbird_common import tracing
+from tailorbird_common.model.prompt import ModelFailure, Prompt
+from tailorbird_common.settings import Settings
+
+Turns = list[tuple[str, str]]
+
+_JSON_MODES = ("json_schema", "json_object", "")
+_OPTIONAL_PARAMETERS = ("temperature", "max_tokens", "stream_options")
+_PAUSES_SECONDS = (0.25, 1.0)
+_LONGEST_PAUSE_SECONDS = 20
+_NO_SUCH_MODEL = re.compile(r"model.{0,80}not.(?:exist|found)|(?:invalid|unknown).model", re.I)
+_BAD_KEY = re.compile(r"api.key.not.valid|(?:invalid|incorrect).api.key", re.I)
+
+
+@dataclass(frozen=True)
+class Completion:
+    text: str
+    cut_short: bool
+    usage: Usage
+
+
+@dataclass(frozen=True)
+class _Dialect:
+    json_mode: str = _JSON_MODES[0]
+    refused_parameters: frozenset[str] = frozenset()
+
+    def after_refusal(self, complaint: str) -> Self:
+        """What to try next, after a 400."""
+        named = {name for name in _OPTIONAL_PARAMETERS if name in complaint}
+        if named - self.refused_parameters:
+            return replace(self, refused_parameters=self.refused_parameters | named)
+        if not self.json_mode:
+            raise ModelFailure("the model's endpoint refused the request.")
+        return replace(self, json_mode=_JSON_MODES[_JSON_MODES.index(self.json_mode) + 1])
+
+
+class Endpoint:
+    def __init__(self, settings: Settings, model: str) -> None:
+        tracing.keep_langsmith_off()
+        self._model = model
+        self._timeout = settings.model_timeout
+        self._dialect = _Dialect()
+        self._chat = ChatOpenAI(
+            model=model,
+            base_url=settings.openai_base_url,
+            # Local servers need no key, but the SDK insists on one.
+            api_key=SecretStr(settings.openai_api_key.get_secret_value() or "none"),
+            max_retries=0,
+            stream_chunk_timeout=None,
+            use_responses_api=False,
+        )
+
+    async def complete(
+        self, prompt: Prompt[Any], turns: Turns, on_text: Callable[[str], None] | None
+    ) -> Completion:
+        """One reply within the timeout, with any changes of dialect and pauses that it takes."""
+        dialect, pauses = self._dialect, list(_PAUSES_SECONDS)
+        while True:
+            try:
+                completion = await self._send(prompt, turns, dialect, on_text)
+            except (TimeoutError, openai.APITimeoutError):
+                raise ModelFailure(
+                    f"the model took over {self._timeout:g} s; "
+                    "raise TAILORBIRD_MODEL_TIMEOUT to wait longer."
+                ) from None
+            except ContextOverflowError:
+                raise ModelFailure("the text is too long for the model's context.") from None
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
+                self._raise_if_misconfigured(error)
+                dialect = dialect.after_refusal(error.message)
+            # Whatever else an endpoint does wrong: no answer, a 5xx, a broken stream, a web page.
+            except Exception as error:
+                self._raise_if_misconfigured(error)
+                if not pauses:
+                    raise ModelFailure(_describe_outage(error)) from None
+                await asyncio.sleep(max(pauses.pop(0), _retry_after(error)))
+            else:
+                self._dialect = dialect
+                return completion
+
+    async def _send(
+        self,
+        prompt: Prompt[Any],
+        turns: Turns,
+        dialect: _Dialect,
+        on_text: Callable[[str], None] | None,
+    ) -> Completion:
+        messages = [("system", _system_text(prompt, dialect)), *turns]
+        body = _parameters(prompt, dialect, streamed=on_text is not None)
+        attributes = {
+            tracing.MODEL_OPERATION: "chat",
+            tracing.MODEL_PROVIDER: "openai",
+            tracing.MODEL_NAME: self._model,
+            tracing.PROMPT: prompt.name,
+        }
+        with tracing.span(f"chat {self._model}", attributes, kind=SpanKind.CLIENT) as span:
+            async with asyncio.timeout(self._timeout):
+                if on_text:
+                    text, chunks = "", []
+                    async for chunk in self._chat.astream(
+                        messages, extra_body=body, stream_usage=False
+                    ):
+                        chunks.append(chunk)
+                        if chunk.text:
+                            on_text(text := text + chunk.text)
+                    reply: Any = chunks[0] + chunks[1:]
+                else:
+                    reply = await self._chat.ainvoke(messages, extra_body=body)
+            tokens = reply.usage_metadata or {}
+            usage = Usage(
+                calls=1,
+                input_tokens=tokens.get("input_tokens"),
+                output_tokens=tokens.get("output_tokens"),
+            )
+            span.set_attribute(tracing.MODEL_INPUT_TOKENS, usage.input_tokens)
+            span.set_attribute(tracing.MODEL_OUTPUT_TOKENS, usage.output_tokens)
+        return Completion(
+            reply.text, reply.response_metadata.get("finish_reason") == "length", usage
+        )
+
+    def _raise_if_misconfigured(self, error: Exception) -> None:
+        """Falling back would hide what only the user can mend."""
+        if not isinstance(error, openai.APIStatusError):
+            return
+        if error.status_code in (401, 403) or _BAD_KEY.search(error.message):
+            message = f"The model's endpoint refused OPENAI_API_KEY for {self._model}."
+            raise TailorbirdError(Reason.MODEL_KEY_REJECTED, message) from None
+        if error.status_code in (404, 405) or _NO_SUCH_MODEL.search(error.message):
+            raise TailorbirdError(
+                Reason.MODEL_NOT_FOUND,
+                f"The endpoint has no model named {self._model}; check TAILORBIRD_MODEL, "
+                "TAILORBIRD_WRITER_MODEL and OPENAI_BASE_URL.",
+            ) from None
+        if error.status_code == 402 or error.code == "insufficient_quota":
+            message = "The account behind OPENAI_API_KEY has no credit left."
+            raise TailorbirdError(Reason.MODEL_QUOTA_SPENT, message) from None
+
+
+@cache
+def _schema(reply: type[BaseModel]) -> dict[str, Any]:
+    return dict(convert_to_openai_function(reply, strict=True)["parameters"])
+
+
+def _system_text(prompt: Prompt[Any], dialect: _Dialect) -> str:
+    if dialect.json_mode == "json_schema":
+        return prompt.instructions
+    schema = json.dumps(_schema(prompt.reply), separators=(",", ":"))
+    return f"{prompt.instructions}\nReply with one JSON object of this schema: {schema}"
+
+
+def _parameters(prompt: Prompt[Any], dialect: _Dialect, *, streamed: bool) -> dict[str, Any]:
+    """Sent as they are: langchain would rename max_tokens, and parse the reply itself."""
+    body: dict[str, Any] = {"temperature": prompt.role.value, "max_tokens": prompt.max_tokens}
+    if streamed:
+        body["stream_options"] = {"include_usage": True}
+    if dialect.json_mode:
+        body["response_format"] = {"type": dialect.json_mode}
+    if dialect.json_mode == "json_schema":
+        schema = {"name": prompt.name, "strict": True, "schema": _schema(prompt.reply)}
+        body["response_format"]["json_schema"] = schema
+    return {name: value for name, value in body.items() if name not in dialect.refused_parameters}
+
+
+def _retry_after(error: Exception) -> float:
+    if not isinstance(error, openai.APIStatusError):
+        return 0
+    seconds = error.response.headers.get("retry-after", "")
+    return min(int(seconds), _LONGEST_PAUSE_SECONDS) if seconds.isdecimal() else 0
+
+
+def _describe_outage(error: Exception) -> str:
+    if isinstance(error, openai.APIStatusError):
+        return f"the model's endpoint answered with status {error.status_code}."
+    if isinstance(error, openai.APIConnectionError):
+        return "the model's endpoint, OPENAI_BASE_URL, could not be reached."
+    return "the model's endpoint did not answer as an OpenAI-compatible one does."

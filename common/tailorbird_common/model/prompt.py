@@ -1,0 +1,58 @@
+"""A question for a model, and the reading of its reply."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+
+Reply = TypeVar("Reply", bound=BaseModel)
+
+_REASONING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+_FAULTS_QUOTED = 3
+
+
+class Role(Enum):
+    """Which model is asked. The value is its temperature."""
+
+    READER = 0.0
+    WRITER = 0.2
+
+
+@dataclass(frozen=True)
+class Prompt(Generic[Reply]):
+    name: str
+    role: Role
+    instructions: str
+    # Users' text goes here alone. It is sent as JSON, apart from the instructions.
+    data: Mapping[str, Any]
+    reply: type[Reply]
+    max_tokens: int
+
+
+class ModelFailure(Exception):
+    """The model was slow, down or unusable. The text ends a sentence that the user reads."""
+
+
+def read_object(text: str, *, partial: bool = False) -> dict[str, Any]:
+    """The JSON object in a reply, without any reasoning or code fence around it."""
+    answer = _REASONING.sub("", text)
+    start = answer.find("{")
+    if start < 0:
+        raise ValueError("it holds no JSON object")
+    end = len(answer) if partial else answer.rfind("}") + 1
+    try:
+        return dict(from_json(answer[start:end], allow_partial=partial and "trailing-strings"))
+    except ValueError:
+        raise ValueError("it is not one whole JSON object") from None
+
+
+def describe_fault(error: ValueError) -> str:
+    """What was wrong with a reply, for the model to mend."""
+    if not isinstance(error, ValidationError):
+        return str(error)
+    faults = error.errors()[:_FAULTS_QUOTED]
+    return "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in faults)

@@ -1,0 +1,155 @@
+"""Serving gRPC: every call is admitted, traced, and fails with a reason and a plain sentence."""
+
+import asyncio
+import hmac
+import sys
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
+from contextlib import aclosing, asynccontextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import grpc
+from google.protobuf.descriptor import ServiceDescriptor
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+from opentelemetry import propagate
+from opentelemetry.trace import SpanKind
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.transport import new_server
+from tailorbird_common.errors import explain
+from tailorbird_common.tracing import rpc_span
+
+Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
+Handler: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
+Headers = Mapping[str, str]
+Admit = Callable[[Headers], Awaitable[None]]
+
+_HEALTH_CHECK_SECONDS = 2
+_STOP_GRACE_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Service:
+    descriptor: ServiceDescriptor
+    servicer: object
+    # Raises if the caller may not use the service.
+    admit: Admit
+    # Whether what the service depends on is there; None if it depends on nothing.
+    is_healthy: Callable[[], Awaitable[bool]] | None = None
+
+
+def bearer_key(headers: Headers) -> str:
+    return headers.get("authorization", "").removeprefix("Bearer").strip()
+
+
+def has_key(headers: Headers, key: str) -> bool:
+    return bool(key) and hmac.compare_digest(bearer_key(headers).encode(), key.encode())
+
+
+def demand_token(token: str) -> Admit:
+    async def admit(headers: Headers) -> None:
+        if not has_key(headers, token):
+            message = "A worker refused the orchestrator's TAILORBIRD_MESH_TOKEN."
+            raise TailorbirdError(Reason.KEY_REJECTED, message)
+
+    return admit
+
+
+class Server:
+    """A bound port. Its address is known before its services are made, which may need it."""
+
+    def __init__(self, listen: str) -> None:
+        self._admit_by_service: dict[str, Admit] = {}
+        self._server = new_server([_Gate(self._admit_by_service)])
+        try:
+            port = self._server.add_insecure_port(listen)
+        except RuntimeError:
+            message = f"Cannot listen on {listen}: the port is taken, or that is not HOST:PORT."
+            raise TailorbirdError(Reason.BAD_SETTING, message) from None
+        self.address = f"{listen.rpartition(':')[0]}:{port}"
+
+    @asynccontextmanager
+    async def serving(self, services: Sequence[Service]) -> AsyncIterator[None]:
+        for service in services:
+            self._admit_by_service[service.descriptor.full_name] = service.admit
+            _registration(service)(service.servicer, self._server)
+        status = health.aio.HealthServicer()  # type: ignore[attr-defined]
+        health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
+        names = [*self._admit_by_service, health.SERVICE_NAME, reflection.SERVICE_NAME]
+        reflection.enable_server_reflection(names, self._server)
+        checking = asyncio.create_task(_report_health(services, status))
+        await self._server.start()
+        try:
+            yield
+        finally:
+            checking.cancel()
+            await status.enter_graceful_shutdown()
+            await self._server.stop(_STOP_GRACE_SECONDS)
+
+
+def _registration(service: Service) -> Callable[[object, grpc.aio.Server], None]:
+    """The generated `add_…Servicer_to_server`, which stands beside the servicer's base class."""
+    stubs = sys.modules[f"{service.descriptor.file.name[:-6].replace('/', '.')}_pb2_grpc"]
+    return getattr(stubs, f"add_{service.descriptor.name}Servicer_to_server")  # type: ignore[no-any-return]
+
+
+async def _report_health(services: Sequence[Service], status: Any) -> None:
+    states = health_pb2.HealthCheckResponse
+    while True:
+        healthy = {
+            service.descriptor.full_name: not service.is_healthy or await service.is_healthy()
+            for service in services
+        }
+        for name, is_up in {**healthy, "": all(healthy.values())}.items():
+            await status.set(name, states.SERVING if is_up else states.NOT_SERVING)
+        await asyncio.sleep(_HEALTH_CHECK_SECONDS)
+
+
+class _Gate(grpc.aio.ServerInterceptor):
+    def __init__(self, admit_by_service: Mapping[str, Admit]) -> None:
+        self._admit_by_service = admit_by_service
+
+    async def intercept_service(
+        self,
+        continuation: Callable[[grpc.HandlerCallDetails], Awaitable[Any]],
+        handler_call_details: grpc.HandlerCallDetails,
+    ) -> Any:
+        handler = await continuation(handler_call_details)
+        method = handler_call_details.method.lstrip("/")
+        admit = self._admit_by_service.get(method.partition("/")[0])
+        # Health and reflection are open to all.
+        return _guard(handler, method, admit) if handler and admit else handler
+
+
+def _guard(handler: Handler, method: str, admit: Admit) -> Handler:
+    async def answer(request: Any, context: Context) -> Any:
+        if handler.unary_unary:
+            return await handler.unary_unary(request, context)  # type: ignore[arg-type]
+        # Closed here, so that a call that its client has left stops working at once.
+        async with aclosing(handler.unary_stream(request, context)) as responses:  # type: ignore[misc, arg-type, type-var]
+            async for response in responses:  # type: ignore[attr-defined]
+                await context.write(response)
+        return None
+
+    async def guarded(request: Any, context: Context) -> Any:
+        metadata = context.invocation_metadata() or ()
+        headers = {key: value for key, value in metadata if isinstance(value, str)}  # type: ignore[misc, has-type]
+        try:
+            with rpc_span(method, SpanKind.SERVER, propagate.extract(headers)):
+                try:
+                    await admit(headers)
+                    return await answer(request, context)
+                except Exception as error:
+                    if context.done():
+                        return None
+                    raise explain(error) from None
+        except TailorbirdError as error:
+            await context.abort(error.code, error.message, error.trailing_metadata())
+
+    wrap = (
+        grpc.unary_stream_rpc_method_handler
+        if handler.response_streaming
+        else grpc.unary_unary_rpc_method_handler
+    )
+    return wrap(guarded, handler.request_deserializer, handler.response_serializer)

@@ -1,0 +1,54 @@
+"""Every gRPC server and channel is set up here, so that all agree on limits and keepalives."""
+
+from collections.abc import Sequence
+
+import grpc
+from opentelemetry import propagate
+
+MAX_MESSAGE_BYTES = 32 * 1024 * 1024
+USER_HEADER = "tailorbird-user"
+
+Metadata = tuple[tuple[str, str], ...]
+
+_SHARED_OPTIONS = [
+    ("grpc.max_send_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.max_receive_message_length", MAX_MESSAGE_BYTES),
+    ("grpc.http2.max_pings_without_data", 0),
+]
+_CHANNEL_OPTIONS = [
+    *_SHARED_OPTIONS,
+    ("grpc.lb_policy_name", "round_robin"),
+    # A watch has no deadline, so pings are how it notices a dead peer.
+    ("grpc.keepalive_time_ms", 20_000),
+    ("grpc.initial_reconnect_backoff_ms", 100),
+    ("grpc.max_reconnect_backoff_ms", 1_000),
+    # Resumes must not pass through a web proxy that the environment happens to name.
+    ("grpc.enable_http_proxy", 0),
+]
+_SERVER_OPTIONS = [
+    *_SHARED_OPTIONS,
+    # Otherwise a second server on a taken port silently gets half of its calls.
+    ("grpc.so_reuseport", 0),
+    ("grpc.http2.min_ping_interval_without_data_ms", 10_000),
+]
+
+
+def open_channel(target: str) -> grpc.Channel:
+    return grpc.insecure_channel(target, _CHANNEL_OPTIONS)
+
+
+def open_async_channel(target: str) -> grpc.aio.Channel:
+    return grpc.aio.insecure_channel(target, _CHANNEL_OPTIONS)
+
+
+def new_server(interceptors: Sequence[grpc.aio.ServerInterceptor]) -> grpc.aio.Server:
+    return grpc.aio.server(interceptors=interceptors, options=_SERVER_OPTIONS)
+
+
+def call_metadata(key: str, user: str = "") -> Metadata:
+    """The headers of one call: who makes it, and the trace that it is part of."""
+    headers = {"authorization": f"Bearer {key}"}
+    if user:
+        headers[USER_HEADER] = user
+    propagate.inject(headers)
+    return tuple(headers.items())
