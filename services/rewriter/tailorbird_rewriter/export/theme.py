@@ -1,0 +1,90 @@
+"""The look of a new document: its theme, which is one file in themes/, and its paper."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.resume_pb2 import DetailKind, Resume
+
+DEFAULT_THEME = "modern"
+
+_THEMES = Path(__file__).parent / "themes"
+_NORTH_AMERICAN_PHONE = re.compile(r"\+1.*|(?:1[ .-])?\(?[2-9]\d\d\)?[ .-]?\d{3}[ .-]\d{4}")
+
+
+@dataclass(frozen=True)
+class Theme:
+    """Lengths are in points, and colours are RRGGBB."""
+
+    pdf_font: str
+    word_font: str
+    word_chinese_font: str
+    header_alignment: str
+    accent_colour: str
+    rule_colour: str
+    margin: float
+    text_size: float
+    name_size: float
+    title_size: float
+    line_height: float
+    chinese_line_height: float
+    space_above_title: float
+    space_above_entry: float
+    space_above_line: float
+
+    def line_height_for(self, language: str) -> float:
+        return self.chinese_line_height if language == "zh" else self.line_height
+
+
+@dataclass(frozen=True)
+class Paper:
+    """In points."""
+
+    width: float
+    height: float
+
+
+_PAPERS = {"a4": Paper(595.28, 841.89), "letter": Paper(612, 792)}
+
+
+@dataclass(frozen=True)
+class Look:
+    """All that a new document needs besides its lines."""
+
+    theme: Theme
+    paper: Paper
+    language: str
+    author: str
+
+
+def choose_look(resume: Resume, theme: str = "", paper: str = "") -> Look:
+    paper = paper.lower() or _usual_paper(resume)
+    if paper not in _PAPERS:
+        raise TailorbirdError(Reason.BAD_REQUEST, f"The paper must be {' or '.join(_PAPERS)}.")
+    theme = theme.lower() or DEFAULT_THEME
+    if theme not in theme_names():
+        raise TailorbirdError(
+            Reason.BAD_REQUEST, f"The theme must be {' or '.join(theme_names())}."
+        )
+    return Look(_load_theme(theme), _PAPERS[paper], resume.language or "en", resume.person.name)
+
+
+@cache
+def theme_names() -> tuple[str, ...]:
+    return tuple(sorted(path.stem for path in _THEMES.glob("*.toml")))
+
+
+@cache
+def _load_theme(name: str) -> Theme:
+    return Theme(**tomllib.loads((_THEMES / f"{name}.toml").read_text(encoding="utf-8")))
+
+
+def _usual_paper(resume: Resume) -> str:
+    phones = (
+        item.value for item in resume.person.details if item.kind == DetailKind.DETAIL_KIND_PHONE
+    )
+    in_north_america = resume.language != "zh" and any(map(_NORTH_AMERICAN_PHONE.fullmatch, phones))
+    return "letter" if in_north_america else "a4"
