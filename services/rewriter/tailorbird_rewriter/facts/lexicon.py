@@ -1,0 +1,85 @@
+"""What the fact check knows about ordinary words. The lists are in `data/`."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from tailorbird_common.language.words import fold, has_chinese, read_data_lines, split_words, stem
+
+DATA = Path(__file__).with_name("data")
+_LONGEST_PHRASE = 4
+
+
+class PhraseTable:
+    """Finds listed words and phrases in a row of words, and gives their labels."""
+
+    def __init__(self, *, any_form: bool) -> None:
+        self._key_of = stem if any_form else fold
+        self._labels: defaultdict[str, set[str]] = defaultdict(set)
+
+    def add(self, phrases: Iterable[str], label: str) -> None:
+        for phrase in phrases:
+            plain = has_chinese(phrase) or phrase.isalpha()
+            words = [phrase] if plain else [word.text for word in split_words(phrase)]
+            self._labels["".join(map(self._piece, words))].add(label)
+
+    def __contains__(self, word: str) -> bool:
+        return self._piece(word) in self._labels
+
+    def find(self, words: Sequence[str]) -> Iterator[tuple[range, set[str]]]:
+        pieces = [self._piece(word) for word in words]
+        for start in range(len(pieces)):
+            key = ""
+            for end, piece in enumerate(pieces[start : start + _LONGEST_PHRASE], start + 1):
+                key += piece
+                if key in self._labels:
+                    yield range(start, end), self._labels[key]
+
+    def _piece(self, word: str) -> str:
+        # Chinese is keyed without spaces, so a phrase is found however it was cut into words.
+        return word if has_chinese(word) else f"{self._key_of(word)} "
+
+
+class Lexicon:
+    """The word lists, ready to search."""
+
+    def __init__(self) -> None:
+        self.marks = PhraseTable(any_form=False)
+        """Labels are the names of the lists in marks.toml."""
+        self.light = PhraseTable(any_form=True)
+        self.gives = PhraseTable(any_form=True)
+        """The meanings that a word of the source supports."""
+        self.takes = PhraseTable(any_form=True)
+        """The meanings, any one of which supports a word of the rewrite."""
+        self.contrasts = PhraseTable(any_form=True)
+        """Labels are "line:choice"."""
+
+        lists = tomllib.loads((DATA / "marks.toml").read_text(encoding="utf-8"))
+        claims = lists.pop("claims")
+        self.claim_kinds = tuple(claims)
+        for name, phrases in (lists | claims).items():
+            self.marks.add(_items(phrases), name)
+        for line in read_data_lines(DATA / "light.txt"):
+            self.light.add(_items(line), "light")
+        for file in sorted(DATA.glob("paraphrases.*.txt")):
+            for line in read_data_lines(file):
+                narrower, _, broader = line.partition(" > ")
+                self.gives.add(_items(narrower), line)
+                self.takes.add(_items(broader or narrower), line)
+        for row, line in enumerate(read_data_lines(DATA / "contrasts.txt")):
+            for choice in _items(line):
+                self.contrasts.add(choice.split("/"), f"{row}:{choice}")
+
+    def __contains__(self, word: str) -> bool:
+        return any(word in table for table in (self.marks, self.light, self.takes, self.contrasts))
+
+
+@cache
+def load_lexicon() -> Lexicon:
+    return Lexicon()
+
+
+def _items(text: str) -> list[str]:
+    return [item.strip() for item in text.split(",") if item.strip()]

@@ -1,0 +1,179 @@
+"""Reads a text into words that know their clause, their meanings and how they are asserted."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import groupby
+
+from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.words import Span, fold, has_chinese, split_words, stem
+from tailorbird_rewriter.facts.lexicon import load_lexicon
+from tailorbird_rewriter.facts.quantities import Quantity, find_quantities
+
+_SENTENCE_GAP = re.compile(r"[;!?。\n|\t]|\.\s")
+_CLAUSE_GAP = re.compile(r"[,:()]|\s-\s|--")
+_AND = ("and", "和", "及", "与", "以及")
+
+
+@dataclass(eq=False, slots=True)
+class Word:
+    """A word, or a whole number with its unit."""
+
+    text: str
+    start: int
+    end: int
+    stem: str
+    quantity: Quantity | None = None
+    mention: Mention | None = None
+    """The term of the vocabulary that it is part of."""
+    marks: set[str] = field(default_factory=set)
+    """The lists of marks.toml that hold it, and "light"."""
+    gives: set[str] = field(default_factory=set)
+    takes: set[str] = field(default_factory=set)
+    contrasts: set[str] = field(default_factory=set)
+    stance: set[str] = field(default_factory=set)
+    """Which of "shared", "pending", "negation" and "novice" govern it."""
+    sentence: int = 0
+    clause: int = 0
+    phrase: int = 0
+
+    @property
+    def is_grammar(self) -> bool:
+        return "grammar" in self.marks and self.mention is None
+
+    @property
+    def is_content(self) -> bool:
+        """Whether it says what the work was, as "invoices" does and "handled" does not."""
+        return not self.quantity and not self.marks & {"grammar", "light", "outcome", "hedge"}
+
+    @property
+    def is_verb(self) -> bool:
+        """Whether it looks like an English past tense, or is a verb of outcome."""
+        folded = fold(self.text)
+        is_past = folded.endswith("ed") or not folded.startswith(self.stem[:-1])
+        return "outcome" in self.marks or (is_past and not self.quantity)
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """A text, read. It is cached, so nothing may change it."""
+
+    text: str
+    words: list[Word]
+
+    @property
+    def numbers(self) -> list[tuple[Word, Quantity]]:
+        return [(word, word.quantity) for word in self.words if word.quantity]
+
+    def marked(self, *marks: str) -> list[Word]:
+        return [word for word in self.words if not word.marks.isdisjoint(marks)]
+
+    def clause_of(self, word: Word) -> list[Word]:
+        return [other for other in self.words if other.clause == word.clause]
+
+    def clauses(self) -> list[list[Word]]:
+        return [list(words) for _, words in groupby(self.words, lambda word: word.clause)]
+
+    def quote(self, words: list[Word]) -> str:
+        return self.text[words[0].start : words[-1].end]
+
+
+@lru_cache(maxsize=1024)
+def read_passage(text: str) -> Passage:
+    passage = Passage(text, _split(text))
+    _label(passage)
+    _divide(passage)
+    _spread_stances(passage)
+    return passage
+
+
+def _split(text: str) -> list[Word]:
+    words: list[Word] = []
+    position = 0
+    for quantity in find_quantities(text):
+        if not quantity.is_article:
+            words += _plain_words(text, position, quantity.start)
+            written = text[quantity.start : quantity.end]
+            words.append(Word(written, quantity.start, quantity.end, fold(written), quantity))
+            position = quantity.end
+    return words + _plain_words(text, position, len(text))
+
+
+def _plain_words(text: str, start: int, end: int) -> list[Word]:
+    return [
+        Word(piece.text, start + piece.start, start + piece.end, stem(piece.text))
+        for span in split_words(text[start:end])
+        for piece in _pieces(span)
+    ]
+
+
+def _pieces(span: Span) -> Iterator[Span]:
+    """Cut a long Chinese compound, such as 工作效率, into the words that it is made of."""
+    lexicon = load_lexicon()
+    text, start, end = span
+    if len(text) <= 2 or not has_chinese(text) or text in lexicon:
+        yield span
+        return
+    cut = 1 if len(text) == 3 and text[1:] in lexicon and text[:2] not in lexicon else 2
+    yield Span(text[:cut], start, start + cut)
+    yield from _pieces(Span(text[cut:], start + cut, end))
+
+
+def _label(passage: Passage) -> None:
+    lexicon, words = load_lexicon(), passage.words
+    texts = [word.text for word in words]
+    for table, labels_of in (
+        (lexicon.marks, lambda word: word.marks),
+        (lexicon.light, lambda word: word.marks),
+        (lexicon.gives, lambda word: word.gives),
+        (lexicon.takes, lambda word: word.takes),
+        (lexicon.contrasts, lambda word: word.contrasts),
+    ):
+        for places, labels in table.find(texts):
+            for place in places:
+                labels_of(words[place]).update(labels)
+    for mention in load_vocabulary().find(passage.text):
+        for word in words:
+            if word.start < mention.end and mention.start < word.end:
+                word.mention = mention
+
+
+def _divide(passage: Passage) -> None:
+    """Number the sentences, the clauses and the phrases."""
+    words, folded = passage.words, fold(passage.text)
+    has_number = False
+    for index, word in enumerate(words[1:], 1):
+        last = words[index - 1]
+        gap = folded[last.end : word.start]
+        has_number |= last.quantity is not None
+        verb_follows = any(after.is_verb for after in words[index + 1 : index + 2])
+        is_and = word.stem in _AND or "、" in gap
+        new_sentence = bool(_SENTENCE_GAP.search(gap))
+        new_clause = (
+            new_sentence
+            or bool(_CLAUSE_GAP.search(gap))
+            or ("joint" in word.marks and "joint" not in last.marks)
+            or (is_and and (verb_follows or has_number))
+        )
+        word.sentence = last.sentence + new_sentence
+        word.clause = last.clause + new_clause
+        word.phrase = last.phrase + (new_clause or is_and or "link" in word.marks)
+        has_number &= not new_clause
+
+
+def _spread_stances(passage: Passage) -> None:
+    """Let "helped", "plan to" or "never" govern the rest of its clause."""
+    earlier: list[Word] = []
+    for clause in passage.clauses():
+        governing: set[str] = set()
+        for word in clause:
+            governing |= word.marks & {"shared", "pending", "negation", "novice"}
+            word.stance |= governing
+        markers = [word for word in clause if word.marks & {"unfinished", "pending"}]
+        # "CPA (in progress)" and "CPA, expected 2026" speak of the clause before.
+        is_aside = not any(word.is_content for word in clause if word not in markers)
+        if markers and (is_aside or any("unfinished" in word.marks for word in markers)):
+            for word in clause + (earlier if is_aside else []):
+                word.stance.add("pending")
+        earlier = clause
