@@ -35,7 +35,9 @@ class _WordingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Wording.Value
     WORDING_IMPLIED: _Wording.ValueType  # 3
     """Something that implies it, as PostgreSQL implies SQL."""
     WORDING_SIMILAR: _Wording.ValueType  # 4
-    """Other words of a like meaning."""
+    """Other words of a like meaning, or an equivalent that the posting takes. It does not
+    follow that the posting's words are true of the candidate.
+    """
 
 class Wording(_Wording, metaclass=_WordingEnumTypeWrapper):
     """How a resume's words relate to a posting's."""
@@ -49,7 +51,9 @@ WORDING_ALIAS: Wording.ValueType  # 2
 WORDING_IMPLIED: Wording.ValueType  # 3
 """Something that implies it, as PostgreSQL implies SQL."""
 WORDING_SIMILAR: Wording.ValueType  # 4
-"""Other words of a like meaning."""
+"""Other words of a like meaning, or an equivalent that the posting takes. It does not
+follow that the posting's words are true of the candidate.
+"""
 Global___Wording: _TypeAlias = Wording  # noqa: Y015
 
 class _GapCategory:
@@ -348,6 +352,9 @@ class Gap(_message.Message):
     CATEGORY_FIELD_NUMBER: _builtins.int
     SEVERITY_FIELD_NUMBER: _builtins.int
     POINTS_AT_STAKE_FIELD_NUMBER: _builtins.int
+    NATURE_FIELD_NUMBER: _builtins.int
+    NEAREST_LINE_ID_FIELD_NUMBER: _builtins.int
+    SHOWN_INSTEAD_FIELD_NUMBER: _builtins.int
     requirement_id: _builtins.str
     """The requirement; empty for a gap in the resume as a whole."""
     name: _builtins.str
@@ -358,6 +365,12 @@ class Gap(_message.Message):
     """How much it matters."""
     points_at_stake: _builtins.float
     """The points that closing it would add."""
+    nature: Global___GapNature.ValueType
+    """How far the candidate is from it."""
+    nearest_line_id: _builtins.str
+    """The line that comes nearest; empty if the gap is real. It proves nothing."""
+    shown_instead: _builtins.str
+    """What the resume has instead, such as "3 years" or "RabbitMQ"; empty if nothing can be named."""
     def __init__(
         self,
         *,
@@ -366,10 +379,13 @@ class Gap(_message.Message):
         category: Global___GapCategory.ValueType = ...,
         severity: Global___Severity.ValueType = ...,
         points_at_stake: _builtins.float = ...,
+        nature: Global___GapNature.ValueType = ...,
+        nearest_line_id: _builtins.str = ...,
+        shown_instead: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "name", b"name", "points_at_stake", b"points_at_stake", "requirement_id", b"requirement_id", "severity", b"severity"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "name", b"name", "nature", b"nature", "nearest_line_id", b"nearest_line_id", "points_at_stake", b"points_at_stake", "requirement_id", b"requirement_id", "severity", b"severity", "shown_instead", b"shown_instead"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

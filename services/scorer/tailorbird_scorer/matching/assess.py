@@ -1,0 +1,80 @@
+"""How a resume stands with each need of a job, by code and by a model's judgements."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from tailorbird.v1.job_pb2 import Requirement
+from tailorbird.v1.match_pb2 import Judgement
+from tailorbird_scorer.matching.demand import DEGREE, DUTY, MAJOR, SKILL, YEARS, Need, Option
+from tailorbird_scorer.matching.education import assess_degree, assess_major
+from tailorbird_scorer.matching.pair import Pair
+from tailorbird_scorer.matching.skills import assess_duty, assess_skill
+from tailorbird_scorer.matching.standing import Standing
+from tailorbird_scorer.matching.years import assess_years
+
+TOP_LEVEL = 3
+_LEVEL_MET = 2
+# Code keeps a say, so that rewording still counts and a wrong judgement does limited harm.
+_MODEL_SHARE = 2 / 3
+
+_ASSESSORS: dict[int, Callable[[Option, Pair], Standing]] = {
+    DUTY: assess_duty,
+    YEARS: assess_years,
+    DEGREE: assess_degree,
+    MAJOR: assess_major,
+}
+
+
+class Assessment(NamedTuple):
+    """`requirement` is the one of the need's options that the resume does best on."""
+
+    need: Need
+    requirement: Requirement
+    standing: Standing
+
+
+def assess(need: Need, pair: Pair, judgements: Mapping[str, Judgement]) -> Assessment:
+    by_option = [
+        Assessment(need, option.requirement, _assess_option(option, pair))
+        for option in need.options
+    ]
+    best = max(by_option, key=_merit)
+    judged = (judgements.get(option.requirement.id) for option in need.options)
+    if (
+        judgements
+        and is_open_to_judgement(best)
+        and (judgement := next(filter(None, judged), None))
+    ):
+        return best._replace(standing=_with_judgement(best, judgement, pair))
+    return best
+
+
+def is_open_to_judgement(assessment: Assessment) -> bool:
+    """What code has proved, or can count, no model is asked about."""
+    return assessment.need.semantic_weight > 0 and assessment.standing.credit == 0
+
+
+def _assess_option(option: Option, pair: Pair) -> Standing:
+    return _ASSESSORS.get(option.requirement.kind, assess_skill)(option, pair)
+
+
+def _merit(assessment: Assessment) -> tuple[bool, float, float]:
+    standing = assessment.standing
+    return standing.is_met, standing.credit, standing.closeness
+
+
+def _with_judgement(assessment: Assessment, judgement: Judgement, pair: Pair) -> Standing:
+    standing = assessment.standing
+    level = min(TOP_LEVEL, max(0, judgement.level))
+    place = pair.profile.places.get(judgement.line_id) if level else None
+    if level and (place is None or not pair.profile.passages[place].text.strip()):
+        # The cited line is not in this version, and its judgement goes with it.
+        level, place = 0, None
+    return Standing(
+        # Coverage is code's alone: a hard skill that only the model sees stays a gap.
+        is_met=level >= _LEVEL_MET and assessment.need.kind != SKILL,
+        closeness=_MODEL_SHARE * level / TOP_LEVEL + (1 - _MODEL_SHARE) * standing.closeness,
+        place=place,
+        words=standing.words if place == standing.place else "",
+        only_listed=place is not None and not pair.profile.passages[place].shows_use,
+    )

@@ -1,0 +1,138 @@
+"""A job, prepared once so that many resumes can be scored against it."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
+from tailorbird_common.language.encoder import Encoder, normalize
+from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
+from tailorbird_common.language.words import content_stems, detect_language, fold, split_sentences
+from tailorbird_scorer.matching.copies import word_runs
+from tailorbird_scorer.matching.cues import cue
+from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, read_meaning
+
+SKILL = RequirementKind.REQUIREMENT_KIND_SKILL
+SOFT_SKILL = RequirementKind.REQUIREMENT_KIND_SOFT_SKILL
+DEGREE = RequirementKind.REQUIREMENT_KIND_DEGREE
+MAJOR = RequirementKind.REQUIREMENT_KIND_MAJOR
+LICENCE = RequirementKind.REQUIREMENT_KIND_LICENCE
+LANGUAGE = RequirementKind.REQUIREMENT_KIND_LANGUAGE
+YEARS = RequirementKind.REQUIREMENT_KIND_YEARS
+DUTY = RequirementKind.REQUIREMENT_KIND_DUTY
+CONDITION = RequirementKind.REQUIREMENT_KIND_CONDITION
+
+# What each kind of requirement weighs in coverage, and in semantic fit.
+_HARD_WEIGHTS = {SKILL: 1.0, DEGREE: 1.0, MAJOR: 1.0, LANGUAGE: 1.0, LICENCE: 2.0, YEARS: 2.5}
+_SEMANTIC_WEIGHTS = {DUTY: 1.0, SKILL: 0.5, SOFT_SKILL: 0.3}
+_PREFERRED = 0.4
+_TITLE_WEIGHT = 0.7
+
+Stems = tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """One way to meet a need. For years in a skill, the rest describes the skill."""
+
+    requirement: Requirement
+    # Its row in `Demand.option_vectors`.
+    row: int
+    term: Term | None
+    # How the posting writes it.
+    wordings: frozenset[Stems]
+    # What to look for in lines where the vocabulary did not find it.
+    phrases: tuple[Stems, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Need:
+    """A requirement, or several of which any one will do."""
+
+    options: tuple[Option, ...]
+    name: str
+    kind: RequirementKind.ValueType
+    required: bool
+    hard_weight: float
+    semantic_weight: float
+
+
+class Demand:
+    def __init__(self, job: Job, encoder: Encoder) -> None:
+        self.job = job
+        self.word_runs = word_runs(job.text.splitlines())
+        self.conditions = [
+            requirement
+            for requirement in job.requirements
+            if requirement.kind == CONDITION
+            and not cue("age_or_sex").search(fold(requirement.quote))
+        ]
+        scored = [
+            requirement
+            for requirement in job.requirements
+            if requirement.kind in _HARD_WEIGHTS or requirement.kind in _SEMANTIC_WEIGHTS
+        ]
+        self.needs = _group_needs(scored, job)
+        self.term_names = {at.term.name for need in self.needs for at in need.options if at.term}
+        self.hard_weight = sum(need.hard_weight for need in self.needs)
+        self.semantic_weight = sum(need.semantic_weight for need in self.needs)
+
+        meanings = [read_meaning(_subject(requirement), encoder) for requirement in scored]
+        self.option_vectors = encoder.combine(meanings, focus=LINE_FOCUS)
+        # A posting, unlike a resume, has no reason to repeat a word but that it matters.
+        sentences = (read_meaning(each.text, encoder) for each in split_sentences(job.text))
+        words = [word for meaning in (*sentences, *meanings) for word in meaning]
+        [text] = encoder.combine([words], focus=DOCUMENT_FOCUS)
+        [title] = encoder.combine([read_meaning(job.title, encoder)], focus=LINE_FOCUS)
+        self.trade_vector = normalize(text + _TITLE_WEIGHT * title)
+
+
+def _subject(requirement: Requirement) -> str:
+    if requirement.kind == YEARS:
+        return requirement.years_of
+    return (requirement.kind == DUTY and requirement.quote) or requirement.name
+
+
+def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
+    wordings: dict[Term | None, set[Stems]] = defaultdict(set)
+    for mention in load_vocabulary().find(job.text):
+        wordings[mention.term].add(tuple(content_stems(mention.words)))
+    groups: dict[tuple[str, str], list[Option]] = defaultdict(list)
+    for row, requirement in enumerate(requirements):
+        subject = _subject(requirement)
+        term = load_vocabulary().lookup(subject)
+        written = subject if requirement.kind == YEARS else requirement.quote
+        option = Option(
+            requirement=requirement,
+            row=row,
+            term=term,
+            wordings=frozenset({tuple(content_stems(written)), *wordings[term]}),
+            phrases=() if requirement.kind == DUTY else _phrases(subject, term),
+        )
+        groups[requirement.group, "" if requirement.group else requirement.id].append(option)
+    return [_need(options, job.language) for options in groups.values()]
+
+
+def _phrases(subject: str, term: Term | None) -> tuple[Stems, ...]:
+    """A practice can be told in many word orders and forms, but a tool has only its names."""
+    if term is None:
+        names = [subject]
+    elif term.kind in (TermKind.SKILL, TermKind.SOFT_SKILL):
+        names = [name for name in term.names if not load_vocabulary().is_everyday_word(name)]
+    else:
+        names = []
+    return tuple(filter(None, dict.fromkeys(tuple(content_stems(name)) for name in names)))
+
+
+def _need(options: list[Option], language: str) -> Need:
+    first = options[0].requirement
+    required = any(option.requirement.required for option in options)
+    importance = 1.0 if required or first.kind == DUTY else _PREFERRED
+    either = "或" if (language or detect_language(first.name)) == "zh" else " or "
+    return Need(
+        options=tuple(options),
+        name=either.join(dict.fromkeys(option.requirement.name for option in options)),
+        kind=first.kind,
+        required=required,
+        hard_weight=importance * _HARD_WEIGHTS.get(first.kind, 0),
+        semantic_weight=importance * _SEMANTIC_WEIGHTS.get(first.kind, 0),
+    )

@@ -1,0 +1,104 @@
+"""Asking the model how far a resume shows the requirements that code could not prove."""
+
+from collections.abc import Collection
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from tailorbird.v1.match_pb2 import Judgement, Judgements
+from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
+from tailorbird_common.progress import Reporter
+from tailorbird_common.resume.walk import all_entries
+from tailorbird_scorer.matching.assess import TOP_LEVEL, assess, is_open_to_judgement
+from tailorbird_scorer.matching.demand import Need
+from tailorbird_scorer.matching.pair import Pair
+from tailorbird_scorer.matching.passages import Passage
+from tailorbird_scorer.matching.profile import Profile
+
+_TOKENS_PER_ROW = 14
+_SPARE_TOKENS = 60
+_ROW_LENGTH = 3
+
+
+class Rows(BaseModel):
+    rows: list[list[int]]
+
+
+async def judge_match(
+    pair: Pair, requirement_ids: Collection[str], model: ModelClient, report: Reporter
+) -> Judgements:
+    """Judge those requirements, or all if none is named. If the model fails, none is judged."""
+    needs = [
+        need
+        for need in pair.demand.needs
+        if not requirement_ids or any(at.requirement.id in requirement_ids for at in need.options)
+        if is_open_to_judgement(assess(need, pair, {}))
+    ]
+    lines = _lines_to_judge(pair.profile)
+    if not needs or not lines:
+        return Judgements()
+    prompt = Prompt(
+        name="judge",
+        role=Role.READER,
+        instructions=_instructions(),
+        data={
+            "requirements": _numbered([need.name for need in needs]),
+            "resume": _numbered([" ".join(passage.text.split()) for passage in lines]),
+        },
+        reply=Rows,
+        max_tokens=_SPARE_TOKENS + _TOKENS_PER_ROW * len(needs),
+    )
+    try:
+        reply = await model.ask(
+            prompt,
+            person=pair.profile.resume.person,
+            report=report,
+            check=lambda reply: _read_rows(reply, needs, lines),
+        )
+    except ModelFailure as failure:
+        report.warn("MODEL_FALLBACK", f"The match was scored without the model: {failure}")
+        return Judgements()
+    return _read_rows(reply, needs, lines)
+
+
+@cache
+def _instructions() -> str:
+    return Path(__file__).with_name("judge.md").read_text(encoding="utf-8").strip()
+
+
+def _numbered(texts: list[str]) -> list[str]:
+    return [f"{number} {text}" for number, text in enumerate(texts, 1)]
+
+
+def _lines_to_judge(profile: Profile) -> list[Passage]:
+    """The roles and the bodies, in reading order. Who, where and when prove no requirement."""
+    lines = [
+        line
+        for _, entry in all_entries(profile.resume)
+        for line in (
+            *(at for at in entry.heading if entry.role and entry.role in at.text),
+            *entry.body,
+        )
+    ]
+    passages = (profile.passages[profile.places[line.id]] for line in lines)
+    return [passage for passage in passages if passage.text.strip()]
+
+
+def _read_rows(reply: Rows, needs: list[Need], lines: list[Passage]) -> Judgements:
+    """Raises ValueError, with what the model should mend."""
+    if any(len(row) != _ROW_LENGTH for row in reply.rows):
+        raise ValueError("each row must be [requirement, level, line]")
+    rows = sorted(reply.rows)
+    if [number for number, _, _ in rows] != list(range(1, len(needs) + 1)):
+        raise ValueError(f"there must be one row for each requirement from 1 to {len(needs)}")
+    judgements = []
+    for need, (number, level, line) in zip(needs, rows, strict=True):
+        if not 0 <= level <= TOP_LEVEL:
+            raise ValueError(f"the level of requirement {number} must be from 0 to {TOP_LEVEL}")
+        if level and not 1 <= line <= len(lines):
+            raise ValueError(f"requirement {number} must cite a line from 1 to {len(lines)}")
+        line_id = lines[line - 1].line.id if level else ""
+        requirement_id = need.options[0].requirement.id
+        judgements.append(Judgement(requirement_id=requirement_id, level=level, line_id=line_id))
+    return Judgements(judgements=judgements)

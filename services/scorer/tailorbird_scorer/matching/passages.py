@@ -1,0 +1,156 @@
+"""The lines of a resume as the score sees them: without the person, and in no special order."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section, SectionKind
+from tailorbird_common.language.encoder import Encoder
+from tailorbird_common.language.lists import split_list
+from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.words import (
+    Span,
+    fold,
+    is_stop_word,
+    split_sentences,
+    split_words,
+    stem,
+)
+from tailorbird_common.resume.walk import all_entries
+from tailorbird_scorer.matching.cues import cue
+from tailorbird_scorer.matching.meaning import meaning_of
+
+WORK_SECTIONS = frozenset(
+    {
+        SectionKind.SECTION_KIND_WORK,
+        SectionKind.SECTION_KIND_PROJECTS,
+        SectionKind.SECTION_KIND_VOLUNTEER,
+    }
+)
+_LISTING_SECTIONS = frozenset(
+    {
+        SectionKind.SECTION_KIND_UNSPECIFIED,
+        SectionKind.SECTION_KIND_SUMMARY,
+        SectionKind.SECTION_KIND_SKILLS,
+        SectionKind.SECTION_KIND_LANGUAGES,
+        SectionKind.SECTION_KIND_CERTIFICATES,
+    }
+)
+_CLAUSE_END = re.compile(r"[;,。!?]|\.(?:\s|$)|\bbut\b|$")
+_FEWEST_LIST_ITEMS = 3
+_MOST_WORDS_PER_ITEM = 1.7
+_MOST_USES_OF_A_WORD = 2.0
+_MOST_WORDS_IN_A_LABEL = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    """One line. `text` is `line.text` with spaces in place of all that must not count."""
+
+    line: Line
+    text: str
+    section_kind: int
+    entry_id: str
+    is_body: bool
+    # Whether it tells of doing something, rather than listing or claiming it.
+    shows_use: bool
+    mentions: tuple[Mention, ...]
+    # The content words of each item of a list, or of the whole line; a word's text is its stem.
+    phrases: tuple[tuple[Span, ...], ...]
+    meaning: frozenset[int]
+
+
+def read_passages(resume: Resume, encoder: Encoder) -> list[Passage]:
+    """Sorted by their text, so that no tie and no rounding depends on the order of lines."""
+    places = [(Section(), Entry(heading=resume.header)), *all_entries(resume)]
+    passages = [
+        _read_passage(line, _countable_text(line, entry, resume), section, entry, is_body, encoder)
+        for section, entry in places
+        for lines, is_body in ((entry.heading, False), (entry.body, True))
+        for line in lines
+    ]
+    return sorted(passages, key=lambda passage: (passage.text, passage.line.id))
+
+
+def without_instructions(text: str) -> str:
+    """The text up to the first sentence that tells the scorer what to do."""
+    if not (found := cue("instructions").search(fold(text))):
+        return text
+    starts = (sentence.start for sentence in split_sentences(text))
+    return text[: max((start for start in starts if start <= found.start()), default=0)]
+
+
+def blank(text: str, start: int, end: int) -> str:
+    return text[:start] + " " * (end - start) + text[end:]
+
+
+def _countable_text(line: Line, entry: Entry, resume: Resume) -> str:
+    text = without_instructions(line.text)
+    details = [detail.value for detail in resume.person.details if detail.line_id == line.id]
+    private = list(details)
+    if line in entry.heading:
+        private.append(entry.location)
+    # In a body, a one-word name could as well be an ordinary word.
+    if not entry.id or len(resume.person.name.split()) > 1 or not resume.person.name.isascii():
+        private.append(resume.person.name)
+    for value in sorted(filter(None, private), key=len, reverse=True):
+        text = text.replace(value, " " * len(value))
+    if details and entry.id and len(split_words(text)) <= _MOST_WORDS_IN_A_LABEL * len(details):
+        return ""
+    folded = fold(text)
+    for disclaimer in cue("disclaimers").finditer(folded):
+        if end := _CLAUSE_END.search(folded, disclaimer.end()):
+            text = blank(text, disclaimer.start(), end.start())
+    return text
+
+
+def _read_passage(
+    line: Line, text: str, section: Section, entry: Entry, is_body: bool, encoder: Encoder
+) -> Passage:
+    words = [
+        Span(stem(word.text), word.start, word.end)
+        for word in split_words(text)
+        if not is_stop_word(word.text)
+    ]
+    listing = split_list(text)
+    items = [Span(item.text, item.start, item.end) for item in listing.items]
+    listed_words = sum(word.start >= items[0].start for word in words) if items else 0
+    is_list = len(items) >= _FEWEST_LIST_ITEMS and (
+        section.kind == SectionKind.SECTION_KIND_SKILLS
+        or listed_words <= _MOST_WORDS_PER_ITEM * len(items)
+    )
+    mentions = load_vocabulary().find(text)
+    phrases = [words]
+    if is_list or section.kind == SectionKind.SECTION_KIND_SKILLS:
+        mentions += _whole_item_mentions(items, mentions)
+        phrases = [
+            [word for word in words if part.start <= word.start < part.end]
+            for part in (Span(listing.label, 0, len(listing.label)), *items)
+        ]
+    is_bare = is_body and (is_list or _is_only_keywords(words))
+    return Passage(
+        line=line,
+        text=text,
+        section_kind=section.kind,
+        entry_id=entry.id,
+        is_body=is_body,
+        shows_use=section.kind not in _LISTING_SECTIONS and not is_bare,
+        mentions=tuple(mentions),
+        phrases=tuple(map(tuple, phrases)),
+        # The header may hold a personal detail that nobody recognised.
+        meaning=meaning_of(text, mentions, encoder) if entry.id else frozenset(),
+    )
+
+
+def _whole_item_mentions(items: list[Span], found: list[Mention]) -> Iterator[Mention]:
+    """An everyday word that is a whole item of a list is a name, whatever stands beside it."""
+    starts = {mention.start for mention in found}
+    for item in items:
+        if item.start not in starts and (term := load_vocabulary().lookup(item.text)):
+            yield Mention(term, *item)
+
+
+def _is_only_keywords(words: list[Span]) -> bool:
+    """A lone word, or a few words over and over."""
+    distinct = len({word.text for word in words})
+    return distinct <= 1 or len(words) >= _MOST_USES_OF_A_WORD * distinct

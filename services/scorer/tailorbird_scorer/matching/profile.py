@@ -1,0 +1,146 @@
+"""A resume, prepared once so that it can be scored against many jobs."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from typing import NamedTuple
+
+import numpy as np
+
+from tailorbird.v1.resume_pb2 import Entry, Resume, SectionKind
+from tailorbird_common.language.dates import months_covered
+from tailorbird_common.language.encoder import Encoder, Vector, normalize
+from tailorbird_common.language.vocabulary import Term, load_vocabulary
+from tailorbird_common.language.words import Span, fold
+from tailorbird_common.resume.walk import all_entries, all_lines
+from tailorbird_scorer.matching.copies import word_runs
+from tailorbird_scorer.matching.cues import cue
+from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, read_meaning
+from tailorbird_scorer.matching.passages import (
+    WORK_SECTIONS,
+    Passage,
+    read_passages,
+    without_instructions,
+)
+
+# How much job titles say of someone's trade, beside all their other words.
+_TITLE_WEIGHT = 0.7
+_OLDER_TITLE_DECAY = 0.7
+# Half of the bullets with a number is plenty, and so are eight in a long resume.
+_FEWEST_RESULTS, _MOST_RESULTS = 2, 8
+
+
+class Naming(NamedTuple):
+    """Words in a passage that name a term, or else imply it."""
+
+    place: int
+    words: str
+    term: Term
+
+
+class Profile:
+    """`place` always means an index into `passages`, and a row of `line_vectors`."""
+
+    def __init__(self, resume: Resume, encoder: Encoder, today: date) -> None:
+        self.resume, self.today = resume, today
+        self.passages = read_passages(resume, encoder)
+        self.places = {passage.line.id: place for place, passage in enumerate(self.passages)}
+        self.bodies = [(at.line.id, place) for place, at in enumerate(self.passages) if at.is_body]
+        self.instructed_lines = sorted(
+            line.id for line in all_lines(resume) if without_instructions(line.text) != line.text
+        )
+        self.word_runs = word_runs(line.text for line in all_lines(resume))
+
+        self.namings: dict[str, list[Naming]] = defaultdict(list)
+        self.phrases: dict[str, list[tuple[int, tuple[Span, ...]]]] = defaultdict(list)
+        for place, passage in enumerate(self.passages):
+            self._index(place, passage)
+
+        meanings = [passage.meaning for passage in self.passages]
+        self.line_vectors = encoder.combine(meanings, focus=LINE_FOCUS)
+        self.is_shown = np.array([passage.shows_use for passage in self.passages], bool)
+
+        # Jobs and internships, the latest first.
+        self.jobs = sorted(self._entries(SectionKind.SECTION_KIND_WORK), key=_recency, reverse=True)
+        self.job_vectors = normalize(
+            encoder.combine([self._meaning_of(job) for job in self.jobs], focus=DOCUMENT_FOCUS)
+            + _TITLE_WEIGHT * _encode_titles([job.role for job in self.jobs], encoder)
+        )
+        [words] = encoder.combine([frozenset[int]().union(*meanings)], focus=DOCUMENT_FOCUS)
+        self.trade_vector = normalize(words + _TITLE_WEIGHT * self._title_vector(encoder))
+
+        self.studies = list(self._entries(SectionKind.SECTION_KIND_EDUCATION))
+        self.major_vectors = _encode_titles([study.major for study in self.studies], encoder)
+        self._index_degrees()
+        self.quantified = _quantified_share(self.passages)
+        self.claimed_years = max(self._claimed_years(), default=None)
+        self._months: dict[frozenset[int], int] = {}
+
+    def months_in(self, jobs: frozenset[int]) -> int:
+        """The months that these of `self.jobs` cover, overlaps once."""
+        if jobs not in self._months:
+            periods = (self.jobs[job].period for job in jobs)
+            self._months[jobs] = months_covered(periods, self.today)
+        return self._months[jobs]
+
+    def heading_place(self, entry: Entry, words: str) -> int | None:
+        """The line of an entry's heading that holds `words`, or else its first line."""
+        lines = [*entry.heading, *sorted(entry.body, key=lambda line: line.text)]
+        holding = [line for line in lines if words in line.text] or lines
+        return self.places[holding[0].id] if holding else None
+
+    def _entries(self, kind: int) -> Iterator[Entry]:
+        return (entry for section, entry in all_entries(self.resume) if section.kind == kind)
+
+    def _meaning_of(self, entry: Entry) -> frozenset[int]:
+        lines = (*entry.heading, *entry.body)
+        return frozenset[int]().union(*(self.passages[self.places[at.id]].meaning for at in lines))
+
+    def _index(self, place: int, passage: Passage) -> None:
+        for mention in passage.mentions:
+            self._add_naming(Naming(place, mention.words, mention.term))
+        for phrase in passage.phrases:
+            for word in {word.text for word in phrase}:
+                self.phrases[word].append((place, phrase))
+
+    def _add_naming(self, naming: Naming) -> None:
+        for term in (naming.term, *load_vocabulary().implied_by(naming.term)):
+            self.namings[term.name].append(naming)
+
+    def _index_degrees(self) -> None:
+        """ "MS" may be anything in a sentence, but not where the parser found a degree."""
+        for study in self.studies:
+            term = load_vocabulary().lookup(study.degree)
+            if term and (place := self.heading_place(study, study.degree)) is not None:
+                self._add_naming(Naming(place, study.degree, term))
+
+    def _title_vector(self, encoder: Encoder) -> Vector:
+        written = [self.resume.person.headline, *(job.role for job in self.jobs)]
+        titles = list(dict.fromkeys(filter(None, map(without_instructions, written))))
+        weights = _OLDER_TITLE_DECAY ** np.arange(len(titles), dtype=np.float32)
+        return normalize(weights @ _encode_titles(titles, encoder))
+
+    def _claimed_years(self) -> Iterator[tuple[int, int]]:
+        """The number and the place of each "8 years" in the summary."""
+        for place, passage in enumerate(self.passages):
+            if passage.section_kind == SectionKind.SECTION_KIND_SUMMARY:
+                for claim in cue("claimed_years").finditer(fold(passage.text)):
+                    yield int(claim[1]), place
+
+
+def _encode_titles(titles: list[str], encoder: Encoder) -> Vector:
+    return encoder.combine([read_meaning(title, encoder) for title in titles], focus=LINE_FOCUS)
+
+
+def _recency(entry: Entry) -> tuple[bool, str, str, str]:
+    return entry.period.ongoing, entry.period.end, entry.period.start, entry.id
+
+
+def _quantified_share(passages: list[Passage]) -> float:
+    bullets = {
+        fold(passage.text).strip()
+        for passage in passages
+        if passage.is_body and passage.shows_use and passage.section_kind in WORK_SECTIONS
+    }
+    results = sum(cue("quantities").search(bullet) is not None for bullet in bullets)
+    return min(1.0, results / min(_MOST_RESULTS, max(_FEWEST_RESULTS, len(bullets) // 2)))

@@ -1,0 +1,194 @@
+"""The arithmetic of the score, and its explanation."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from tailorbird.v1.match_pb2 import (
+    Breakdown,
+    Gap,
+    GapCategory,
+    GapNature,
+    Judgement,
+    Match,
+    Proof,
+    Severity,
+)
+from tailorbird.v1.progress_pb2 import Maker, Notice
+from tailorbird_scorer.matching.assess import Assessment, assess
+from tailorbird_scorer.matching.demand import (
+    DEGREE,
+    DUTY,
+    LANGUAGE,
+    LICENCE,
+    MAJOR,
+    SKILL,
+    SOFT_SKILL,
+    YEARS,
+    Demand,
+    Need,
+)
+from tailorbird_scorer.matching.pair import Pair
+
+# The parts of semantic fit.
+_TRADE_SHARE, _REQUIREMENTS_SHARE, _RESULTS_SHARE = 0.60, 0.32, 0.08
+# Where a posting asks for less than this, having worked in its trade makes up the weight.
+_LEAST_HARD_WEIGHT = 3.0
+_ENOUGH_RESULTS = 0.75
+_ENOUGH_TRADE_FIT = 0.5
+_NEAR, _ONLY_WORDING = 0.35, 0.75
+_CATEGORIES = {
+    SOFT_SKILL: GapCategory.GAP_CATEGORY_SOFT_SKILL,
+    YEARS: GapCategory.GAP_CATEGORY_EXPERIENCE,
+    DUTY: GapCategory.GAP_CATEGORY_EXPERIENCE,
+}
+
+
+class Weights(NamedTuple):
+    """The shares of coverage and of semantic fit in the score. They add up to 1."""
+
+    coverage: float
+    semantic: float
+
+
+class Scorecard:
+    """One pair's assessments, and what each is worth."""
+
+    def __init__(self, pair: Pair, weights: Weights, judgements: Mapping[str, Judgement]) -> None:
+        demand = pair.demand
+        self._pair, self._weights = pair, weights
+        self._assessments = [assess(need, pair, judgements) for need in demand.needs]
+        self._maker = Maker.MAKER_MODEL if judgements else Maker.MAKER_CODE
+        # What a weight of 1 is worth in coverage, and in semantic fit, out of 100.
+        self._per_hard = 100 / max(demand.hard_weight, _LEAST_HARD_WEIGHT)
+        self._per_semantic = 100 * _REQUIREMENTS_SHARE / (demand.semantic_weight or 1)
+        # What the trade is worth in each.
+        self._trade_in_coverage = 100 - self._per_hard * demand.hard_weight
+        self._trade_in_fit = 100 * (
+            _TRADE_SHARE + _REQUIREMENTS_SHARE * (not demand.semantic_weight)
+        )
+
+    def to_match(self) -> Match:
+        pair, assessments = self._pair, self._assessments
+        credit = sum(need.hard_weight * standing.credit for need, _, standing in assessments)
+        closeness = sum(need.semantic_weight * at.closeness for need, _, at in assessments)
+        coverage = self._per_hard * credit + self._trade_in_coverage * pair.trade_fit
+        semantic_fit = (
+            self._per_semantic * closeness
+            + self._trade_in_fit * pair.trade_fit
+            + 100 * _RESULTS_SHARE * pair.profile.quantified
+        )
+        gaps = [self._gap(each) for each in assessments if not each.standing.is_met]
+        return Match(
+            score=self._points(coverage, semantic_fit),
+            coverage=round(coverage, 2),
+            semantic_fit=round(semantic_fit, 2),
+            breakdown=self._breakdown(),
+            matched=[self._proof(each) for each in assessments if each.standing.is_met],
+            gaps=sorted([*gaps, *self._whole_resume_gaps()], key=lambda gap: -gap.points_at_stake),
+            notices=_notices(gaps, pair.demand),
+            maker=self._maker,
+            relevance=pair.relevance(),
+        )
+
+    def _points(self, coverage: float, semantic_fit: float) -> float:
+        return round(self._weights.coverage * coverage + self._weights.semantic * semantic_fit, 2)
+
+    def _at_stake(self, assessment: Assessment) -> float:
+        need, _, standing = assessment
+        return self._points(
+            self._per_hard * need.hard_weight * (1 - standing.credit),
+            self._per_semantic * need.semantic_weight * (1 - standing.closeness),
+        )
+
+    def _proof(self, assessment: Assessment) -> Proof:
+        need, requirement, standing = assessment
+        proof = Proof(
+            requirement_id=requirement.id,
+            name=requirement.name,
+            words=standing.words,
+            wording=standing.wording,
+            only_listed=standing.only_listed,
+            # No other wording makes a job longer, or a degree another.
+            points_at_stake=self._at_stake(assessment) if need.semantic_weight else 0,
+        )
+        if standing.place is not None:
+            line = self._pair.profile.passages[standing.place].line
+            proof.line_id, proof.evidence = line.id, line.text
+        return proof
+
+    def _gap(self, assessment: Assessment) -> Gap:
+        need, requirement, standing = assessment
+        gap = Gap(
+            requirement_id=requirement.id,
+            name=need.name,
+            category=_CATEGORIES.get(need.kind, GapCategory.GAP_CATEGORY_HARD_SKILL),
+            severity=_severity(need),
+            points_at_stake=self._at_stake(assessment),
+            nature=GapNature.GAP_NATURE_REAL,
+        )
+        if standing.place is not None and (standing.words or standing.closeness >= _NEAR):
+            is_wording = need.kind == SKILL and standing.closeness >= _ONLY_WORDING
+            gap.nature = GapNature.GAP_NATURE_WORDING if is_wording else GapNature.GAP_NATURE_NEAR
+            gap.nearest_line_id = self._pair.profile.passages[standing.place].line.id
+            gap.shown_instead = standing.words
+        return gap
+
+    def _whole_resume_gaps(self) -> Iterator[Gap]:
+        if (trade_fit := self._pair.trade_fit) < _ENOUGH_TRADE_FIT:
+            title, missing = self._pair.demand.job.title, 1 - trade_fit
+            yield Gap(
+                name=f"Experience as {title}" if title else "Experience in this line of work",
+                category=GapCategory.GAP_CATEGORY_EXPERIENCE,
+                severity=Severity.SEVERITY_HIGH,
+                points_at_stake=self._points(
+                    self._trade_in_coverage * missing, self._trade_in_fit * missing
+                ),
+                nature=GapNature.GAP_NATURE_REAL,
+            )
+        if (quantified := self._pair.profile.quantified) < _ENOUGH_RESULTS:
+            yield Gap(
+                name="Results with numbers",
+                category=GapCategory.GAP_CATEGORY_ACHIEVEMENT,
+                severity=Severity.SEVERITY_LOW if quantified else Severity.SEVERITY_MEDIUM,
+                points_at_stake=self._points(0, 100 * _RESULTS_SHARE * (1 - quantified)),
+                nature=GapNature.GAP_NATURE_WORDING,
+            )
+
+    def _breakdown(self) -> Breakdown:
+        years, trade_fit = self._topic(YEARS), 100 * self._pair.trade_fit
+        return Breakdown(
+            skills=self._topic(SKILL, LICENCE, LANGUAGE),
+            experience=round(trade_fit if years is None else (years + trade_fit) / 2, 1),
+            education=self._topic(DEGREE, MAJOR),
+            duties=self._topic(DUTY),
+            quantified_results=round(100 * self._pair.profile.quantified, 1),
+        )
+
+    def _topic(self, *kinds: int) -> float | None:
+        earned = total = 0.0
+        for need, _, standing in self._assessments:
+            if need.kind in kinds:
+                weight = need.hard_weight or need.semantic_weight
+                earned += weight * (standing.credit if need.hard_weight else standing.closeness)
+                total += weight
+        return round(100 * earned / total, 1) if total else None
+
+
+def _severity(need: Need) -> Severity.ValueType:
+    if need.kind == DUTY:
+        return Severity.SEVERITY_MEDIUM
+    if not need.required or need.kind == SOFT_SKILL:
+        return Severity.SEVERITY_LOW
+    if need.kind in (LICENCE, LANGUAGE):
+        return Severity.SEVERITY_BLOCKING
+    return Severity.SEVERITY_HIGH
+
+
+def _notices(gaps: list[Gap], demand: Demand) -> Iterator[Notice]:
+    for gap in gaps:
+        if gap.severity == Severity.SEVERITY_BLOCKING:
+            message = f"The posting requires {gap.name}, and the resume does not show it."
+            yield Notice(code="MUST_HAVE_MISSING", message=message)
+    if demand.hard_weight < _LEAST_HARD_WEIGHT:
+        message = "The posting names few requirements, so the score rests more on the kind of work."
+        yield Notice(code="FEW_REQUIREMENTS", message=message)

@@ -1,0 +1,146 @@
+"""Finding the line that proves a skill, a licence, a language or a duty."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from tailorbird.v1.match_pb2 import Wording
+from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
+from tailorbird_common.language.words import Span, content_stems, fold, has_chinese
+from tailorbird_scorer.matching.demand import LANGUAGE, SKILL, SOFT_SKILL, Option, Stems
+from tailorbird_scorer.matching.pair import Pair
+from tailorbird_scorer.matching.profile import Naming, Profile
+from tailorbird_scorer.matching.standing import (
+    ALIAS,
+    IMPLIED,
+    LISTED_CREDIT,
+    SAME,
+    SIMILAR,
+    WORDING_CREDIT,
+    Standing,
+)
+
+DUTY_MET = 0.5
+_SOFT_SKILL_MET = 0.7
+# Likeness of meaning alone never brings a hard skill all the way.
+_NEAR_SKILL = 0.6
+_WORDS_BETWEEN = 2
+_LANGUAGE_NAMES = {"en": "English", "zh": "Mandarin"}
+
+
+def assess_skill(option: Option, pair: Pair) -> Standing:
+    if proof := best_proof(list(find_proofs(option, pair.profile)), option, pair):
+        return proof
+    kind = option.requirement.kind
+    if kind == LANGUAGE:
+        return _written_in(option, pair.profile)
+    closeness, place = pair.nearest(option)
+    if kind == SOFT_SKILL:
+        return Standing(closeness >= _SOFT_SKILL_MET, 0, closeness, place)
+    if kind == SKILL and (relative := _find_relative(option.term, pair.profile)):
+        if option.requirement.or_equivalent:
+            return _proof(option, pair.profile, relative.place, relative.words, SIMILAR)
+        return Standing(False, 0, _NEAR_SKILL, relative.place, relative.words)
+    return Standing(False, 0, _NEAR_SKILL * closeness, place)
+
+
+def assess_duty(option: Option, pair: Pair) -> Standing:
+    closeness, place = pair.nearest(option)
+    only_listed = place is not None and not pair.profile.passages[place].shows_use
+    return Standing(closeness >= DUTY_MET, 0, closeness, place, only_listed=only_listed)
+
+
+def find_proofs(option: Option, profile: Profile) -> Iterator[Standing]:
+    """Every place that names the thing, implies it, or tells of it in nearly its words."""
+    if option.term:
+        for naming in profile.namings.get(option.term.name, ()):
+            yield _proof(option, profile, naming.place, naming.words, _wording(option, naming))
+    for stems in option.phrases:
+        if not all(stem in profile.phrases for stem in stems):
+            continue
+        for place, phrase in profile.phrases[stems[0]]:
+            if not (found := _find_together(stems, phrase)):
+                continue
+            words = profile.passages[place].text[found[0].start : found[-1].end]
+            # "Mentored" is mentoring, but "accounts" are not accounting, nor "market" marketing.
+            if option.term and len(stems) == 1 and not fold(words).endswith("ed"):
+                continue
+            is_same = tuple(word.text for word in found) in option.wordings
+            yield _proof(option, profile, place, words, SAME if is_same else SIMILAR)
+
+
+def best_proof(proofs: list[Standing], option: Option, pair: Pair) -> Standing | None:
+    """The one worth the most; of equals, the line that is most about it."""
+    if len(proofs) <= 1:
+        return proofs[0] if proofs else None
+    likeness = pair.likeness[option.row]
+    return max(proofs, key=lambda proof: (proof.credit, likeness[proof.place], proof.words))
+
+
+def _proof(
+    option: Option, profile: Profile, place: int, words: str, wording: Wording.ValueType
+) -> Standing:
+    # To list a licence or a degree is all that anyone can do with it.
+    can_be_shown = option.requirement.kind in (SKILL, SOFT_SKILL)
+    only_listed = can_be_shown and not profile.passages[place].shows_use
+    credit = WORDING_CREDIT[wording] if can_be_shown or wording == SIMILAR else 1.0
+    credit *= LISTED_CREDIT if only_listed else 1
+    return Standing(True, credit, 1.0, place, words, wording, only_listed)
+
+
+def _wording(option: Option, naming: Naming) -> Wording.ValueType:
+    if naming.term is not option.term:
+        return IMPLIED
+    # A resume stays in its language, so a translation is as near as it can come.
+    is_translation = has_chinese(naming.words) != has_chinese(option.requirement.quote)
+    if is_translation and naming.term.kind is not TermKind.TOOL:
+        return SAME
+    return SAME if _stems(naming.words) in option.wordings else ALIAS
+
+
+@lru_cache(maxsize=10_000)
+def _stems(words: str) -> Stems:
+    return tuple(content_stems(words))
+
+
+def _find_together(stems: Stems, phrase: tuple[Span, ...]) -> tuple[Span, ...]:
+    """The shortest stretch of `phrase` with all the stems, in any order, and little else."""
+    wanted = set(stems)
+    starts = [index for index, word in enumerate(phrase) if word.text in wanted]
+    if len(starts) >= len(wanted):
+        for length in range(len(wanted), len(stems) + _WORDS_BETWEEN + 1):
+            for start in starts:
+                stretch = phrase[start : start + length]
+                if wanted <= {word.text for word in stretch}:
+                    return stretch
+    return ()
+
+
+def _find_relative(term: Term | None, profile: Profile) -> Naming | None:
+    """For a tool, another of its kind, as RabbitMQ is for Kafka."""
+    if term is None or term.kind is not TermKind.TOOL:
+        return None
+    for family in _families(term):
+        relatives = [
+            naming
+            for naming in profile.namings.get(family.name, ())
+            if naming.term.kind is TermKind.TOOL and family in _families(naming.term)
+        ]
+        if relatives:
+            return max(relatives, key=lambda at: (profile.is_shown[at.place], at.words))
+    return None
+
+
+@lru_cache(maxsize=10_000)
+def _families(term: Term) -> tuple[Term, ...]:
+    return tuple(filter(None, map(load_vocabulary().lookup, term.implies)))
+
+
+def _written_in(option: Option, profile: Profile) -> Standing:
+    """A resume is itself proof of the language that it is written in."""
+    language = load_vocabulary().lookup(_LANGUAGE_NAMES.get(profile.resume.language, ""))
+    if not language or not profile.bodies:
+        return Standing()
+    if option.term not in (language, *load_vocabulary().implied_by(language)):
+        return Standing()
+    _, place = max(profile.bodies, key=lambda body: len(profile.passages[body[1]].text.strip()))
+    return Standing(True, 1.0, 1.0, place)

@@ -1,0 +1,26 @@
+"""How a resume stands with one requirement."""
+
+from typing import NamedTuple
+
+from tailorbird.v1.match_pb2 import Wording
+
+SAME, ALIAS = Wording.WORDING_SAME, Wording.WORDING_ALIAS
+IMPLIED, SIMILAR = Wording.WORDING_IMPLIED, Wording.WORDING_SIMILAR
+
+# Employers search for words, so the posting's own are worth the most.
+WORDING_CREDIT = {SAME: 1.0, ALIAS: 0.9, IMPLIED: 0.8, SIMILAR: 0.75}
+LISTED_CREDIT = 0.7
+
+
+class Standing(NamedTuple):
+    """`place` and `words` prove a requirement that is met; for another they are the nearest."""
+
+    is_met: bool = False
+    # Its share of the requirement's weight in coverage.
+    credit: float = 0.0
+    # Its share of the requirement's weight in semantic fit.
+    closeness: float = 0.0
+    place: int | None = None
+    words: str = ""
+    wording: Wording.ValueType = SIMILAR
+    only_listed: bool = False

@@ -1,0 +1,70 @@
+"""Years of experience, overall and in one skill."""
+
+from tailorbird_common.language.vocabulary import TermKind
+from tailorbird_scorer.matching.demand import Option
+from tailorbird_scorer.matching.meaning import ENTRY_TO_JOB
+from tailorbird_scorer.matching.pair import Pair
+from tailorbird_scorer.matching.profile import Profile
+from tailorbird_scorer.matching.skills import find_proofs
+from tailorbird_scorer.matching.standing import LISTED_CREDIT, SAME, Standing
+
+_RELATED_JOB = 0.4
+
+
+def assess_years(option: Option, pair: Pair) -> Standing:
+    if not option.requirement.years_of:
+        return related_years(option.requirement.years, pair.job_fits, pair)
+    profile = pair.profile
+    proofs = [proof.place for proof in find_proofs(option, profile) if proof.place is not None]
+    using = {profile.passages[place].entry_id for place in proofs}
+    if option.term and option.term.kind is TermKind.TOOL:
+        fits = [0.0] * len(profile.jobs)
+    else:
+        # Nobody writes "backend development" under every job that was just that.
+        subject = pair.demand.option_vectors[option.row]
+        likeness = ENTRY_TO_JOB.credits(profile.job_vectors @ subject).tolist()
+        fits = [(own * trade) ** 0.5 for own, trade in zip(likeness, pair.job_fits, strict=True)]
+    fits = [1.0 if job.id in using else fit for job, fit in zip(profile.jobs, fits, strict=True)]
+    return related_years(option.requirement.years, fits, pair, may_be_claimed=bool(proofs))
+
+
+def related_years(
+    years: float, fits: list[float], pair: Pair, *, may_be_claimed: bool = True
+) -> Standing:
+    """Each month counts once, for as much as the best-fitting job held in it fits."""
+    profile, wanted = pair.profile, max(1, round(12 * years))
+    if may_be_claimed and not profile.months_in(frozenset(range(len(fits)))):
+        return _claimed_years(years, pair)
+    best_first = sorted(range(len(fits)), key=lambda job: -fits[job])
+    credit, counted, related = 0.0, 0, 0
+    for count, job in enumerate(best_first, 1):
+        months = min(wanted, profile.months_in(frozenset(best_first[:count])))
+        credit += fits[job] * (months - counted) / wanted
+        counted = months
+        if fits[job] >= _RELATED_JOB:
+            related = count
+    months = profile.months_in(frozenset(best_first[:related]))
+    if not months:
+        return Standing(False, credit)
+    place = _dates_place(profile, best_first[0])
+    return Standing(months >= wanted, credit, months / wanted, place, _length(months), SAME)
+
+
+def _claimed_years(years: float, pair: Pair) -> Standing:
+    """With no dates to count, the summary's word is taken, as a listed skill is."""
+    if not pair.profile.claimed_years:
+        return Standing()
+    claimed, place = pair.profile.claimed_years
+    share = min(1.0, claimed / years) if years else 1.0
+    is_met = share == 1 and pair.trade_fit >= _RELATED_JOB
+    credit = LISTED_CREDIT * share * pair.trade_fit
+    return Standing(is_met, credit, share * pair.trade_fit, place, _length(12 * claimed), SAME)
+
+
+def _dates_place(profile: Profile, job: int) -> int | None:
+    return profile.heading_place(profile.jobs[job], profile.jobs[job].period.text)
+
+
+def _length(months: int) -> str:
+    parts = zip(divmod(months, 12), ("year", "month"), strict=True)
+    return " ".join(f"{count} {unit}{'s' * (count > 1)}" for count, unit in parts if count)

@@ -1,0 +1,116 @@
+"""The scorer's gRPC face. Its work is imported on first use, so that a start is quick."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterator
+from datetime import date
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.job_pb2 import Job
+from tailorbird.v1.match_pb2 import GapAnalysis, Judgements
+from tailorbird.v1.scorer_pb2 import (
+    AnalyzeGapsRequest,
+    AnalyzeGapsResponse,
+    AnalyzeJobRequest,
+    AnalyzeJobResponse,
+    DescribeScorerRequest,
+    DescribeScorerResponse,
+    JudgeMatchRequest,
+    JudgeMatchResponse,
+    ScoreMatchesRequest,
+    ScoreMatchesResponse,
+)
+from tailorbird.v1.scorer_pb2_grpc import ScorerServiceServicer
+from tailorbird_common.model import ModelClient, Role
+from tailorbird_common.progress import Reporter, stream_work
+from tailorbird_common.serving import Context
+from tailorbird_common.settings import Settings
+
+if TYPE_CHECKING:
+    from tailorbird_scorer.matching.pair import Pair
+
+# Few enough for results to flow and a cancel to be noticed, enough to repay a change of thread.
+_PAIRS_AT_A_TIME = 32
+
+
+class ScorerService(ScorerServiceServicer):
+    def __init__(self, settings: Settings, model: ModelClient) -> None:
+        self._settings, self._model = settings, model
+
+    async def DescribeScorer(
+        self, request: DescribeScorerRequest, context: Context
+    ) -> DescribeScorerResponse:
+        from tailorbird_scorer.posting import ANALYZER_VERSION
+
+        model = self._model.name(Role.READER)
+        return DescribeScorerResponse(model=model, analyzer_version=ANALYZER_VERSION)
+
+    async def AnalyzeJob(
+        self, request: AnalyzeJobRequest, context: Context
+    ) -> AsyncIterator[AnalyzeJobResponse]:
+        async def analyze(report: Reporter) -> Job:
+            from tailorbird_scorer.posting import analyze_posting
+
+            return await asyncio.to_thread(analyze_posting, request.name, request.text)
+
+        async for response in stream_work(AnalyzeJobResponse, analyze):
+            yield response
+
+    async def ScoreMatches(
+        self, request: ScoreMatchesRequest, context: Context
+    ) -> AsyncIterator[ScoreMatchesResponse]:
+        responses = self._score(request)
+        while batch := await asyncio.to_thread(list, islice(responses, _PAIRS_AT_A_TIME)):
+            for response in batch:
+                yield response
+
+    async def JudgeMatch(
+        self, request: JudgeMatchRequest, context: Context
+    ) -> AsyncIterator[JudgeMatchResponse]:
+        async def judge(report: Reporter) -> Judgements:
+            if not self._model.available(Role.READER):
+                return Judgements()
+            pair = await asyncio.to_thread(self._pair, request)
+            from tailorbird_scorer.matching.judge import judge_match
+
+            return await judge_match(pair, request.requirement_ids, self._model, report)
+
+        async for response in stream_work(JudgeMatchResponse, judge):
+            yield response
+
+    async def AnalyzeGaps(
+        self, request: AnalyzeGapsRequest, context: Context
+    ) -> AsyncIterator[AnalyzeGapsResponse]:
+        async def analyze(report: Reporter) -> GapAnalysis:
+            from tailorbird_scorer.matching.gaps import analyze_gaps
+
+            return analyze_gaps(request.resume, request.job, request.match)
+
+        async for response in stream_work(AnalyzeGapsResponse, analyze):
+            yield response
+
+    def _score(self, request: ScoreMatchesRequest) -> Iterator[ScoreMatchesResponse]:
+        from tailorbird_scorer.matching import Matcher
+
+        if request.judgements.judgements and len(request.jobs) != 1:
+            raise TailorbirdError(Reason.BAD_REQUEST, "Judgements belong to exactly one job.")
+        matcher = Matcher(self._settings, _read_day(request.today))
+        for resume, job, match in matcher.score_all(
+            request.resumes, request.jobs, request.judgements
+        ):
+            yield ScoreMatchesResponse(resume_index=resume, job_index=job, match=match)
+
+    def _pair(self, request: JudgeMatchRequest) -> "Pair":
+        from tailorbird_scorer.matching import Matcher
+
+        # Years are never judged, so the day has no bearing here.
+        matcher = Matcher(self._settings, date.today())
+        return matcher.pair(matcher.read_resume(request.resume), matcher.read_job(request.job))
+
+
+def _read_day(text: str) -> date:
+    try:
+        return date.fromisoformat(text) if text else date.today()
+    except ValueError:
+        raise TailorbirdError(Reason.BAD_REQUEST, "today must be written YYYY-MM-DD.") from None
