@@ -11,9 +11,10 @@ Run = tuple[str, ...]
 
 _RUN_LENGTH = 6
 _SHORTEST_TELLING_LINE = 3
-# One borrowed sentence is tailoring; a few of them, or half of a short posting, are a copy.
+# One borrowed sentence is tailoring; a few of them, or most of a short posting, are a copy.
 _RUNS_IN_A_COPY = 16
 _RUNS_IN_A_SHORT_COPY = 3
+_SHARE_OF_A_SHORT_POSTING = 0.75
 
 
 def word_runs(lines: Iterable[str]) -> frozenset[Run]:
@@ -26,37 +27,39 @@ def word_runs(lines: Iterable[str]) -> frozenset[Run]:
     return frozenset(runs)
 
 
-def holds_copy(resume_runs: frozenset[Run], posting_runs: frozenset[Run]) -> bool:
-    enough = min(_RUNS_IN_A_COPY, max(_RUNS_IN_A_SHORT_COPY, len(posting_runs) // 2))
-    return len(resume_runs & posting_runs) >= enough
+class Original:
+    """A posting's text, to know again in resumes."""
 
-
-def without_copy(resume: Resume, posting: str) -> Resume:
-    """The resume with spaces in place of the posting's text. Dated headings are its own."""
-    original = _Posting(posting)
-    cleaned = Resume()
-    cleaned.CopyFrom(resume)
-    for line in cleaned.header:
-        original.cut_from(line)
-    for _, entry in all_entries(cleaned):
-        for line in entry.body:
-            original.cut_from(line)
-        if not entry.HasField("period"):
-            for line in entry.heading:
-                original.cut_from(line)
-            if not any(entry.role in line.text for line in entry.heading):
-                entry.role = ""
-    return cleaned
-
-
-class _Posting:
     def __init__(self, text: str) -> None:
-        words = _words(text)
-        self._windows = frozenset(_windows(words))
-        self._lines = frozenset(map(_words, text.splitlines()))
+        words, lines = _words(text), text.splitlines()
+        line_runs = word_runs(lines)
+        # Pasting may keep the line breaks or lose them.
+        self._runs = line_runs.union(_windows(words))
+        self._lines = frozenset(map(_words, lines))
         self._spaced = f" {' '.join(words)} "
+        most = _SHARE_OF_A_SHORT_POSTING * len(line_runs)
+        self._runs_in_a_copy = min(_RUNS_IN_A_COPY, max(_RUNS_IN_A_SHORT_COPY, most))
 
-    def cut_from(self, line: Line) -> None:
+    def is_copied_in(self, resume_runs: frozenset[Run]) -> bool:
+        return len(resume_runs & self._runs) >= self._runs_in_a_copy
+
+    def cut_from(self, resume: Resume) -> Resume:
+        """The resume with spaces in place of the posting's text. Dated headings are its own."""
+        cleaned = Resume()
+        cleaned.CopyFrom(resume)
+        for line in cleaned.header:
+            self._cut_from_line(line)
+        for _, entry in all_entries(cleaned):
+            for line in entry.body:
+                self._cut_from_line(line)
+            if not entry.HasField("period"):
+                for line in entry.heading:
+                    self._cut_from_line(line)
+                if not any(entry.role in line.text for line in entry.heading):
+                    entry.role = ""
+        return cleaned
+
+    def _cut_from_line(self, line: Line) -> None:
         spans = _spans(line.text)
         words = _words(line.text)
         is_excerpt = len(words) >= _SHORTEST_TELLING_LINE and f" {' '.join(words)} " in self._spaced
@@ -64,7 +67,7 @@ class _Posting:
             line.text = ""
             return
         for first, window in enumerate(_windows(words)):
-            if window in self._windows:
+            if window in self._runs:
                 line.text = blank(line.text, spans[first].start, spans[first + _RUN_LENGTH - 1].end)
 
 

@@ -7,7 +7,7 @@ from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
 from tailorbird_common.language.encoder import Encoder, normalize
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import content_stems, detect_language, fold, split_sentences
-from tailorbird_scorer.matching.copies import word_runs
+from tailorbird_scorer.matching.copies import Original
 from tailorbird_scorer.matching.cues import cue
 from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, read_meaning
 
@@ -59,7 +59,7 @@ class Need:
 class Demand:
     def __init__(self, job: Job, encoder: Encoder) -> None:
         self.job = job
-        self.word_runs = word_runs(job.text.splitlines())
+        self.original = Original(job.text)
         self.conditions = [
             requirement
             for requirement in job.requirements

@@ -10,7 +10,6 @@ from tailorbird.v1.progress_pb2 import Maker, Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.language.encoder import load_encoder
 from tailorbird_common.settings import Settings
-from tailorbird_scorer.matching.copies import holds_copy, without_copy
 from tailorbird_scorer.matching.demand import Demand
 from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.profile import Profile
@@ -45,8 +44,8 @@ class Matcher:
 
     def pair(self, profile: Profile, demand: Demand) -> Pair:
         """The two side by side, without any copy of the posting that the resume holds."""
-        if holds_copy(profile.word_runs, demand.word_runs):
-            profile = self.read_resume(without_copy(profile.resume, demand.job.text))
+        if demand.original.is_copied_in(profile.word_runs):
+            profile = self.read_resume(demand.original.cut_from(profile.resume))
         return Pair(profile, demand)
 
     def score(
