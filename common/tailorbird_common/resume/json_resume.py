@@ -25,6 +25,7 @@ SECTION_KEYS = {
     pb.SECTION_KIND_VOLUNTEER: "volunteer",
     pb.SECTION_KIND_AWARDS: "awards",
 }
+SECTION_KINDS = {key: kind for kind, key in SECTION_KEYS.items()} | {"other": pb.SECTION_KIND_OTHER}
 # What each section calls an entry's organization and its role.
 ENTRY_KEYS = {
     "work": ("name", "position"),

@@ -493,3 +493,38 @@ class Link(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Link: _TypeAlias = Link  # noqa: Y015
+
+@_typing.final
+class Correction(_message.Message):
+    """A user's mending of one thing that was misread."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TARGET_ID_FIELD_NUMBER: _builtins.int
+    FIELD_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    target_id: _builtins.str
+    """The id of a section, entry or line, or "person"."""
+    field: _builtins.str
+    """A section has "kind"; a line, "text"; an entry, "organization", "role", "location", "degree",
+    "major", "start" and "end"; the person, "name", "headline", "email", "phone", "location"
+    and "address".
+    """
+    value: _builtins.str
+    """The right value. A kind is a name such as "work"; an end may be "present".
+    Empty clears any field but a kind or a line's text.
+    """
+    def __init__(
+        self,
+        *,
+        target_id: _builtins.str = ...,
+        field: _builtins.str = ...,
+        value: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["field", b"field", "target_id", b"target_id", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Correction: _TypeAlias = Correction  # noqa: Y015

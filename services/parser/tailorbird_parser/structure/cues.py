@@ -1,0 +1,125 @@
+"""What the words of a piece of text say about it: a sentence, a job title, an employer."""
+
+import re
+from functools import lru_cache
+
+from tailorbird_common.language.words import has_chinese, is_stop_word
+from tailorbird_parser.structure.lexicon import cue, key_of, labels, role_nouns, words_of
+
+_COUNT = r"(?<![\d.])\d{1,2}\+?\s*(?:(?:years?|yrs?|months?|mos?)\b|年|个月)"
+DURATION = re.compile(
+    rf"[(（]?(?:{_COUNT}(?:,?\s*{_COUNT})?|less than a year)[)）]?", re.IGNORECASE
+)
+
+_BRACKETED = re.compile(r"\s*[(（][^()（）]*[)）]")
+_PIECE_BREAK = re.compile(r"[\t|｜•·]| [-–—] ")
+_QUALIFIER = re.compile(r",| (?:of|for|in|to|at|[-–—]) |\s(?:I{1,3}|IV|\d)$", re.IGNORECASE)
+_LABEL = re.compile(r"\s*(?P<label>[^:：\t]{1,70}?)\s*(?:[:：]\s*|\t|$)")
+_CHINESE_PIECE_BREAK = re.compile(r"\s+")
+_LONGEST_NAME_WORDS = 14
+_LONGEST_CHINESE_NAME = 28
+_LONGEST_CHINESE_CLAUSES = 16
+
+
+def without_brackets(text: str) -> str:
+    return _BRACKETED.sub("", text).strip()
+
+
+def split_label(text: str, group: str) -> tuple[str, str]:
+    """The field that a leading label names, and what follows; or "" and all of the text."""
+    match = _LABEL.match(text)
+    if match and (field := labels(group).get(key_of(match["label"]))):
+        return field, text[match.end() :]
+    return "", text
+
+
+@lru_cache(maxsize=4096)
+def is_prose(text: str) -> bool:
+    """Whether it reads as a sentence, and not as names and titles."""
+    pieces = (piece.strip() for piece in _PIECE_BREAK.split(without_brackets(text)))
+    return any(
+        _is_chinese_prose(piece) if has_chinese(piece) else _is_english_prose(piece)
+        for piece in pieces
+        if piece
+    )
+
+
+def _is_english_prose(text: str) -> bool:
+    words = text.split()
+    telling = [word for word in words[1:] if word[0].isalpha() and not is_stop_word(word)]
+    lower = sum(word.islower() for word in telling)
+    if len(words) > _LONGEST_NAME_WORDS:
+        return lower > 2 or len(words) > 2 * _LONGEST_NAME_WORDS
+    if not lower:
+        return False
+    if text[-1] in ".!;" and not cue("legal_forms").ends(text) and len(words) > 2:
+        return 2 * lower >= len(telling)
+    if role_likeness(text) >= 3 and len(words) < 8:
+        return False
+    opens_with_verb = words[0].endswith(("ed", "ing")) or words[0] in cue("verbs")
+    return 2 * lower > len(telling) and len(words) >= (3 if opens_with_verb else 6)
+
+
+def _is_chinese_prose(text: str) -> bool:
+    if "。" in text or text.endswith(("；", ";")):
+        return True
+    if text.startswith(cue("verbs").chinese) and not role_nouns().ends(text[:6]):
+        return True
+    clauses = re.split("[，,；]", text)
+    if len(clauses) > 1 and len(text) > _LONGEST_CHINESE_CLAUSES:
+        return not any(map(names_institution, clauses))
+    return max(map(len, _CHINESE_PIECE_BREAK.split(text))) > _LONGEST_CHINESE_NAME
+
+
+def names_institution(text: str) -> bool:
+    """Whether it surely names a company or another body."""
+    name = without_brackets(text)
+    if has_chinese(name):
+        return cue("organizations").ends(name) or "公司" in name
+    return cue("legal_forms").ends(name) or cue("organizations").occurs_in(name)
+
+
+@lru_cache(maxsize=4096)
+def role_likeness(text: str) -> float:
+    """3 for "Director of Sales", whose head is a role; 1.5 if a role is named elsewhere."""
+    title = without_brackets(text)
+    if has_chinese(title):
+        if any(map(role_nouns().ends, re.split(r"[/、&\s-]", title))):
+            return 3 if role_nouns().ends(title) else 2
+        return 1.5 if any(len(n) > 1 and n in title for n in role_nouns().chinese) else 0
+    if role_nouns().ends(_QUALIFIER.split(title)[0]) or role_nouns().ends(title):
+        return 3
+    return 1.5 if role_nouns().occurs_in(text) else 0
+
+
+@lru_cache(maxsize=4096)
+def organization_likeness(text: str) -> float:
+    """3 for "Acme Ltd", 1 for a name with no cue, and less for a team or a job title."""
+    name = without_brackets(text)
+    if role_likeness(text) >= 3 and not cue("organizations").ends(name):
+        return 0 if names_institution(name) else -2
+    if names_institution(name):
+        return 3
+    if cue("departments").ends(name):
+        return 0
+    if cue("trades").ends(name):
+        return 1.6
+    return 1 - role_likeness(text) / 3
+
+
+def names_school(text: str) -> bool:
+    text = re.sub(
+        r"high school diploma|(?:secondary|high) school certificate", "", text, flags=re.I
+    )
+    return cue("schools").occurs_in(text)
+
+
+def names_degree(text: str) -> bool:
+    # After a comma, "MA" and "MS" are states.
+    text = re.sub(r", M[AS]\b(?! in)", "", text)
+    return cue("degrees").occurs_in(text) or words_of(text)[:1] in (("be",), ("aa",))
+
+
+def is_duration(text: str) -> bool:
+    """Whether all of it is a length of time, such as "2 yrs 3 mos"."""
+    return DURATION.fullmatch(text.strip()) is not None

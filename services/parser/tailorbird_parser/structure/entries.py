@@ -1,0 +1,144 @@
+"""From the lines of a section to its entries."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tailorbird.v1.resume_pb2 import Period
+from tailorbird_parser.reading.source import SourceLine
+from tailorbird_parser.structure.cues import names_institution, role_likeness, split_label
+from tailorbird_parser.structure.fragments import Heading, cut_heading
+from tailorbird_parser.structure.grouping import Group, group_jobs, group_schools, make_rows
+from tailorbird_parser.structure.job_fields import JobFields, read_jobs
+from tailorbird_parser.structure.lexicon import cue
+from tailorbird_parser.structure.looks import look_of
+from tailorbird_parser.structure.school_fields import read_school
+
+
+@dataclass
+class DraftEntry:
+    """An entry whose lines have no ids yet."""
+
+    heading: list[SourceLine] = field(default_factory=list)
+    body: list[SourceLine] = field(default_factory=list)
+    organization: str = ""
+    role: str = ""
+    location: str = ""
+    period: Period | None = None
+    degree: str = ""
+    major: str = ""
+
+
+def find_entries(kind: str, lines: Sequence[SourceLine]) -> list[DraftEntry]:
+    if not lines:
+        return []
+    columns = _column_heads(lines[0])
+    rows = make_rows(lines[1:] if columns else lines)
+    is_timeline = kind == "other" and any(row.heads and row.dating == 2 for row in rows)
+    if not rows or not (is_timeline or kind in ("work", "education", "projects", "volunteer")):
+        return [DraftEntry(body=list(lines))]
+    groups = group_schools(rows) if kind == "education" else group_jobs(rows)
+    headings = [cut_heading([row.line for row in group.head], columns) for group in groups]
+    if kind == "education":
+        entries = _schools(groups, headings)
+    elif kind == "projects":
+        entries = list(map(_project, groups, headings))
+    else:
+        entries = _jobs(groups, headings)
+    if columns:
+        entries[0].heading.insert(0, lines[0])
+    return entries
+
+
+def _column_heads(line: SourceLine) -> list[str]:
+    """The fields that a table's head row names, if the line is one."""
+    named = [split_label(cell.text, "entry") for cell in line.cells]
+    fields = [name if not rest else "" for name, rest in named]
+    return fields if sum(map(bool, fields)) > max(1, len(fields) / 2) else []
+
+
+def _draft(group: Group, heading: Heading, last_named: int) -> DraftEntry:
+    """The heading ends with the last line that gave a field."""
+    head = group.head[: max(last_named, heading.last_used) + 1]
+    return DraftEntry(
+        heading=[row.line for row in head],
+        body=[row.line for row in group.rows if row not in head],
+        location=heading.location,
+        period=heading.period,
+    )
+
+
+def _schools(groups: Sequence[Group], headings: Sequence[Heading]) -> list[DraftEntry]:
+    entries: list[DraftEntry] = []
+    for group, heading in zip(groups, headings, strict=True):
+        fields = read_school(heading.fragments)
+        entry = _draft(group, heading, fields.last_line)
+        entry.organization, entry.degree, entry.major = fields.school, fields.degree, fields.major
+        above = entries[-1] if entries else None
+        # A second degree under one school's name.
+        if above and not entry.organization and entry.degree and len(above.heading) > 1:
+            if above.organization and above.organization in above.heading[0].text:
+                entry.organization = above.organization
+        entries.append(entry)
+    return entries
+
+
+def _project(group: Group, heading: Heading) -> DraftEntry:
+    """A project is named first, whatever it is called."""
+    pieces = heading.fragments
+    roles = (f for f in pieces[1:] if f.field == "role" or role_likeness(f.text) >= 3)
+    role = next(roles, None)
+    name = next((f for f in pieces if f.field == "organization"), pieces[0] if pieces else None)
+    entry = _draft(group, heading, max((f.line for f in (name, role) if f), default=0))
+    entry.organization, entry.role = name.text if name else "", role.text if role else ""
+    return entry
+
+
+def _jobs(groups: Sequence[Group], headings: Sequence[Heading]) -> list[DraftEntry]:
+    entries: list[DraftEntry] = []
+    # The latest entry that names its employer on a line above its role.
+    parent: DraftEntry | None = None
+    readings = read_jobs([heading.fragments for heading in headings])
+    for group, heading, fields in zip(groups, headings, readings, strict=True):
+        is_role = parent is not None and _is_further_role(parent, group, heading, fields)
+        if is_role:
+            first = heading.fragments[0]
+            fields = JobFields("", first.text, None, (first.line, first.place, 0))
+        entry = _draft(group, heading, fields.last_line)
+        entry.organization, entry.role = fields.organization, fields.role
+        if parent and is_role:
+            entry.organization = parent.organization
+            entry.location = entry.location or parent.location
+            if not parent.role:
+                # So far the employer stood alone: it heads its first role.
+                entries.pop()
+                entry.heading[:0], entry.body[:0] = parent.heading, parent.body
+                parent = entry
+        else:
+            parent = entry if _employer_stands_above(fields, entry) else None
+        entries.append(entry)
+    return entries
+
+
+def _employer_stands_above(fields: JobFields, entry: DraftEntry) -> bool:
+    if not fields.organization_slot:
+        return False
+    if not fields.role_slot:
+        return not any(line.marker for line in entry.body)
+    return fields.organization_slot[0] < fields.role_slot[0]
+
+
+def _is_further_role(parent: DraftEntry, group: Group, heading: Heading, fields: JobFields) -> bool:
+    """Whether the entry is a role under the employer that `parent` names."""
+    if not heading.fragments or cue("self_employed").occurs_in(heading.fragments[0].text):
+        return False
+    if names_institution(fields.organization):
+        return False
+    opening = group.head[heading.fragments[0].line].look
+    employer = next(
+        (line for line in parent.heading if parent.organization in line.text), parent.heading[0]
+    )
+    like_employer = opening.matches(look_of(employer))
+    if role_likeness(heading.fragments[0].text) >= 2:
+        return not fields.organization or not like_employer
+    roles = [line for line in parent.heading if parent.role and parent.role in line.text]
+    return not like_employer and (not roles or opening.matches(look_of(roles[-1])))

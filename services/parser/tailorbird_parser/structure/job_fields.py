@@ -1,0 +1,199 @@
+"""Which piece of a heading is the employer, and which the role.
+
+Every way to read a heading is scored by its words. Then the entries of a section vote, since one
+writer lays them all out alike: an entry with no cue follows those that have one.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import permutations
+
+from tailorbird_common.language.words import HAN, has_chinese
+from tailorbird_parser.structure.cues import (
+    names_institution,
+    organization_likeness,
+    role_likeness,
+    without_brackets,
+)
+from tailorbird_parser.structure.fragments import Fragment
+from tailorbird_parser.structure.lexicon import cue
+
+# Where one fragment may hold both fields, and what it costs to cut there.
+_CUTS = (
+    (re.compile(r"\s(?:at|AT|At|@)\s|\s?@(?=\w)|(?:担任|任职?)(?=..)"), 0.0),
+    (re.compile(r"\s[-–—－~]+\s|\s?[–—]+\s?|\s?[:：]\s?|\s?·\s?"), 0.5),
+    (re.compile(r"\s?[,，]\s?"), 0.7),
+    (re.compile(rf"(?<=[{HAN}）)])\s+|\s+(?=[{HAN}])"), 0.6),
+    (re.compile(rf"\s?/\s?|(?<=[{HAN}])-|\s(?:for|with)\s"), 1.1),
+    (re.compile(r"\s?[(（](?=[^()（）]+[)）]$)"), 1.2),
+    (
+        re.compile(
+            rf"(?:(?<=公司|集团|银行|医院|学校|中心|大学|中学|酒店)|(?<=事务所))(?=[{HAN}A-Z])"
+        ),
+        1.0,
+    ),
+)
+_NAME_BREAK = re.compile(rf"\s[-–—－]+\s|\s?[—·]\s?|(?<=[{HAN}）])[\s/，-]+(?=[{HAN}A-Z])")
+_SECTION_VOTE = 1.6
+_LABELLED = 10.0
+_MOST_FRAGMENTS = 8
+
+# A field's line, its place in that line, and its side of a cut.
+_Slot = tuple[int, int, int] | None
+
+
+@dataclass(frozen=True)
+class JobFields:
+    """One way to read a heading."""
+
+    organization: str = ""
+    role: str = ""
+    organization_slot: _Slot = None
+    role_slot: _Slot = None
+    score: float = 0.0
+
+    @property
+    def shape(self) -> tuple[_Slot, _Slot]:
+        return self.organization_slot, self.role_slot
+
+    @property
+    def last_line(self) -> int:
+        return max((slot[0] for slot in self.shape if slot), default=0)
+
+
+def read_jobs(headings: Sequence[Sequence[Fragment]]) -> list[JobFields]:
+    """The best reading of each heading of one section."""
+    readings = [list(_readings(fragments[:_MOST_FRAGMENTS])) for fragments in headings]
+    favourites = [max(each, key=lambda reading: reading.score) for each in readings]
+    votes: Counter[tuple[_Slot, _Slot]] = Counter()
+    for favourite in favourites:
+        votes[favourite.shape] += _weight(favourite)
+
+    def best(candidates: list[JobFields], own: JobFields) -> JobFields:
+        def support(reading: JobFields) -> float:
+            others = votes[reading.shape] - _weight(own) * (reading.shape == own.shape)
+            return _SECTION_VOTE * others / max(1, votes.total() - _weight(own))
+
+        return max(candidates, key=lambda reading: reading.score + support(reading))
+
+    return [best(*pair) for pair in zip(readings, favourites, strict=True)]
+
+
+def _weight(reading: JobFields) -> int:
+    """A reading that its words make plain counts for more."""
+    return 4 if reading.score > 3.4 else 1
+
+
+def _readings(fragments: Sequence[Fragment]) -> Iterator[JobFields]:
+    yield JobFields()
+    for one in fragments:
+        slot = (one.line, one.place, 0)
+        lateness = _lateness(fragments, one)
+        yield JobFields(_name(one.text), "", slot, None, _as_organization(one) - lateness)
+        yield JobFields("", _title(one.text), None, slot, _as_role(one) - lateness)
+        yield from _cut_readings(one, lateness)
+    for first, second in permutations(fragments, 2):
+        score = _as_organization(first) + _as_role(second)
+        score -= _lateness(fragments, first) + _lateness(fragments, second) - 0.3
+        # With no other cue, Chinese names the employer first and English the role.
+        employer_first = (first.line, first.place) < (second.line, second.place)
+        score += 0.05 * (employer_first == has_chinese(first.text + second.text))
+        slots = (first.line, first.place, 0), (second.line, second.place, 0)
+        yield JobFields(_name(first.text), _title(second.text), *slots, score)
+
+
+def _lateness(fragments: Sequence[Fragment], fragment: Fragment) -> float:
+    index = fragments.index(fragment)
+    return 0.3 * index + 0.4 * max(0, fragment.line - fragments[0].line - 1)
+
+
+def _cut_readings(fragment: Fragment, lateness: float) -> Iterator[JobFields]:
+    if fragment.field:
+        return
+    text = fragment.text
+    for pattern, cost in _CUTS:
+        for cut in pattern.finditer(text):
+            left, right = text[: cut.start()].strip(" ,，"), text[cut.end() :].strip()
+            if cut[0].endswith(("(", "（")):
+                right = right[:-1]
+            if not (left and right) or left.count("(") > left.count(")") or _is_suffix(right):
+                continue
+            slots = (fragment.line, fragment.place, 1), (fragment.line, fragment.place, 2)
+            score = 0.3 - cost - lateness + 0.001 * cut.start()
+            yield JobFields(
+                _name(right), _title(left), slots[1], slots[0], score + _pair(right, left) + 0.02
+            )
+            if "at" not in cut[0].lower():
+                yield JobFields(
+                    _name(left),
+                    _title(right),
+                    *slots,
+                    score + _pair(left, right) - 0.002 * cut.start(),
+                )
+
+
+def _is_suffix(text: str) -> bool:
+    """What follows a comma or a bracket without being a name of its own."""
+    first = re.split(r"[,\s]", text)[0]
+    return first in cue("legal_forms") or (text in cue("work_types") and not has_chinese(text))
+
+
+def _pair(organization: str, role: str) -> float:
+    return _organization_score(organization) + _role_score(role)
+
+
+def _as_organization(fragment: Fragment) -> float:
+    if fragment.field:
+        return _LABELLED if fragment.field == "organization" else -_LABELLED
+    return _organization_score(fragment.text)
+
+
+def _as_role(fragment: Fragment) -> float:
+    if fragment.field:
+        return _LABELLED if fragment.field == "role" else -_LABELLED
+    return _role_score(fragment.text)
+
+
+def _organization_score(text: str) -> float:
+    if text in cue("work_types"):
+        return -1
+    name = _name(text)
+    # What is cut away must not be the role.
+    loses_role = name != text and role_likeness(text.replace(name, "").strip(" -–—·")) >= 3
+    return organization_likeness(name) - 1.5 * loses_role - 0.8 * text[0].islower() * (" " in text)
+
+
+def _role_score(text: str) -> float:
+    if text in cue("work_types"):
+        return 0.6
+    likeness = role_likeness(text)
+    parts = re.split(r",| at | [-–—] |(?<=[^ -~])\s", without_brackets(text))
+    holds_employer = any(names_institution(part) and role_likeness(part) < 3 for part in parts)
+    is_department = not likeness and cue("departments").ends(text)
+    return (likeness or 0.5) - 2 * holds_employer - is_department - (" at " in text)
+
+
+def _name(text: str) -> str:
+    """The employer without the team or the remark that follows it."""
+    parts = [part for part in _NAME_BREAK.split(text) if part] or [text]
+    if len(parts) > 1 and not re.search(r"[(（][^)）]*$", parts[0]):
+        text = next(filter(names_institution, parts), parts[0])
+    before, comma, after = text.rpartition(", ")
+    if comma and (cue("departments").ends(after) or after in cue("work_types")):
+        return before
+    remark = re.search(r"\s?[(（]([^()（）]+)[)）]$", text)
+    if remark and remark.start() and (remark[1] in cue("work_types") or remark[1].islower()):
+        return text[: remark.start()]
+    return text
+
+
+def _title(text: str) -> str:
+    """The role without the department that Chinese writes beside it."""
+    parts = re.split(r"\s*[/\s·—-]\s*", text) if has_chinese(text) else []
+    if len(parts) > 1 and cue("departments").ends(parts[0]):
+        return text[text.index(parts[1], len(parts[0])) :] or text
+    if len(parts) > 1 and cue("departments").ends(parts[-1]):
+        return text[: text.rindex(parts[-1])].rstrip(" /·—-") or text
+    return text

@@ -1,0 +1,179 @@
+"""Reading JSON Resume (jsonresume.org), with or without the extra keys that we write."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.resume_pb2 import Period, Resume
+from tailorbird_common.language.dates import find_period
+from tailorbird_common.language.words import detect_language
+from tailorbird_common.resume.json_resume import ENTRY_KEYS, Json
+from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span
+from tailorbird_parser.structure.assembly import Assembly
+from tailorbird_parser.structure.entries import DraftEntry
+
+# The sections in their usual order, with their titles in English and Chinese.
+_TITLES = {
+    "summary": ("Summary", "个人简介"),
+    "work": ("Experience", "工作经历"),
+    "projects": ("Projects", "项目经历"),
+    "education": ("Education", "教育背景"),
+    "skills": ("Skills", "专业技能"),
+    "certificates": ("Certificates", "证书"),
+    "languages": ("Languages", "语言能力"),
+    "volunteer": ("Volunteering", "志愿服务"),
+    "awards": ("Awards", "荣誉奖项"),
+    "publications": ("Publications", "发表论文"),
+    "interests": ("Interests", "兴趣爱好"),
+    "references": ("References", "推荐人"),
+}
+
+
+def read_json_resume(source: SourceDocument) -> Resume:
+    data = source.data or {}
+    basics = _object(data.get("basics"))
+    header = _texts(basics.get("lines")) or _header(basics)
+    assembly = Assembly(source, _lines(header))
+    for key, title, items in _sections(data, basics):
+        if key == "otherSections":
+            items = [entry for item in items for entry in _list(_object(item).get("entries"))]
+        if key in ENTRY_KEYS:
+            entries = [_entry(key, _object(item) or {"summary": item}) for item in items]
+        else:
+            entries = [
+                DraftEntry(body=_lines([text for item in items for text in _item_lines(item)]))
+            ]
+        entries = [entry for entry in entries if entry.heading or entry.body]
+        if entries or ("meta" in data and not items and title):
+            assembly.add_section(key, next(iter(_lines([title])), None), entries)
+    if not (header or assembly.resume.sections):
+        raise TailorbirdError(Reason.FILE_EMPTY, f"{source.name} holds no JSON Resume fields.")
+    return assembly.finish(_text(basics.get("name")), _text(basics.get("label")))
+
+
+def _sections(data: Json, basics: Json) -> Iterator[tuple[str, str, list[Any]]]:
+    """Each section's key, title and items: as `meta.sections` has them, and then any others."""
+    left = {key: _list(data.get(key)) for key in [*_TITLES, "otherSections"]}
+    left["summary"] = _text(basics.get("summary")).splitlines()
+    outline = [_object(each) for each in _list(_object(data.get("meta")).get("sections"))]
+    for index, section in enumerate(outline):
+        key, count = _text(section.get("key")), section.get("count")
+        if key in left and isinstance(count, int):
+            # The last section of a kind takes what has been added since.
+            is_last = all(later.get("key") != key for later in outline[index + 1 :])
+            count = len(left[key]) if is_last else count
+            items, left[key] = left[key][:count], left[key][count:]
+            yield key, _text(section.get("title")), items
+    chinese = (
+        detect_language(
+            " ".join(_texts([basics.get("summary"), data.get("work"), basics.get("name")]))
+        )
+        == "zh"
+    )
+    for key, titles in _TITLES.items():
+        if left[key]:
+            yield key, titles[chinese], left[key]
+    for other in left["otherSections"]:
+        yield "otherSections", _text(_object(other).get("title")), [other]
+
+
+def _header(basics: Json) -> list[str]:
+    profiles = [_object(each) for each in _list(basics.get("profiles"))]
+    links = [_text(each.get("url")) or ": ".join(_texts(each)) for each in profiles]
+    place = ", ".join(_texts(basics.get("location")))
+    contact = _texts(
+        [
+            basics.get("email"),
+            basics.get("phone"),
+            place,
+            basics.get("url"),
+            basics.get("website"),
+            links,
+        ]
+    )
+    return _texts([basics.get("name"), basics.get("label"), " | ".join(contact)])
+
+
+def _entry(key: str, item: Json) -> DraftEntry:
+    organization_key, role_key = ENTRY_KEYS[key]
+    entry = DraftEntry(
+        organization=_text(item.get(organization_key) or item.get("company")),
+        role=_text(item.get(role_key) or item.get("roles")),
+        location=_text(item.get("location")),
+        period=_period(item),
+        degree=_text(item.get("studyType")),
+        major=_text(item.get("area")),
+    )
+    dates = entry.period.text if entry.period else ""
+    what = ", ".join(_texts([entry.role, entry.degree, entry.major]))
+    made = [
+        "\t".join(_texts(pair)) for pair in ([entry.organization, entry.location], [what, dates])
+    ]
+    entry.heading = _lines(_texts(item.get("heading")) or made)
+    prose = _texts(
+        [item.get(name) for name in ("description", "summary", "entity", "url", "website")]
+    )
+    lists = [", ".join(_texts(item.get(name))) for name in ("keywords", "courses")]
+    score = [f"GPA: {text}" for text in _texts(item.get("score") or item.get("gpa"))]
+    entry.body = (
+        _lines([*prose, *score]) + _lines(_texts(item.get("highlights")), "•") + _lines(lists)
+    )
+    return entry
+
+
+def _period(item: Json) -> Period | None:
+    start, end = _text(item.get("startDate")), _text(item.get("endDate"))
+    first, last = find_period(start), find_period(end)
+    if not (start or end):
+        return None
+    shown = [first.end if first else start, last.end if last else end or "Present"]
+    return Period(
+        text=" – ".join(filter(None, shown)),
+        start=first.end if first else "",
+        end=last.end if last else "",
+        ongoing=bool(first and not last),
+    )
+
+
+def _item_lines(item: Any) -> list[str]:
+    fields = _object(item)
+    if "lines" in fields:
+        return _texts(fields["lines"])
+    rest = ", ".join(
+        _texts(
+            {key: value for key, value in fields.items() if key != "keywords"}
+            or (None if fields else item)
+        )
+    )
+    return [": ".join(_texts([rest, ", ".join(_texts(fields.get("keywords")))]))]
+
+
+def _lines(texts: list[str], marker: str = "") -> list[SourceLine]:
+    rows = (row.strip() for text in texts for row in text.splitlines())
+    return [SourceLine([Cell([Span(row)])], marker) for row in rows if row]
+
+
+def _texts(value: Any) -> list[str]:
+    """Every piece of text in a value of any shape: files in the wild bend the schema."""
+    texts, pending = [], [value]
+    while pending:
+        each = pending.pop()
+        if isinstance(each, dict | list):
+            pending += reversed(list(each.values()) if isinstance(each, dict) else each)
+        elif each is not None and (
+            text := str(each).replace("\0", "").encode(errors="replace").decode().strip()
+        ):
+            texts.append(text)
+    return texts
+
+
+def _text(value: Any) -> str:
+    return ", ".join(_texts(value))
+
+
+def _object(value: Any) -> Json:
+    return value if isinstance(value, dict) else {}
+
+
+def _list(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list) else [value] if value else []

@@ -1,0 +1,49 @@
+"""How a line looks, reduced to what tells one kind of line from another."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from tailorbird_parser.reading.source import SourceLine, Style
+
+_SIZE_TOLERANCE = 0.04
+
+
+class Look(NamedTuple):
+    size: float
+    bold: bool
+    italic: bool
+    color: int
+    level: int
+
+    def matches(self, other: "Look") -> bool:
+        return same_size(self.size, other.size) and self[1:] == other[1:]
+
+    def prominence(self, body: "Look") -> float:
+        """How far it stands out from the body text; 0 if not at all."""
+        larger = 0 if same_size(self.size, body.size) else 8 * (self.size / body.size - 1)
+        level = 3 - self.level / 3 if self.level else 0
+        return larger + level + (self.bold > body.bold) + (self.color != body.color) / 2
+
+
+def same_size(one: float, other: float) -> bool:
+    return abs(one - other) <= _SIZE_TOLERANCE * max(one, other)
+
+
+def look_of(line: SourceLine) -> Look:
+    """The look of the line's first word, which is what the eye goes by."""
+    spans = (span for span in line.spans if any(map(str.isalnum, span.text)))
+    return _look(next(spans, line.spans[0]).style, line.heading_level)
+
+
+def body_look(lines: Sequence[SourceLine]) -> Look:
+    """The look of most of the text."""
+    lengths: Counter[Style] = Counter()
+    for line in lines:
+        for span in line.spans:
+            lengths[span.style] += len(span.text)
+    return _look(max(lengths, key=lengths.__getitem__, default=Style()), 0)
+
+
+def _look(style: Style, level: int) -> Look:
+    return Look(max(style.size, 1), style.bold, style.italic, style.color, level)

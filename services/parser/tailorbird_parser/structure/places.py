@@ -1,0 +1,92 @@
+"""Telling a place from the name that it follows."""
+
+import re
+
+from tailorbird_common.language.words import has_chinese
+from tailorbird_parser.structure.lexicon import cue, key_of, place_names, role_nouns
+
+_PART_BREAK = re.compile(r"\s*[,，]\s*|\s+[-–—－/]\s+|\s*[(（]")
+_POSTCODE = re.compile(r"\s+(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])$")
+_METRO_AREA = re.compile(r"^Greater | (?:Metropolitan |Metro )?Area$")
+_CHINESE_UNIT = re.compile(r"[省市]|自治区|特别行政区")
+_CHINESE_DISTRICT = re.compile(r".{2,3}[区县]")
+_LONGEST_CITY_WORDS = 3
+
+
+def is_place(text: str) -> bool:
+    """Whether all of it is a place, such as "Austin, TX", "Remote" or "广东省深圳市"."""
+    if has_chinese(text):
+        return _is_chinese_place(text)
+    parts = [part for part in _PART_BREAK.split(text.strip(" ()")) if part]
+    if not parts:
+        return False
+    if all(map(_is_known, parts)):
+        return True
+    # A town that we don't know is still a town before its state.
+    return len(parts) > 1 and all(map(_is_region, parts[1:])) and _could_be_town(parts[0])
+
+
+def is_known_place(text: str) -> bool:
+    """Like `is_place`, but with no guessing."""
+    return is_place(text) and (has_chinese(text) or _is_known(_PART_BREAK.split(text)[0]))
+
+
+def split_off_place(text: str) -> tuple[str, str]:
+    """Part "Acme, Austin, TX" into "Acme" and "Austin, TX". The place may be empty."""
+    for part_break in _PART_BREAK.finditer(text):
+        name, rest = text[: part_break.start()], text[part_break.end() :]
+        if name and is_place(rest):
+            return _with_city_moved(name, rest.strip(" ()（）"), text)
+    if has_chinese(text):
+        return _split_chinese(text)
+    return text, ""
+
+
+def _with_city_moved(name: str, place: str, text: str) -> tuple[str, str]:
+    """In "Acme San Diego, CA", no mark parts the city from the name."""
+    words = name.split()
+    if _is_region(_PART_BREAK.split(place)[0]):
+        for count in range(min(_LONGEST_CITY_WORDS, len(words) - 1), 0, -1):
+            rest = " ".join(words[:-count])
+            if " ".join(words[-count:]) in place_names("cities") and not rest.endswith(" of"):
+                return rest, text[len(rest) :].strip()
+    return name, place
+
+
+def _split_chinese(text: str) -> tuple[str, str]:
+    for start in range(max(2, len(text) - 8), len(text) - 1):
+        name, rest = text[:start], text[start:]
+        if (name[-1] == " " or cue("organizations").ends(name)) and _is_chinese_place(rest):
+            return name.strip(), rest.strip()
+    return text, ""
+
+
+def _is_known(part: str) -> bool:
+    part = _METRO_AREA.sub("", _POSTCODE.sub("", part))
+    town, _, code = part.rpartition(" ")
+    cities = place_names("cities")
+    return part in cities or _is_region(part) or (town in cities and _is_region(code))
+
+
+def _is_region(part: str) -> bool:
+    part = _POSTCODE.sub("", part).strip(" )")
+    if part in place_names("region_codes"):
+        return part.isupper()
+    return part in place_names("regions") or part in place_names("anywhere")
+
+
+def _could_be_town(part: str) -> bool:
+    if len(part.split()) > _LONGEST_CITY_WORDS or not part[0].isupper():
+        return False
+    others = (cue("organizations"), cue("legal_forms"), cue("trades"), cue("schools"), role_nouns())
+    return not any(words.occurs_in(part) for words in others)
+
+
+def _is_chinese_place(text: str) -> bool:
+    rest, names = _CHINESE_UNIT.sub("", key_of(text)), place_names("chinese").keys
+    if rest in place_names("anywhere").keys:
+        return True
+    known = False
+    while size := next((size for size in (4, 3, 2) if rest[:size] in names), 0):
+        rest, known = rest[size:], True
+    return known and (not rest or _CHINESE_DISTRICT.fullmatch(rest) is not None)

@@ -1,0 +1,142 @@
+"""The school, degree and field of study in the heading of an education entry."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from tailorbird_common.language.words import HAN, has_chinese
+from tailorbird_parser.structure.cues import names_degree, names_school, without_brackets
+from tailorbird_parser.structure.fragments import Fragment
+from tailorbird_parser.structure.lexicon import cue
+from tailorbird_parser.structure.places import is_known_place
+
+_PART_BREAK = re.compile(
+    rf"(\s*[,，:：;]\s*|\s[-–—－/]+\s|\s?—\s?|\s(?:at|from|@)\s|(?<=[{HAN}）)])[\s/·-]+(?=[{HAN}])|\s+(?=[{HAN}]))"
+)
+_CHINESE_SCHOOL = re.compile(
+    r".*(?:大学|学院|学校|中学|研究院|研究所|分校)(?:[(（][^()（）]{2}[)）](?<!本科.)(?<!硕士.))?"
+)
+_FACULTY = re.compile(r"(?:school|college|faculty|department|institute) of (?!.*university)", re.I)
+_GRADE = re.compile(
+    r"\b(?:c?gpa|honou?rs|cum laude|grade|minor)\b|排名|绩点|^[\d./ %]+$|^(?:985|211)", re.I
+)
+
+
+@dataclass(frozen=True)
+class SchoolFields:
+    school: str = ""
+    degree: str = ""
+    major: str = ""
+    last_line: int = 0
+
+
+def read_school(fragments: Sequence[Fragment]) -> SchoolFields:
+    parts = [part for fragment in fragments for part in _parts(fragment)]
+    school = _labelled(parts, "organization") or _likeliest_school(parts)
+    others = [part for part in parts if part is not school]
+    degree = _labelled(others, "degree") or next((p for p in others if names_degree(p.text)), None)
+    unclaimed = [
+        part
+        for part in others
+        if part is not degree
+        and not (
+            part.field
+            or _GRADE.search(part.text)
+            or names_school(part.text)
+            or is_known_place(part.text)
+        )
+    ]
+    if not school and unclaimed:
+        school = _school_with_no_cue(unclaimed, degree)
+        unclaimed = [part for part in unclaimed if part is not school]
+    title, subject = _split_degree(degree.text) if degree else ("", "")
+    major = _labelled(others, "major") or (unclaimed[0] if unclaimed and not subject else None)
+    used = [part.line for part in (school, degree, major) if part]
+    return SchoolFields(
+        school.text if school else "", title, major.text if major else subject, max(used, default=0)
+    )
+
+
+def _labelled(parts: Sequence[Fragment], field: str) -> Fragment | None:
+    return next((part for part in parts if part.field == field), None)
+
+
+def _likeliest_school(parts: Sequence[Fragment]) -> Fragment | None:
+    """A university before one of its faculties, and either before "MSc, School Psychology"."""
+    schools = [part for part in parts if names_school(part.text) and not part.field]
+    return min(
+        schools,
+        key=lambda part: (names_degree(part.text), bool(_FACULTY.match(part.text))),
+        default=None,
+    )
+
+
+def _school_with_no_cue(parts: list[Fragment], degree: Fragment | None) -> Fragment | None:
+    """What stands apart from the degree; a part that follows it closely is its subject."""
+    if not degree:
+        return parts[0]
+    apart = [part for part in parts if (part.line, part.place) != (degree.line, degree.place)]
+    if apart:
+        return next((part for part in apart if part.line != degree.line), apart[0])
+    has_subject = bool(_split_degree(degree.text)[1])
+    if has_chinese(parts[0].text):
+        return parts[0] if len(parts) > 1 else None
+    return parts[-1] if has_subject or len(parts) > 1 else None
+
+
+def _parts(fragment: Fragment) -> list[Fragment]:
+    if fragment.field:
+        return [fragment]
+    texts: list[str] = []
+    pieces = _PART_BREAK.split(fragment.text)
+    for mark, piece in zip(["", *pieces[1::2]], pieces[::2], strict=True):
+        if texts and _continues_name(texts[-1], mark, piece):
+            texts[-1] += mark + piece
+        elif piece:
+            texts.append(piece)
+    return [replace(fragment, text=part) for text in texts for part in _unglued(text) if part]
+
+
+def _continues_name(before: str, mark: str, piece: str) -> bool:
+    if before.count("(") > before.count(")") or before.count("（") > before.count("）"):
+        return True
+    if not names_school(before) or names_degree(piece) or has_chinese(piece):
+        return False
+    # "University of Texas at Austin", "University of California, Berkeley"
+    return mark == " at " or (
+        is_known_place(piece)
+        and not piece.isupper()
+        and "universit" in before.casefold()
+        and " of " in before.casefold()
+    )
+
+
+def _unglued(text: str) -> list[str]:
+    """Part a school from the degree or subject that it runs into."""
+    if has_chinese(text):
+        school = _CHINESE_SCHOOL.match(text)
+        return [school[0], text[school.end() :].strip("（）() ")] if school else [text]
+    if not (names_school(text) and names_degree(text)):
+        return [text]
+    if (bare := without_brackets(text)) != text and names_school(bare) != names_degree(bare):
+        return [bare, text.replace(bare, "").strip(" ()")]
+    words = text.split()
+    first = next((i for i, word in enumerate(words) if word in cue("degrees")), 0)
+    if first and names_school(" ".join(words[:first])) and words[first - 1].casefold() != "high":
+        if words[first].casefold() not in ("diploma", "certificate") or first > 2:
+            return [" ".join(words[:first]), " ".join(words[first:])]
+    return [text]
+
+
+def _split_degree(text: str) -> tuple[str, str]:
+    """Part "B.S. in Physics", "BSc Physics" or "物理学（本科）" into the degree and its subject."""
+    if has_chinese(text):
+        degree = next((word for word in cue("degrees").chinese if word in text), "")
+        subject = text.replace(degree, "").replace("学位", "").strip(" （）()/")
+        return (degree, subject) if degree and len(subject) > 2 else (text, "")
+    degree, found, subject = text.partition(" in ")
+    if found:
+        return degree, subject
+    first, _, rest = text.partition(" ")
+    is_short_form = first in cue("degrees") and sum(map(str.isupper, first)) > 1 and len(first) < 7
+    return (first, rest) if is_short_form and not rest.casefold().startswith("of ") else (text, "")
