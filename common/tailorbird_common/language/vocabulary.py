@@ -88,19 +88,19 @@ class Vocabulary:
 
     def lookup(self, name: str) -> Term | None:
         """The term with this name or alias, in any case, even if it is an everyday word."""
-        key = _key(" ".join(name.split()))
+        key = comparable(" ".join(name.split()))
         found = self._by_key.get(key) or self._by_key.get(key.removesuffix("s"))
         return found.term if found else None
 
     def is_everyday_word(self, name: str) -> bool:
         """Whether this name, like "Go" or "Excel", also has an ordinary meaning."""
-        found = self._by_key.get(_key(name))
+        found = self._by_key.get(comparable(name))
         return found is not None and found.is_everyday
 
     def implied_by(self, term: Term) -> frozenset[Term]:
         """All that follows from `term`, however indirectly, but not `term` itself."""
         if term.name not in self._implied:
-            direct = {self._by_key[_key(name)].term for name in term.implies}
+            direct = {self._by_key[comparable(name)].term for name in term.implies}
             self._implied[term.name] = frozenset(direct).union(*map(self.implied_by, direct))
         return self._implied[term.name]
 
@@ -120,7 +120,7 @@ class Vocabulary:
         return [mention for mention, is_sure in zip(mentions, sure, strict=True) if is_sure]
 
     def _longest_matches(self, text: str) -> Iterator[tuple[_Name, Mention]]:
-        keyed = _key(text)
+        keyed = comparable(text)
         matches = self._automaton.find_matches_as_indexes(keyed, overlapping=True)
         reached = 0
         for index, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
@@ -137,7 +137,7 @@ def load_vocabulary() -> Vocabulary:
     return Vocabulary(sorted(Path(__file__).with_name("terms").glob("*.txt")))
 
 
-def _key(text: str) -> str:
+def comparable(text: str) -> str:
     """The form in which names are compared. It has the same length as `text`."""
     return unify_spelling(fold(text)).replace("-", " ")
 
@@ -153,7 +153,7 @@ def _read_names(file: Path) -> Iterator[tuple[str, _Name]]:
         plain = written.replace(_EVERYDAY_MARK, "")
         names = tuple(plain.split(" | "))
         term = Term(names[0], names, kind, trade, tuple(implied.split(" | ")) if implied else ())
-        keys = _key(plain).split(" | ")
+        keys = comparable(plain).split(" | ")
         for key, name, marked in zip(keys, names, written.split(" | "), strict=True):
             yield key, _Name(term, name, name != marked)
 

@@ -1,0 +1,109 @@
+"""Finds degrees, fields of study, and licences that the vocabulary does not know."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from tailorbird.v1.job_pb2 import (
+    REQUIREMENT_KIND_DEGREE,
+    REQUIREMENT_KIND_LICENCE,
+    REQUIREMENT_KIND_MAJOR,
+)
+from tailorbird_common.language.vocabulary import load_vocabulary
+from tailorbird_common.language.words import HAN, Span, split_words, trim
+from tailorbird_scorer.posting.finding import Finding, is_vague, is_vague_word, overlaps
+from tailorbird_scorer.posting.outline import Clause
+
+_ANY_DEGREE = re.compile(r"(?<!high )(?<!\d )\bdegree\b(?! of\b)", re.I)
+_FIELDS_AFTER_DEGREE = re.compile(
+    r"""
+    (?: \W* (?:degree|level|or\ higher|or\ above|or\ equivalent|preferably|ideally|required) )*
+    \W* (?: from\ an?\ accredited\ \w+ (?:\ or\ \w+)? \s )?
+    (?: in | within | (?<=in)\b ) \s
+    (?P<fields> [^.;:()]{2,140}? )
+    (?= [.;:()] | $ | \d | \b(?:with|from|is|are|plus|required|preferred|and\ an?|and\ at|
+        experience|equivalent|related|similar|relevant\ field)\b )
+    """,
+    re.VERBOSE | re.I,
+)
+_DEGREE_AFTER_FIELD = re.compile(r"\s+(?:degree|major)\b", re.I)
+_CHINESE_MAJOR = re.compile(
+    r"类?等?(?:相关|相近|有关)?类?专业(?!知识|技|能力|不限|的|术语|素|水平|软件|[四八]级|法律|人)"
+)
+_CHINESE_FIELDS_START = re.compile(
+    r".*(?:学历|学位|以上|毕业|[:：（(]|具有|具备|经验|能力|岁|不限)"
+)
+_FIELD_SEPARATOR = re.compile(r"[,/、，或及和]|\b(?:or|and|an?|the|in)\b|$", re.I)
+_LONGEST_FIELD_IN_WORDS = 3
+
+_LICENCE = re.compile(
+    r"(?:[A-Za-z][\w'’+-]* ){1,4}(?:certification|certificate|licen[cs]e|licensure|permit)\b", re.I
+)
+_CHINESE_LICENCE = re.compile(
+    rf"(?:持有|持|具有|具备|取得|有)(?P<name>[{HAN}A-Za-z\d]{{2,10}}?(?:证书|证|职称))(?![券明据])"
+)
+
+
+def find_education(clause: Clause, terms: Sequence[Finding], language: str) -> list[Finding]:
+    """`terms`, with those that are fields of study marked so, and what else was found."""
+    text = clause.text
+    degrees = [term for term in terms if term.kind == REQUIREMENT_KIND_DEGREE]
+    fields = [*_english_fields(clause, degrees), *_chinese_fields(text)]
+    found = [
+        term._replace(kind=REQUIREMENT_KIND_MAJOR)
+        if term not in degrees
+        and (overlaps(term, fields) or _DEGREE_AFTER_FIELD.match(text, term.end))
+        else term
+        for term in terms
+    ]
+    for field in fields:
+        is_plain = len(split_words(field.text)) <= _LONGEST_FIELD_IN_WORDS
+        if is_plain and not overlaps(field, found) and not _is_vague_field(field.text):
+            found.append(Finding(REQUIREMENT_KIND_MAJOR, field.text, field.start, field.end))
+    if not degrees and (match := _ANY_DEGREE.search(text)):
+        bachelor = load_vocabulary().lookup("bachelor's degree")
+        name = bachelor.name_in(language) if bachelor else match[0]
+        found.append(Finding(REQUIREMENT_KIND_DEGREE, name, *match.span()))
+    return found
+
+
+def find_licences(text: str) -> Iterator[Finding]:
+    """Whatever is called a licence or a certificate: "a current asbestos removal licence"."""
+    for match in _CHINESE_LICENCE.finditer(text):
+        if not is_vague(match["name"].removesuffix("书").removesuffix("证")):
+            yield Finding(REQUIREMENT_KIND_LICENCE, match["name"], *match.span("name"))
+    for match in _LICENCE.finditer(text):
+        *words, last = split_words(match[0])
+        start = last.start
+        while words and not is_vague_word(words[-1].text):
+            start = words.pop().start
+        if start < last.start:
+            name = match[0][start:]
+            yield Finding(REQUIREMENT_KIND_LICENCE, name, match.start() + start, match.end())
+
+
+def _is_vague_field(field: str) -> bool:
+    # 管理 is a field of study, though it is too vague to be a skill.
+    return field != "管理" and (is_vague(field) or len(field) < 2)
+
+
+def _english_fields(clause: Clause, degrees: Sequence[Finding]) -> Iterator[Span]:
+    ends = {degree.end for degree in degrees} | {c.end for c in clause.cues.of("about", "study")}
+    matches = (_FIELDS_AFTER_DEGREE.match(clause.text, end) for end in ends)
+    for start, end in sorted({match.span("fields") for match in matches if match}):
+        yield from _split_fields(clause.text, start, end)
+
+
+def _chinese_fields(text: str) -> Iterator[Span]:
+    for match in _CHINESE_MAJOR.finditer(text):
+        lead = _CHINESE_FIELDS_START.match(text, 0, match.start())
+        fields = list(_split_fields(text, lead.end() if lead else 0, match.start()))
+        while fields and len(fields[-1].text) <= len("电气工程自动化"):
+            field = fields.pop()
+            yield trim(text, field.start, field.end, "类等的 ")
+
+
+def _split_fields(text: str, start: int, end: int) -> Iterator[Span]:
+    for separator in _FIELD_SEPARATOR.finditer(text, start, end):
+        if (field := trim(text, start, separator.start())).text:
+            yield field
+        start = separator.end()

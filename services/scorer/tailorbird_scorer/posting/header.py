@@ -1,0 +1,95 @@
+"""Finds a posting's title, employer and level."""
+
+import re
+from typing import NamedTuple
+
+from tailorbird_common.language.words import HAN, fold, has_chinese
+from tailorbird_scorer.posting.cues import find_cues, lists_of, phrases_of
+from tailorbird_scorer.posting.outline import ASKING, Purpose, outline
+
+_LABELLED = re.compile(
+    r"^[\W_]*(?P<label>[\w ]{2,16}?)\W*?[:：][ \t*]*(?P<value>[^\n]{2,60})$", re.M
+)
+_NAME = r"[A-Z][\w&'’.-]*(?: (?:of |& )?[A-Z][\w&'’.-]*){0,4}"
+_HIRED = re.compile(rf"\s*(?:[a-z-]+,? ){{0,3}}(?P<title>{_NAME}|[{HAN}]{{2,10}})")
+_TITLE_AT_COMPANY = re.compile(rf"(?P<title>.+?) (?:at|@) (?P<company>{_NAME})")
+_COMPANY_IN_PROSE = re.compile(
+    rf"""
+      ^\W*About\ (?!Us|You|The|This|Our)(?P<about>{_NAME})\W*$
+    | (?:^|(?<=\.\ ))(?!This|The|It|There|Our|Experience)(?P<subject>{_NAME})
+      \ is\ (?:hiring|seeking|looking|an\ equal|a\ leading)
+    | (?P<chinese>[{HAN}（）]{{4,20}}?(?:有限责任公司|有限公司))
+    """,
+    re.VERBOSE | re.M,
+)
+_FIELD_BREAK = re.compile(r"\s+[-–—|·•]\s+|\t|,\s|\s\(")
+_CHINESE_TITLE_END = re.compile(r"\s+(?=.*[+＋\d休险薪])|\d{4}")
+_PLACE = re.compile(r"(?:remote|hybrid|on-?site|full.time|part.time)\b|[\w .]+, [A-Z]{2}\b", re.I)
+_MOST_WORDS_IN_A_TITLE = 12
+_LONGEST_CHINESE_TITLE = 30
+_LINES_OF_HEADER = 12
+
+
+class Header(NamedTuple):
+    title: str
+    company: str
+    level: str
+
+
+def read_header(text: str) -> Header:
+    lines = [line.strip(" \t#*") for line in text.splitlines() if line.strip()]
+    top = "\n".join(lines[:_LINES_OF_HEADER])
+    title, company = _labelled(top, "title"), _labelled(top, "company")
+    if len(lines) > 1 and _is_name(lines[0]):
+        if both := _TITLE_AT_COMPANY.match(lines[0]):
+            title, company = both["title"], company or both["company"]
+        else:
+            title = _CHINESE_TITLE_END.split(lines[0])[0] if has_chinese(lines[0]) else lines[0]
+            company = company or _company_under_title(lines[1], text)
+    title = title or _title_in_prose(text)
+    if not company and (match := _COMPANY_IN_PROSE.search(text)):
+        company = match["about"] or match["subject"] or match["chinese"]
+    return Header(title, company, _level(title))
+
+
+def _labelled(text: str, field: str) -> str:
+    labels = phrases_of("header", field)
+    matches = _LABELLED.finditer(text)
+    return next((match["value"].strip() for match in matches if fold(match["label"]) in labels), "")
+
+
+def _is_name(line: str) -> bool:
+    """Whether the line is short, and is no sentence, heading or list item."""
+    if line.endswith((".", "。", "?", "!", "；", ";")) or re.search(
+        "[:：]|^(?:\\W|\\d[.、])", line
+    ):
+        return False
+    too_long = len(line) > _LONGEST_CHINESE_TITLE and has_chinese(line)
+    if too_long or len(line.split()) > _MOST_WORDS_IN_A_TITLE:
+        return False
+    clauses = outline(line)
+    return bool(clauses) and not any(
+        clause.section is not Purpose.GENERAL
+        or (clause.purpose in ASKING and clause.cues.has("necessity"))
+        or clause.cues.has("sentence", "demand")
+        for clause in clauses
+    )
+
+
+def _company_under_title(line: str, text: str) -> str:
+    """A name on the second line is the employer's if a place follows it, or it comes again."""
+    name, *rest = _FIELD_BREAK.split(line)
+    if not _is_name(line) or _PLACE.match(line) or not re.fullmatch(rf"{_NAME}|[{HAN}]+", name):
+        return ""
+    is_repeated = text.count(name) > 1 and not text.lstrip().startswith(name)
+    return name if rest or is_repeated or name.endswith(("公司", "集团", "医院", "学校")) else ""
+
+
+def _title_in_prose(text: str) -> str:
+    matches = (_HIRED.match(text, cue.end) for cue in find_cues(text).of("header", "hiring"))
+    return next((match["title"].rstrip(".") for match in matches if match), "")
+
+
+def _level(title: str) -> str:
+    named = {cue.name for cue in find_cues(title).of("level")}
+    return next((level for level in lists_of("level") if level in named), "")

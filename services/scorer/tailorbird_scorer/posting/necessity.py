@@ -1,0 +1,144 @@
+"""Says how much a thing is wanted, and which things are alternatives."""
+
+import re
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import pairwise
+
+from tailorbird.v1.job_pb2 import REQUIREMENT_KIND_DEGREE, REQUIREMENT_KIND_MAJOR
+from tailorbird_scorer.posting.cues import Cue, longest
+from tailorbird_scorer.posting.finding import Finding
+from tailorbird_scorer.posting.outline import Clause, Purpose
+
+_HARD_BREAK = re.compile(
+    r"[;，]|(?<=[^\x00-\x7f]),|\b(?:but|although|though|however|while)\b", re.I
+)
+_NEW_STATEMENT = re.compile(r",? and (?=experience|knowledge|familiarity|an? |any )|, (?=with )")
+_BRACKETS = re.compile(r"[(（][^()（）]*[)）]")
+_CONJUNCTION = re.compile(r"\b(?:and|or)\b|[&/]", re.I)
+_PLURAL_VERB = re.compile(r"\b(?:are|all)\s+\Z")
+_NO_BEFORE = re.compile(r"\bno\b[^,]*\Z", re.I)
+_OR = re.compile(r"\bor\b|或", re.I)
+_AND = re.compile(r"\band\b(?!/)|[和及与]", re.I)
+_LIST_GAP = re.compile(r"(?:[\s,/、，(（]|\b(?:or|and|an?|in|with|degree)\b|或者?|[类和及])*", re.I)
+_EDUCATION = (REQUIREMENT_KIND_DEGREE, REQUIREMENT_KIND_MAJOR)
+_FARTHEST_CUE = 160
+_NEAREST_EQUIVALENT = 30
+
+
+class Necessity(IntEnum):
+    """Where a thing is named twice, the greater value stands."""
+
+    MENTIONED = 0
+    WAIVED = 1
+    PREFERRED = 2
+    REQUIRED = 3
+
+
+def judge_necessity(clause: Clause, finding: Finding) -> Necessity:
+    cues = longest(clause.cues.of("necessity"))
+    cue = _governing_cue(clause.text, cues, finding) if cues else None
+    said = Necessity[cue.name.split("_")[0].upper()] if cue else None
+    if cue and said is Necessity.REQUIRED and _is_denied(clause.text, cue, finding):
+        said = Necessity.WAIVED
+    is_welcome = clause.purpose is Purpose.PREFERRED
+    if said is Necessity.WAIVED:
+        # "Not required, but a plus."
+        is_welcome |= any(_is_second_thought(clause.text, other) for other in cues)
+        return Necessity.PREFERRED if is_welcome else said
+    if is_welcome or said:
+        return Necessity.PREFERRED if is_welcome or not said else said
+    return Necessity.REQUIRED if clause.purpose is Purpose.REQUIRED else Necessity.MENTIONED
+
+
+def _is_denied(text: str, cue: Cue, finding: Finding) -> bool:
+    """As in "No degree required"."""
+    return cue.start >= finding.start and bool(_NO_BEFORE.search(text[: finding.start][-40:]))
+
+
+def _is_second_thought(text: str, cue: Cue) -> bool:
+    return cue.name.startswith("preferred") and bool(re.search(r"\b(?:but|though)\b|但", text))
+
+
+def _governing_cue(text: str, cues: Sequence[Cue], finding: Finding) -> Cue | None:
+    reaching = [cue for cue in cues if _reaches(text, cue, finding)]
+    before = [cue for cue in reaching if cue.end <= finding.start]
+    after = [cue for cue in reaching if cue.end > finding.start]
+    if before and not before[-1].name.startswith("required"):
+        return before[-1]
+    return after[0] if after else before[-1] if before else None
+
+
+def _reaches(text: str, cue: Cue, finding: Finding) -> bool:
+    is_before = cue.end <= finding.start
+    gap = text[cue.end : finding.start] if is_before else text[finding.end : cue.start]
+    if len(gap) > _FARTHEST_CUE or _HARD_BREAK.search(gap):
+        return False
+    gap = _BRACKETS.sub("", gap)
+    if is_before:
+        # "Preferred: Go" and "(ideally Go)" look forward, but not past the bracket.
+        looks_forward = cue.name.endswith("before") or gap.startswith((":", "：", "考虑"))
+        return looks_forward and not re.search("[)）]", gap)
+    if not cue.name.endswith("after") or _NEW_STATEMENT.search(gap):
+        return False
+    if bracket := re.search("[(（](.*)", gap):
+        # "SQL (preferred)" speaks of SQL, and "SQL (Postgres preferred)" does not.
+        return not bracket[1].strip() and "," not in gap
+    # A comma ends the reach, unless it is a list's: "Go, Rust or Zig preferred".
+    last_item = gap.rpartition(",")[2]
+    return "," not in gap or bool(_CONJUNCTION.search(last_item) or _PLURAL_VERB.search(gap))
+
+
+def group_alternatives(clause: Clause, findings: Sequence[Finding]) -> list[list[Finding]]:
+    """The findings in order, with those of which any one will do in one list."""
+    runs: list[list[Finding]] = []
+    for finding in findings:
+        if runs and _continues_list(clause.text, runs[-1], finding):
+            runs[-1].append(finding)
+        else:
+            runs.append([finding])
+    groups: list[list[Finding]] = []
+    for run in runs:
+        groups.extend(_split_run(clause, run))
+    return groups
+
+
+def takes_equivalent(clause: Clause, group: Sequence[Finding]) -> bool:
+    reach = _FARTHEST_CUE if group[0].kind in _EDUCATION else _NEAREST_EQUIVALENT
+    return _follows_examples_cue(clause, group[0]) or any(
+        0 <= cue.start - group[-1].end <= reach for cue in clause.cues.of("choice", "equivalent")
+    )
+
+
+def _continues_list(text: str, run: Sequence[Finding], finding: Finding) -> bool:
+    last = run[-1]
+    is_closed = len(run) > 1 and bool(_AND.search(text[run[-2].end : last.start]))
+    is_next = last.end <= finding.start and _LIST_GAP.fullmatch(text, last.end, finding.start)
+    opens_bracket = re.search("[(（]", text[last.end : finding.start])
+    return last.kind == finding.kind and bool(is_next) and not is_closed and not opens_bracket
+
+
+def _split_run(clause: Clause, run: list[Finding]) -> list[list[Finding]]:
+    gaps = [clause.text[left.end : right.start] for left, right in pairwise(run)]
+    is_choice = (
+        run[0].kind in _EDUCATION
+        or _follows_examples_cue(clause, run[0])
+        or any(cue.start >= run[-1].end for cue in clause.cues.of("choice", "any_of"))
+        or any(0 <= cue.start - run[-1].end <= 2 for cue in clause.cues.of("choice", "equivalent"))
+    )
+    if is_choice:
+        return [run]
+    groups, is_open = [[run[-1]]], False
+    # From the right, since the last "or" or "and" says what the commas before it mean.
+    for finding, gap in zip(run[-2::-1], gaps[::-1], strict=True):
+        is_open = bool(_OR.search(gap)) or (is_open and not _AND.search(gap))
+        if is_open:
+            groups[0].insert(0, finding)
+        else:
+            groups.insert(0, [finding])
+    return groups
+
+
+def _follows_examples_cue(clause: Clause, finding: Finding) -> bool:
+    cues = clause.cues.of("choice", "examples")
+    return any(0 <= finding.start - cue.end <= len(" the following: ") for cue in cues)

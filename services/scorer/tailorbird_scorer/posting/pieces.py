@@ -1,0 +1,89 @@
+"""Cuts a posting into sentences and list items, with or without its line breaks."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from tailorbird_common.language.words import HAN, split_sentences, trim
+from tailorbird_scorer.posting.cues import phrases_of
+
+_BULLET = re.compile(
+    r"""
+      [•·●▪■◆◇★☆►▶➢✓✔√◦‣①-⑳\uf0a7\uf0b7\x95]
+    | (?:^|(?<=\s)) \*+ (?=\s)
+    | ^ \s* (?: [-–—+] (?!\d) | o(?=\s+[A-Z]) | \#+ (?=\s) )
+    """,
+    re.VERBOSE,
+)
+_DASH_BULLET = re.compile(r"(?<=\s)[-–](?=\s+[A-Z])")
+_NUMBER = re.compile(
+    rf"(?:^|(?<=[\s:：;；。?，】{HAN}]))[(（]?(?P<number>\d{{1,2}}|[一二三四五六七八九])[、.．)）]"
+)
+_CHINESE_SEMICOLON = re.compile(rf"；|(?<=[{HAN}]);")
+_WRAPPED_LINE_END = re.compile(r"(?<=[^\n]{50})(?<=[a-z,])\n(?= *[a-z]{2})")
+_INVISIBLE = re.compile("[\u200b-\u200d\ufeff\x00]")
+_DECORATION = " \t\u3000*_="
+_POSSIBLE_LINE_BREAK = re.compile(r"(?<=[\w)+#] )(?P<word>[A-Z][a-z-]*)(?= [a-z])|(?<=\w)  +")
+_LONGEST_PLAIN_SENTENCE = 120
+_FEWEST_DASHES_IN_A_LIST = 2
+
+
+class Piece(NamedTuple):
+    """A sentence or a list item. `is_item` says that a bullet or a number stood before it."""
+
+    text: str
+    is_item: bool
+
+
+def tidy(text: str) -> str:
+    """Plain spaces and line ends, with lines that were wrapped in mid-sentence joined."""
+    text = "\n".join(_INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()).strip()
+    # With no capitals, a new line cannot be told from a wrapped one.
+    return text if text.islower() else _WRAPPED_LINE_END.sub(" ", text)
+
+
+def split_line(line: str) -> Iterator[Piece]:
+    markers = sorted({*_find_bullets(line), *_find_numbers(line)})
+    for (_, start), (end, _) in pairwise([(0, 0), *markers, (len(line), len(line))]):
+        is_item = start > 0
+        for sentence in _split_sentences(line[start:end]):
+            text = sentence.lstrip(_DECORATION + "#?").rstrip(_DECORATION)
+            if any(map(str.isalpha, text)):
+                yield Piece(text, is_item)
+                is_item = False
+
+
+def _split_sentences(text: str) -> Iterator[str]:
+    for part in _CHINESE_SEMICOLON.split(text):
+        for sentence, _, _ in split_sentences(part):
+            starts = [0, *_find_lost_line_breaks(sentence), len(sentence)]
+            yield from (sentence[start:end] for start, end in pairwise(starts))
+
+
+def _find_lost_line_breaks(sentence: str) -> Iterator[int]:
+    if len(sentence) > _LONGEST_PLAIN_SENTENCE:
+        for match in _POSSIBLE_LINE_BREAK.finditer(sentence):
+            if not match["word"] or match["word"].lower() in phrases_of("words", "opener"):
+                yield match.start()
+
+
+def _find_bullets(line: str) -> list[tuple[int, int]]:
+    dashes = [match.span() for match in _DASH_BULLET.finditer(line)]
+    bullets = [match.span() for match in _BULLET.finditer(line)]
+    return bullets + dashes if len(dashes) >= _FEWEST_DASHES_IN_A_LIST else bullets
+
+
+def _find_numbers(line: str) -> Iterator[tuple[int, int]]:
+    """Before a digit, only the next number in turn is a marker: "1.…… 2.3-5年", not "2.5 years"."""
+    expected = "1"
+    for match in _NUMBER.finditer(line):
+        number, after = match["number"], line[match.end() : match.end() + 1]
+        opens_item = not trim(line, 0, match.start()).text or number in ("1", expected)
+        if after.isdigit() and match[0].endswith("."):
+            opens_item = number == expected != "1"
+        elif not after.isascii() or "、" in match[0]:
+            opens_item = True
+        if opens_item:
+            expected = str(int(number) + 1) if number.isdigit() else expected
+            yield match.span()
