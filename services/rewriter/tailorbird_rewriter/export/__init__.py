@@ -11,8 +11,11 @@ from tailorbird.v1.export_pb2 import Export, ExportFormat
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.rewriter_pb2 import RenderRequest
-from tailorbird_common.resume.edits import apply_edits
+from tailorbird_common.resume.edits import apply_edits, live_edits
+from tailorbird_common.resume.json_resume import to_json_resume
+from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.markdown import write_markdown
+from tailorbird_rewriter.export.notices import added_pages, notice
 from tailorbird_rewriter.export.outline import outline
 from tailorbird_rewriter.export.plain_text import write_text
 from tailorbird_rewriter.export.theme import Look, choose_look
@@ -31,47 +34,82 @@ _LONGEST_NAME = 40
 
 def render(request: RenderRequest) -> Export:
     """The resume with its live edits, as a file, and what the user should know about that file."""
-    options = request.options
+    resume, options = request.resume, request.options
     if options.format not in _EXTENSIONS:
         formats = ", ".join(_EXTENSIONS.values())
         raise TailorbirdError(Reason.BAD_REQUEST, f"The format must be one of {formats}.")
-    look = choose_look(request.resume, options.theme, options.paper)
-    content, notices = _write_new(request, look)
-    name = f"{_file_stem(request.resume)}.{_EXTENSIONS[options.format]}"
-    return Export(file=File(name=name, content=content), notices=notices)
+    look = choose_look(resume, options.theme, options.paper)
+    tailored = apply_edits(resume, request.edits)
+    notices = _drop_reworded_links(resume, tailored)
+    is_docx = options.format == ExportFormat.EXPORT_FORMAT_DOCX
+    # Naming a theme asks for a new document, even where the user's own is at hand.
+    if (
+        is_docx
+        and _is_own_docx(resume, request.original)
+        and (options.track_changes or not options.theme)
+    ):
+        from tailorbird_rewriter.export.own_docx import edit_docx
+
+        content, more = edit_docx(
+            request.original, resume, request.edits, track=options.track_changes
+        )
+    else:
+        content, more = _write_new(request, tailored, look)
+        if resume.picture_count:
+            more.append(notice("PICTURE_LEFT_OUT"))
+        if options.track_changes and is_docx:
+            more.append(notice("CHANGES_NOT_TRACKED"))
+    name = f"{_file_stem(resume)}.{_EXTENSIONS[options.format]}"
+    return Export(file=File(name=name, content=content), notices=notices + more)
 
 
 def count_pages(resume: Resume, edits: Sequence[Edit] = (), original: File | None = None) -> int:
-    """How many pages the resume has with its live edits."""
-    return _count_new_pages(apply_edits(resume, edits), choose_look(resume))
+    """The pages of the user's own DOCX with the live edits, estimated; or else those of the PDF."""
+    if original and _is_own_docx(resume, original):
+        from tailorbird_rewriter.export.own_docx import count_docx_pages
+
+        return count_docx_pages(original, resume, edits)
+    from tailorbird_rewriter.export.pdf import lay_out
+
+    return lay_out(apply_edits(resume, edits), choose_look(resume)).pages
 
 
-def _write_new(request: RenderRequest, look: Look) -> tuple[bytes, list[Notice]]:
-    tailored = apply_edits(request.resume, request.edits)
+def _is_own_docx(resume: Resume, original: File) -> bool:
+    return bool(original.content) and resume.source_format == "docx"
+
+
+def _write_new(request: RenderRequest, tailored: Resume, look: Look) -> tuple[bytes, list[Notice]]:
     match request.options.format:
         case ExportFormat.EXPORT_FORMAT_PDF:
-            from tailorbird_rewriter.export.pdf import write_pdf
+            from tailorbird_rewriter.export.pdf import lay_out, write_pdf
 
-            return write_pdf(outline(tailored, dates_flush_right=True), look)
+            content, pages, notices = write_pdf(tailored, look)
+            if pages > 1 and live_edits(request.edits):
+                notices += added_pages(lay_out(request.resume, look).pages, pages)
+            return content, notices
         case ExportFormat.EXPORT_FORMAT_DOCX:
             from tailorbird_rewriter.export.new_docx import write_new_docx
 
-            return write_new_docx(outline(tailored, dates_flush_right=True), look), []
+            return write_new_docx(request.resume, tailored, look)
         case ExportFormat.EXPORT_FORMAT_MARKDOWN:
             return write_markdown(outline(tailored)).encode(), []
         case ExportFormat.EXPORT_FORMAT_TEXT:
             return write_text(outline(tailored)).encode(), []
         case _:
-            from tailorbird_common.resume.json_resume import to_json_resume
-
             text = json.dumps(to_json_resume(tailored), ensure_ascii=False, indent=2)
             return f"{text}\n".encode(), []
 
 
-def _count_new_pages(resume: Resume, look: Look) -> int:
-    from tailorbird_rewriter.export.pdf import count_pdf_pages
-
-    return count_pdf_pages(outline(resume, dates_flush_right=True), look)
+def _drop_reworded_links(original: Resume, tailored: Resume) -> list[Notice]:
+    """A link goes with its words, if an edit takes those away."""
+    texts = {line.id: line.text for line in all_lines(original)}
+    notices = []
+    for line in all_lines(tailored):
+        for link in list(line.links):
+            if link.label in texts[line.id] and link.label not in line.text:
+                line.links.remove(link)
+                notices.append(notice("LINK_REWORDED", line.id))
+    return notices
 
 
 def _file_stem(resume: Resume) -> str:

@@ -5,16 +5,21 @@ from itertools import pairwise
 from pathlib import Path
 from string import Template
 
+from docx.document import Document
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
-from docx.opc.part import Part
+from docx.opc.part import PartFactory
 from docx.oxml.ns import qn
 from docx.package import Package
 from docx.parts.document import DocumentPart
 
+from tailorbird.v1.progress_pb2 import Notice
+from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.docx_anchors import Element
 from tailorbird_rewriter.export.characters import printable
-from tailorbird_rewriter.export.outline import BULLET, Block, Role, Span
+from tailorbird_rewriter.export.notices import added_pages
+from tailorbird_rewriter.export.outline import BULLET, Block, Role, Span, outline
+from tailorbird_rewriter.export.own_docx.measure import Ruler
 from tailorbird_rewriter.export.theme import Look
 from tailorbird_rewriter.export.word_xml import element, text_nodes, twips
 
@@ -37,20 +42,36 @@ _STYLES = {
 _LONGEST_PROPERTY = 255
 
 
-def write_new_docx(blocks: list[Block], look: Look) -> bytes:
-    body = element("body")
-    package, part = _empty_package(element("document", body), look)
-    for previous, block in pairwise([Block(Role.TITLE, []), *blocks]):
-        paragraph = element("p", _paragraph_format(block, previous, look))
-        paragraph.extend(_runs(block, part))
-        body.append(paragraph)
-    body.append(_page_format(look))
+def write_new_docx(original: Resume, tailored: Resume, look: Look) -> tuple[bytes, list[Notice]]:
+    document, pages = _lay_out(tailored, look)
+    before = _lay_out(original, look)[1] if pages > 1 and tailored != original else pages
     content = io.BytesIO()
-    package.save(content)
-    return content.getvalue()
+    document.save(content)
+    return content.getvalue(), added_pages(before, pages, estimated=True)
 
 
-def _empty_package(document: Element, look: Look) -> tuple[Package, DocumentPart]:
+def _lay_out(resume: Resume, look: Look) -> tuple[Document, int]:
+    """The resume as its theme says, or a little tighter if that saves a page; and its pages."""
+    blocks = outline(resume, dates_flush_right=True)
+    roomy = _build(blocks, look)
+    pages = Ruler(roomy).pages()
+    if pages > 1:
+        tight = _build(blocks, look.tightened())
+        if (fewer := Ruler(tight).pages()) < pages:
+            return tight, fewer
+    return roomy, pages
+
+
+def _build(blocks: list[Block], look: Look) -> Document:
+    body = element("body")
+    part = _empty_package(element("document", body), look)
+    for previous, block in pairwise([Block(Role.TITLE, []), *blocks]):
+        body.append(element("p", _paragraph_format(block, previous, look), *_runs(block, part)))
+    body.append(_page_format(look))
+    return part.document
+
+
+def _empty_package(document: Element, look: Look) -> DocumentPart:
     """python-docx's own template is slow to read, and opens in Word's compatibility mode."""
     package = Package()
     part = DocumentPart(
@@ -60,11 +81,12 @@ def _empty_package(document: Element, look: Look) -> tuple[Package, DocumentPart
     for name, content_type, relationship in _PARTS:
         template = Template((_TEMPLATES / name).read_text(encoding="utf-8"))
         content = template.substitute(_style_values(look)).encode()
-        part.relate_to(Part(PackURI(f"/word/{name}"), content_type, content, package), relationship)
+        uri = PackURI(f"/word/{name}")
+        part.relate_to(PartFactory(uri, content_type, relationship, content, package), relationship)
     properties = package.core_properties
     author = printable(look.author)[:_LONGEST_PROPERTY]
     properties.title = properties.author = properties.last_modified_by = author
-    return package, part
+    return part
 
 
 def _style_values(look: Look) -> dict[str, object]:

@@ -12,8 +12,10 @@ import typst
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.progress_pb2 import Notice
-from tailorbird_rewriter.export.outline import Block
-from tailorbird_rewriter.export.theme import Look, Theme
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird_rewriter.export.notices import notice
+from tailorbird_rewriter.export.outline import Block, outline
+from tailorbird_rewriter.export.theme import Look
 
 _TEMPLATE = Path(__file__).parent / "templates" / "resume.typ"
 _FALLBACK_FONTS = ("Noto Sans SC", "Noto Sans", "Noto Sans JP", "Noto Sans KR")
@@ -21,17 +23,18 @@ _MISSING_GLYPH = re.compile(r'the text `(".+?")` could not be displayed')
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
     compiler: typst.Compiler
     pages: int
 
 
-def count_pdf_pages(blocks: list[Block], look: Look) -> int:
-    return _lay_out(blocks, look).pages
+def lay_out(resume: Resume, look: Look) -> Layout:
+    return _lay_out(outline(resume, dates_flush_right=True), look)
 
 
-def write_pdf(blocks: list[Block], look: Look) -> tuple[bytes, list[Notice]]:
-    """The PDF, and a notice of the symbols that no font has. A missing letter is an error."""
+def write_pdf(resume: Resume, look: Look) -> tuple[bytes, int, list[Notice]]:
+    """The PDF, its pages, and a notice of symbols that no font has. A missing letter is an error."""
+    blocks = outline(resume, dates_flush_right=True)
     missing: set[str] = set()
     use_system_fonts = False
     while True:
@@ -49,32 +52,20 @@ def write_pdf(blocks: list[Block], look: Look) -> tuple[bytes, list[Notice]]:
             use_system_fonts = True
         else:
             assert isinstance(content, bytes)
-            return content, [_missing_notice(missing)] if missing else []
+            left_out = notice("CHARACTER_LEFT_OUT", characters=_code_points(missing))
+            return content, layout.pages, [left_out] if missing else []
 
 
-def _lay_out(blocks: list[Block], look: Look, use_system_fonts: bool = False) -> _Layout:
+def _lay_out(blocks: list[Block], look: Look, use_system_fonts: bool = False) -> Layout:
     """Set the resume as its theme says, or a little tighter if that saves a page."""
     roomy = _set(blocks, look, use_system_fonts)
     if roomy.pages == 1:
         return roomy
-    tight = _set(blocks, replace(look, theme=_tightened(look.theme)), use_system_fonts)
+    tight = _set(blocks, look.tightened(), use_system_fonts)
     return tight if tight.pages < roomy.pages else roomy
 
 
-def _tightened(theme: Theme) -> Theme:
-    return replace(
-        theme,
-        margin=theme.margin * 0.8,
-        text_size=theme.text_size - 0.5,
-        line_height=theme.line_height * 0.95,
-        chinese_line_height=theme.chinese_line_height * 0.92,
-        space_above_title=theme.space_above_title * 0.65,
-        space_above_entry=theme.space_above_entry * 0.65,
-        space_above_line=theme.space_above_line * 0.6,
-    )
-
-
-def _set(blocks: list[Block], look: Look, use_system_fonts: bool) -> _Layout:
+def _set(blocks: list[Block], look: Look, use_system_fonts: bool) -> Layout:
     data = {
         **asdict(look),
         "blocks": blocks,
@@ -86,7 +77,7 @@ def _set(blocks: list[Block], look: Look, use_system_fonts: bool) -> _Layout:
         font_paths=_fonts(look.theme.pdf_font, use_system_fonts),
         sys_inputs={"resume": json.dumps(data, default=vars)},
     )
-    return _Layout(compiler, int(compiler.query("<pages>", field="value", one=True)))
+    return Layout(compiler, int(compiler.query("<pages>", field="value", one=True)))
 
 
 @cache
@@ -126,13 +117,6 @@ def _without(blocks: list[Block], characters: set[str]) -> list[Block]:
         ]
         if characters
         else blocks
-    )
-
-
-def _missing_notice(characters: set[str]) -> Notice:
-    return Notice(
-        code="CHARACTER_LEFT_OUT",
-        message=f"The PDF leaves out {_code_points(characters)}, which no installed font has.",
     )
 
 

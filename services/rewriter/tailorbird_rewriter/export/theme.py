@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -58,6 +58,21 @@ class Look:
     paper: Paper
     language: str
     author: str
+
+    def tightened(self) -> "Look":
+        """A little smaller and closer, for a resume that this saves a page."""
+        theme = self.theme
+        tight = replace(
+            theme,
+            margin=theme.margin * 0.8,
+            text_size=theme.text_size - 0.5,
+            line_height=theme.line_height * 0.95,
+            chinese_line_height=theme.chinese_line_height * 0.92,
+            space_above_title=theme.space_above_title * 0.65,
+            space_above_entry=theme.space_above_entry * 0.65,
+            space_above_line=theme.space_above_line * 0.6,
+        )
+        return replace(self, theme=tight)
 
 
 def choose_look(resume: Resume, theme: str = "", paper: str = "") -> Look:

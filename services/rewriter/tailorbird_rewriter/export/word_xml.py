@@ -1,33 +1,47 @@
 """Making WordprocessingML elements."""
 
-from lxml import etree
+import re
+
+from docx.oxml.parser import OxmlElement
 
 from tailorbird_common.docx_anchors import Element, W
 
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
-_NAMESPACES = {"w": W.strip("{}")}
+_NODES = {"\t": "tab", "\n": "br"}
 
 
 def element(tag: str, *children: Element, **attributes: object) -> Element:
-    node = etree.Element(f"{W}{tag}", nsmap=_NAMESPACES)
+    node = OxmlElement(f"w:{tag}", {f"{W}{name}": str(value) for name, value in attributes.items()})
     node.extend(children)
-    for name, value in attributes.items():
-        node.set(f"{W}{name}", str(value))
+    return node
+
+
+def text_node(text: str) -> Element:
+    node = element("t")
+    node.text = text
+    node.set(_KEEP_SPACES, "preserve")
     return node
 
 
 def text_nodes(text: str) -> list[Element]:
     """What a run holds to show this text."""
-    nodes = []
-    for place, part in enumerate(text.split("\t")):
-        if place:
-            nodes.append(element("tab"))
-        if part:
-            nodes.append(element("t"))
-            nodes[-1].text = part
-            nodes[-1].set(_KEEP_SPACES, "preserve")
-    return nodes
+    parts = filter(None, re.split(r"([\t\n])", text))
+    return [element(_NODES[part]) if part in _NODES else text_node(part) for part in parts]
 
 
 def twips(points: float) -> int:
     return round(points * 20)
+
+
+def markup_of(node: Element | None) -> list[tuple[str, dict[str, str]]]:
+    """An element's tags and attributes, for telling whether two are set alike."""
+    return [] if node is None else [(each.tag, dict(each.attrib)) for each in node.iter()]
+
+
+def set_alike(one: Element, other: Element) -> bool:
+    """Whether two paragraphs have the same style, bullet, indentation and spacing."""
+    settings = [
+        [markup_of(node) for node in paragraph.iterfind(f"{W}pPr/*") if node.tag != f"{W}rPr"]
+        for paragraph in (one, other)
+    ]
+    return settings[0] == settings[1]

@@ -1,0 +1,51 @@
+"""The user's own DOCX with the edits written into it, and nothing else changed."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from zipfile import BadZipFile
+
+import docx
+from docx.document import Document
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.document_pb2 import File
+from tailorbird.v1.edit_pb2 import Edit
+from tailorbird.v1.progress_pb2 import Notice
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird_common.resume.edits import live_edits
+from tailorbird_rewriter.export.notices import added_pages
+from tailorbird_rewriter.export.own_docx.measure import Ruler
+from tailorbird_rewriter.export.own_docx.pen import Pen, TrackingPen
+from tailorbird_rewriter.export.own_docx.plan import Plan
+
+
+def edit_docx(
+    original: File, resume: Resume, edits: Sequence[Edit], *, track: bool
+) -> tuple[bytes, list[Notice]]:
+    if not live_edits(edits):
+        return original.content, []
+    document = _open(original)
+    ruler = Ruler(document)
+    plan = Plan(document, ruler, resume, edits)
+    pages_before = ruler.pages()
+    plan.write(TrackingPen(document) if track else Pen())
+    content = io.BytesIO()
+    document.save(content)
+    longer = added_pages(pages_before, Ruler(document).pages(), estimated=True)
+    return content.getvalue(), plan.notices + longer
+
+
+def count_docx_pages(original: File, resume: Resume, edits: Sequence[Edit]) -> int:
+    document = _open(original)
+    Plan(document, Ruler(document), resume, edits).write(Pen())
+    return Ruler(document).pages()
+
+
+def _open(original: File) -> Document:
+    try:
+        return docx.Document(io.BytesIO(original.content))
+    except (BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        raise TailorbirdError(
+            Reason.FILE_UNREADABLE, f"{original.name} cannot be opened as a Word document."
+        ) from error

@@ -1,0 +1,180 @@
+"""Lines that have no neighbour to be set like: an entry's first, and those of a new section."""
+
+from collections.abc import Iterator, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird_common.docx_anchors import Element, W
+from tailorbird_common.resume.walk import all_entries
+from tailorbird_rewriter.export.own_docx.editor import (
+    Editor,
+    lead_letters,
+    paragraph_like,
+    spell_like,
+)
+from tailorbird_rewriter.export.own_docx.places import Place, Places, Stretch
+
+_BLOCKS = (f"{W}p", f"{W}tr", f"{W}tbl", f"{W}sdt")
+_FLOATING = ("{*}anchor", f"{W}pict")
+
+
+@dataclass(frozen=True)
+class Site:
+    """Where new lines go, and the user's own lines that they are modelled on."""
+
+    near: Stretch
+    beside: Element
+    before: bool
+    body: Place
+    title: Place | None = None
+
+    def write(self, title: Line | None, lines: Sequence[Line], editor: Editor) -> list[Element]:
+        is_plain = self.title is not None
+        blocks = [self._body_block(line, is_plain=is_plain) for line in lines]
+        if self.title and title:
+            blocks[:0] = self._title_blocks(self.title, title.text)
+        if self.title and (gap := _blank_before(self._level_of(self.title))) is not None:
+            blocks.insert(len(blocks) if self.before else 0, _copy(gap))
+        editor.touch(self.near)
+        editor.add_blocks(blocks, self.beside, before=self.before)
+        return blocks
+
+    def _level_of(self, place: Place) -> Element:
+        return _child_of(self.beside.getparent(), place.elements[0])
+
+    def _title_blocks(self, model: Place, text: str) -> list[Element]:
+        text = text.upper() if model.line.text.isupper() else text
+        paragraph = paragraph_like(model.first, spell_like(model, text))
+        for page_break in paragraph.findall(f"{W}pPr/{W}pageBreakBefore"):
+            page_break.getparent().remove(page_break)
+        block = self._level_of(model)
+        rule = block.getnext()
+        is_ruled = _is_blank(rule) and rule.find(f"{W}pPr/{W}pBdr") is not None
+        return [_in_frame_of(block, model, paragraph), *([_copy(rule)] if is_ruled else [])]
+
+    def _body_block(self, line: Line, *, is_plain: bool) -> Element:
+        model = self.body
+        lead = [] if is_plain else lead_letters(model, line.marker)
+        paragraph = paragraph_like(model.first, lead + spell_like(model, line.text))
+        if is_plain and model.line.marker:
+            for node in paragraph.xpath("w:pPr/*[self::w:pStyle or self::w:numPr or self::w:ind]"):
+                node.getparent().remove(node)
+        if self.beside.tag != f"{W}tr":
+            return paragraph
+        return _in_frame_of(self._level_of(model), model, paragraph)
+
+
+def site_in_entry(section: Section, entry: Entry, resume: Resume, places: Places) -> Site | None:
+    """Under the heading of an entry that has no body, set like a bullet from elsewhere."""
+    heading = places.find(entry.heading[-1] if entry.heading else section.title)
+    if heading is None or not heading.last.is_last:
+        return None
+    nearest_first = [*_body_places(resume, places, section), *_body_places(resume, places)]
+    models = [place for place in nearest_first if not any(map(str.isalnum, place.line.marker))]
+    beside = heading.elements[-1]
+    row = next(beside.iterancestors(f"{W}tr"), None)
+    if row is not None and len(heading.stretches) > 1:
+        is_last_row = next(row.itersiblings(f"{W}tr"), None) is None
+        beside = row.getparent() if is_last_row else heading.elements[0]
+    return Site(heading.last, beside, False, models[0] if models else heading)
+
+
+def site_of_section(resume: Resume, places: Places, *, first: bool) -> Site | None:
+    """Before the first section or after the last. None where titles float apart from their text."""
+    titled = [section for section in resume.sections if section.title.text and section.entries]
+    if not titled:
+        return None
+    section = titled[0 if first else -1]
+    lines = [line for entry in section.entries for line in (*entry.heading, *entry.body)]
+    title, end = places.find(section.title), places.find(lines[-1]) if lines else None
+    if title is None or end is None or not title.fills_paragraphs:
+        return None
+    parent = _common_parent(title.elements[0], end.elements[-1])
+    if parent is None or not _is_only_text(_child_of(parent, title.elements[0]), title):
+        return None
+    models = [
+        place
+        for place in _body_places(resume, places)
+        if (block := _child_of(parent, place.elements[0])) is not None
+        and (block.tag == f"{W}p" or _is_only_cell(block, place))
+    ]
+    if not models:
+        return None
+    body = min(models, key=lambda place: (bool(place.line.marker), -len(place.line.text)))
+    near = title.first if first else end.last
+    return Site(near, _child_of(parent, near.paragraph.element), first, body, title)
+
+
+def _body_places(resume: Resume, places: Places, within: Section | None = None) -> Iterator[Place]:
+    for section, entry in all_entries(resume):
+        if within is None or section == within:
+            yield from filter(None, map(places.find, entry.body))
+
+
+def _common_parent(one: Element, other: Element) -> Element | None:
+    """The body, cell, box or table in which one follows the other."""
+    shared = next((node for node in one.iterancestors() if node in other.iterancestors()), None)
+    if shared is None or _child_of(shared, one) is None or _child_of(shared, other) is None:
+        return None
+    return shared
+
+
+def _child_of(parent: Element, paragraph: Element) -> Element | None:
+    """The parent's paragraph, row or table that holds this paragraph, if not by way of a box."""
+    for node in (paragraph, *paragraph.iterancestors()):
+        if node.getparent() is parent:
+            return node if node.tag in _BLOCKS else None
+        if node.tag == f"{W}txbxContent":
+            break
+    return None
+
+
+def _is_only_text(block: Element, place: Place) -> bool:
+    written = {paragraph for paragraph in block.iter(f"{W}p") if paragraph.text.strip()}
+    return written == set(place.elements) and next(block.iter(*_FLOATING), None) is None
+
+
+def _is_only_cell(block: Element, place: Place) -> bool:
+    cells = (
+        {text.xpath("ancestor::*[local-name()='tc'][1]")[0] for text in block.iter(f"{W}t")}
+        if block.tag != f"{W}sdt"
+        else set()
+    )
+    return cells == {place.elements[0].getparent()}
+
+
+def _in_frame_of(block: Element, model: Place, paragraph: Element) -> Element:
+    """The paragraph, inside a copy of the row or table that its model stands in."""
+    if block.tag not in (f"{W}tr", f"{W}tbl"):
+        return paragraph
+    frame = deepcopy(block)
+    place = list(block.iter(f"{W}p")).index(model.elements[0])
+    cell = list(frame.iter(f"{W}p"))[place].getparent()
+    cell[:] = [*cell.findall(f"{W}tcPr"), paragraph]
+    return _without_identity(frame)
+
+
+def _blank_before(block: Element) -> Element | None:
+    return block.getprevious() if _is_blank(block.getprevious()) else None
+
+
+def _is_blank(node: Element | None) -> bool:
+    if node is None or node.tag != f"{W}p" or node.text.strip():
+        return False
+    return next(node.iter(f"{W}drawing", f"{W}pict", f"{W}br", f"{W}sectPr"), None) is None
+
+
+def _copy(block: Element) -> Element:
+    return _without_identity(deepcopy(block))
+
+
+def _without_identity(copy: Element) -> Element:
+    """Ids, bookmarks and pictures belong to the original alone."""
+    for node in list(
+        copy.iter(f"{W}bookmarkStart", f"{W}bookmarkEnd", f"{W}drawing", f"{W}trHeight")
+    ):
+        node.getparent().remove(node)
+    for node in copy.iter(f"{W}p", f"{W}tr"):
+        node.attrib.clear()
+    return copy

@@ -1,0 +1,222 @@
+"""Rewording, adding and removing one line of the user's DOCX."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+
+from tailorbird_common.docx_anchors import MC, Element, W
+from tailorbird_rewriter.export.own_docx.pen import Pen
+from tailorbird_rewriter.export.own_docx.places import Place, Stretch
+from tailorbird_rewriter.export.own_docx.rewording import Splice, reword
+from tailorbird_rewriter.export.own_docx.runs import (
+    Letter,
+    Link,
+    cut,
+    make_runs,
+    plainest,
+    spell,
+    without_history,
+)
+from tailorbird_rewriter.export.word_xml import element, set_alike
+
+# A paragraph that holds one of these is emptied, never removed.
+_NOT_TEXT = (f"{W}drawing", f"{W}pict", f"{W}object", f"{W}sectPr", f"{MC}AlternateContent")
+
+
+class Editor:
+    """Each change gives back the nodes that it touched, for a comment to point at."""
+
+    def __init__(self, pen: Pen) -> None:
+        self.pen = pen
+        self._box_copies: dict[Element, list[Element]] = {}
+        self._doomed: list[Element] = []
+
+    def reword(self, place: Place, text: str) -> list[Element]:
+        return [node for splice in reword(place, text) for node in self.splice(splice)]
+
+    def refill(self, place: Place, contents: list[list[Letter]]) -> list[Element]:
+        """Put another line's letters where this line's are. Its bullet and its spacing stay."""
+        return [
+            node
+            for stretch, letters in zip(place.stretches, contents, strict=True)
+            for node in self.splice(Splice(stretch, stretch.start, stretch.end, letters))
+        ]
+
+    def renumber(self, place: Place, marker: str) -> None:
+        """Change a number that was typed. Word counts its own lists."""
+        stretch, old = place.first, place.line.marker
+        start = stretch.text.find(old, stretch.lead, stretch.start)
+        if old and marker and marker != old and start >= 0:
+            letters = spell(marker, stretch.all_letters[start].look)
+            self.splice(Splice(stretch, start, start + len(old), letters))
+
+    def splice(self, splice: Splice) -> list[Element]:
+        stretch, start, end = splice.stretch, splice.start, splice.end
+        self.touch(stretch)
+        old = cut(stretch.paragraph, start, end)
+        new = self._insert(splice) if splice.letters else []
+        links = {letter.look.link for letter in stretch.all_letters[start:end]}
+        links -= {letter.look.link for letter in stretch.all_letters[:start]}
+        links -= {letter.look.link for letter in stretch.all_letters[end:]}
+        links -= {_enclosing_link(splice)}
+        field_codes = [
+            run for link in links if link and link.before for run in (*link.before, link.last)
+        ]
+        self._doomed += [*old, *field_codes]
+        return [*old, *new]
+
+    def remove(self, place: Place) -> list[Element]:
+        row = _row_filled_by(place)
+        if row is not None:
+            self.touch(place.first)
+            self._doomed.append(row)
+            return [row]
+        return [node for stretch in place.stretches for node in self._remove_stretch(stretch)]
+
+    def add_blocks(self, blocks: Sequence[Element], beside: Element, *, before: bool) -> None:
+        """Put paragraphs or rows next to another."""
+        for block in blocks if before else reversed(blocks):
+            (beside.addprevious if before else beside.addnext)(block)
+            self.pen.added(block)
+
+    def pad(self, paragraph: Element, blank_lines: int) -> None:
+        """Add blank lines after the paragraphs that are set like this one."""
+        while (following := paragraph.getnext()) is not None and set_alike(paragraph, following):
+            paragraph = following
+        blanks = [
+            element("p", *map(without_history, paragraph.findall(f"{W}pPr")))
+            for _ in range(blank_lines)
+        ]
+        for blank in blanks:
+            Pen().unbullet(blank)
+        self.add_blocks(blanks, paragraph, before=False)
+
+    def touch(self, stretch: Stretch) -> None:
+        """Take note that the text here is about to change."""
+        paragraph = stretch.paragraph.element
+        if stretch.paragraph.twins and (box := _box_of(paragraph)) is not None:
+            self._box_copies[box] = [_box_of(twin.element) for twin in stretch.paragraph.twins]
+        # Word would put a bound control's old text back when it opens the file.
+        for control in (*paragraph.iterancestors(f"{W}sdt"), *paragraph.iter(f"{W}sdt")):
+            for binding in control.findall(f"{W}sdtPr/{W}dataBinding"):
+                binding.getparent().remove(binding)
+
+    def finish(self) -> None:
+        """Removals wait until now, so that a line can be added beside one that goes."""
+        doomed = dict.fromkeys(self._doomed)
+        for node in doomed:
+            if any(ancestor in doomed for ancestor in node.iterancestors()):
+                continue
+            if node.tag == f"{W}p" and not _can_go(node, doomed):
+                self._empty(node)
+            else:
+                self.pen.remove(node)
+        self.pen.finish()
+
+    def copy_boxes(self) -> None:
+        """Word stores a text box twice, the second time for older readers."""
+        for box, copies in self._box_copies.items():
+            for copy in copies:
+                copy[:] = [deepcopy(block) for block in box]
+                self.pen.copied(copy)
+
+    def _empty(self, paragraph: Element) -> None:
+        for run in paragraph.xpath("(.|w:hyperlink|w:ins)/w:r[w:t or w:tab or w:sym]"):
+            if next(run.iter(*_NOT_TEXT), None) is None:
+                self.pen.remove(run)
+        self.pen.unbullet(paragraph)
+
+    def _remove_stretch(self, stretch: Stretch) -> list[Element]:
+        start, end = stretch.lead, stretch.end
+        if stretch.is_first and stretch.is_last:
+            self.touch(stretch)
+            self._doomed.append(stretch.paragraph.element)
+            return [stretch.paragraph.element]
+        rest = stretch.text[end:]
+        if stretch.text[:start].endswith("\n"):
+            start -= 1
+        elif rest.lstrip(" ").startswith("\n"):
+            end += rest.index("\n") + 1
+        return self.splice(Splice(stretch, start, end, []))
+
+    def _insert(self, splice: Splice) -> list[Element]:
+        """After the text that is replaced, as Word itself shows a change."""
+        offset, inside = splice.end, _enclosing_link(splice)
+        before = offset == 0
+        index = 0 if before else offset - 1
+        (beside,) = cut(splice.stretch.paragraph, index, index + 1)
+        link = splice.stretch.all_letters[index].look.link
+        if link and link != inside:
+            following = splice.stretch.all_letters[offset : offset + 1]
+            # Where the link goes on after the new words, they stand before it.
+            before = before or any(letter.look.link == link for letter in following)
+            beside = link.first if before else link.last
+        beside = _outside_insertion(beside, before=before)
+        runs = make_runs(splice.letters, inside)
+        self.add_blocks(runs, beside, before=before)
+        return runs
+
+
+def lead_letters(model: Place, marker: str) -> list[Letter]:
+    """The typed bullet or number, and the spaces, for a line that is set like the model."""
+    stretch, old = model.first, model.line.marker
+    letters = stretch.all_letters[stretch.lead : stretch.start]
+    start = stretch.text[stretch.lead : stretch.start].find(old)
+    if old and marker and start >= 0:
+        letters[start : start + len(old)] = spell(marker, letters[start].look)
+    return letters
+
+
+def paragraph_like(model: Stretch, letters: Sequence[Letter]) -> Element:
+    properties = model.paragraph.element.findall(f"{W}pPr")
+    return element("p", *map(without_history, properties), *make_runs(letters))
+
+
+def spell_like(model: Place, text: str) -> list[Letter]:
+    return spell(text, plainest(letter for letter in model.letters if not letter.look.link))
+
+
+def _enclosing_link(splice: Splice) -> Link | None:
+    """The link that new letters go into: one that holds all that they replace, or both sides."""
+    start, end = splice.start, splice.end
+    around = (start, end) if start < end else (max(start - 1, 0), end + 1)
+    links = {letter.look.link for letter in splice.stretch.all_letters[slice(*around)]}
+    links |= {letter.look.link for letter in splice.letters}
+    return links.pop() if len(links) == 1 and splice.letters else None
+
+
+def _outside_insertion(run: Element, *, before: bool) -> Element:
+    """Revisions do not nest, so one of the user's own is parted beside the run."""
+    revision = run.getparent()
+    if revision.tag not in (f"{W}ins", f"{W}moveTo"):
+        return run
+    if others := list(run.itersiblings(preceding=before)):
+        rest = revision.makeelement(revision.tag, revision.attrib)
+        rest.extend(reversed(others) if before else others)
+        (revision.addprevious if before else revision.addnext)(rest)
+    return revision
+
+
+def _row_filled_by(place: Place) -> Element | None:
+    """The table row that holds this line and nothing else."""
+    row = next(place.elements[0].iterancestors(f"{W}tr"), None)
+    if row is None or not place.fills_paragraphs or len(row.getparent().findall(f"{W}tr")) == 1:
+        return None
+    if next(row.iter(f"{W}vMerge", *_NOT_TEXT), None) is not None:
+        return None
+    written = {paragraph for paragraph in row.iter(f"{W}p") if paragraph.text.strip()}
+    return row if written == set(place.elements) else None
+
+
+def _can_go(paragraph: Element, doomed: dict[Element, None]) -> bool:
+    """A cell or a box must end in a paragraph."""
+    if next(paragraph.iter(*_NOT_TEXT), None) is not None:
+        return False
+    if next(paragraph.itersiblings(f"{W}p"), None) is not None:
+        return True
+    earlier = paragraph.itersiblings(f"{W}p", f"{W}tbl", preceding=True)
+    staying = next((block for block in earlier if block not in doomed), None)
+    return staying is not None and staying.tag == f"{W}p"
+
+
+def _box_of(paragraph: Element) -> Element | None:
+    return next(paragraph.iterancestors(f"{W}txbxContent"), None)

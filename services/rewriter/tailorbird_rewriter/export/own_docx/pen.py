@@ -1,0 +1,157 @@
+"""The two ways to change a document: outright, or as tracked changes that Word can reject."""
+
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import count, takewhile
+
+from docx.document import Document
+
+from tailorbird_common.docx_anchors import Element, W
+from tailorbird_rewriter.export.characters import printable
+from tailorbird_rewriter.export.own_docx.runs import without_history
+from tailorbird_rewriter.export.word_xml import element, set_alike
+
+_REVIEWER = "Suggested edit"
+_DELETED_TAGS = {f"{W}t": f"{W}delText", f"{W}instrText": f"{W}delInstrText"}
+_WRAPPERS = (f"{W}hyperlink", f"{W}fldSimple", f"{W}ins")
+
+
+class Pen:
+    """Changes the document outright."""
+
+    def added(self, node: Element) -> None:
+        """Take note of a run, link, paragraph, row or table that was just put in."""
+
+    def remove(self, node: Element) -> None:
+        """Take out a run, a paragraph or a row."""
+        parent = node.getparent()
+        if node.tag == f"{W}p":
+            # A bookmark or a comment may begin in one paragraph and end in another.
+            for edge in list(
+                node.iter(
+                    f"{W}bookmarkStart",
+                    f"{W}bookmarkEnd",
+                    f"{W}commentRangeStart",
+                    f"{W}commentRangeEnd",
+                )
+            ):
+                node.addprevious(edge)
+        parent.remove(node)
+        if parent.tag in _WRAPPERS and len(parent) == 0:
+            self.remove(parent)
+
+    def unbullet(self, paragraph: Element) -> None:
+        """Take the bullet off a paragraph that is now empty."""
+        paragraph.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = 0
+
+    def copied(self, node: Element) -> None:
+        """Take note of a copy of something that was changed."""
+
+    def explain(self, reason: str, nodes: list[Element]) -> None:
+        """Say why these nodes changed."""
+
+    def finish(self) -> None:
+        """Call once, after the last change."""
+
+
+class TrackingPen(Pen):
+    """Writes each change as a revision, and its reason as a comment."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+        taken = (int(number) for number in document.element.xpath("//@w:id") if number.isdigit())
+        self._ids = count(max(taken, default=0) + 1000)
+        self._paragraph_marks: dict[Element, Element] = {}
+
+    def added(self, node: Element) -> None:
+        self._mark("ins", node)
+
+    def remove(self, node: Element) -> None:
+        self._mark("del", node)
+
+    def unbullet(self, paragraph: Element) -> None:
+        earlier = without_history(paragraph.get_or_add_pPr())
+        earlier[:] = [node for node in earlier if node.tag != f"{W}rPr"]
+        super().unbullet(paragraph)
+        if paragraph.pPr.find(f"{W}pPrChange") is None:
+            paragraph.pPr.append(self._revision("pPrChange"))
+            paragraph.pPr[-1].append(earlier)
+
+    def copied(self, node: Element) -> None:
+        for revision in node.iter(f"{W}ins", f"{W}del", f"{W}pPrChange"):
+            revision.set(f"{W}id", str(next(self._ids)))
+
+    def explain(self, reason: str, nodes: list[Element]) -> None:
+        runs = [run for node in nodes for run in node.iter(f"{W}r")]
+        if not reason or not runs:
+            return
+        comment = self._document.comments.add_comment(printable(reason), author=_REVIEWER)
+        first, last = self._commentable(runs[0]), self._commentable(runs[-1])
+        if first.getparent() is not last.getparent() or first in last.itersiblings():
+            last = first
+        first.addprevious(element("commentRangeStart", id=comment.comment_id))
+        last.addnext(element("r", element("commentReference", id=comment.comment_id)))
+        last.addnext(element("commentRangeEnd", id=comment.comment_id))
+
+    def finish(self) -> None:
+        """Word cannot add or take out the last paragraph mark of a cell, a box or the body.
+
+        Where that one is marked, marking the one before it instead comes to the same.
+        """
+        for last in [each for each in self._paragraph_marks if _is_last(each)]:
+            earlier = list(last.itersiblings(f"{W}p", f"{W}tbl", preceding=True))
+            marked = [last, *takewhile(self._paragraph_marks.__contains__, earlier)]
+            hosts = earlier[: len(marked)]
+            if (
+                len(hosts) == len(marked)
+                and hosts[-1].tag == f"{W}p"
+                and set_alike(hosts[-1], last)
+            ):
+                for paragraph, host in zip(marked, hosts, strict=True):
+                    _mark_properties(host).insert(0, self._paragraph_marks[paragraph])
+
+    def _mark(self, kind: str, node: Element) -> None:
+        for row in node.iter(f"{W}tr"):
+            row.get_or_add_trPr().append(self._revision(kind))
+        for paragraph in node.iter(f"{W}p"):
+            properties = _mark_properties(paragraph)
+            self._paragraph_marks[paragraph] = self._revision(kind)
+            properties.insert(len(properties.findall(f"{W}ins")), self._paragraph_marks[paragraph])
+        for run in list(_live_runs(node)):
+            revision = self._revision(kind)
+            run.addprevious(revision)
+            revision.append(run)
+            for text in run.iterchildren(*_DELETED_TAGS) if kind == "del" else ():
+                text.tag = _DELETED_TAGS[text.tag]
+
+    def _revision(self, kind: str) -> Element:
+        return element(kind, id=next(self._ids), author=_REVIEWER, date=self._date)
+
+    def _commentable(self, run: Element) -> Element:
+        """Word takes no comment in a text box or a page header, so those go to the body."""
+        body = self._document.element.body
+        ancestors = [run, *run.iterancestors()]
+        if body not in ancestors:
+            ancestors = [next(body.iter(f"{W}r"), run)]
+        return [
+            node
+            for node in ancestors
+            if node.getparent() is not None and node.getparent().tag == f"{W}p"
+        ][-1]
+
+
+def _live_runs(node: Element) -> Iterator[Element]:
+    return (run for run in node.iter(f"{W}r") if run.getparent().tag != f"{W}del")
+
+
+def _mark_properties(paragraph: Element) -> Element:
+    """The run properties of the paragraph's own mark, where a revision of that mark is kept."""
+    properties = paragraph.get_or_add_pPr()
+    if properties.find(f"{W}rPr") is None:
+        properties.insert_element_before(element("rPr"), "w:sectPr", "w:pPrChange")
+    return properties.find(f"{W}rPr")
+
+
+def _is_last(paragraph: Element) -> bool:
+    return next(paragraph.itersiblings(f"{W}p", f"{W}tbl"), None) is None

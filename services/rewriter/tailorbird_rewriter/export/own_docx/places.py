@@ -1,0 +1,108 @@
+"""Where a line of the resume stands in the user's DOCX."""
+
+import unicodedata
+from dataclasses import dataclass
+from itertools import groupby
+
+from docx.document import Document
+
+from tailorbird.v1.resume_pb2 import Line
+from tailorbird_common.docx_anchors import AnchoredParagraph, Element, index_paragraphs
+from tailorbird_rewriter.export.own_docx.runs import Letter, read_letters
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """A line's text within one paragraph. Offsets are the original's, whatever is written later."""
+
+    paragraph: AnchoredParagraph
+    all_letters: list[Letter]
+    text: str  # The whole paragraph's.
+    start: int
+    end: int
+
+    @property
+    def letters(self) -> list[Letter]:
+        return self.all_letters[self.start : self.end]
+
+    @property
+    def lead(self) -> int:
+        """Where its typed bullet and indentation begin."""
+        start = self.text.rfind("\n", 0, self.start) + 1
+        is_marker = sum(map(str.isalpha, self.text[start : self.start])) < 2
+        return start if is_marker else self.start
+
+    @property
+    def is_first(self) -> bool:
+        return not self.text[: self.lead].strip()
+
+    @property
+    def is_last(self) -> bool:
+        return not self.text[self.end :].strip()
+
+
+@dataclass(frozen=True)
+class Place:
+    """A line and its stretches, of which a table row or a line broken by hand has several."""
+
+    line: Line
+    stretches: list[Stretch]
+
+    @property
+    def first(self) -> Stretch:
+        return self.stretches[0]
+
+    @property
+    def last(self) -> Stretch:
+        return self.stretches[-1]
+
+    @property
+    def elements(self) -> list[Element]:
+        return [stretch.paragraph.element for stretch in self.stretches]
+
+    @property
+    def letters(self) -> list[Letter]:
+        return [letter for stretch in self.stretches for letter in stretch.letters]
+
+    @property
+    def fills_paragraphs(self) -> bool:
+        return all(stretch.is_first and stretch.is_last for stretch in self.stretches)
+
+
+class Places:
+    """Resolves anchors. Ask for every line before changing the document."""
+
+    def __init__(self, document: Document) -> None:
+        self.paragraphs = index_paragraphs(document)
+        self._found: dict[str, Place | None] = {}
+
+    def find(self, line: Line) -> Place | None:
+        """None unless the line's anchors lead to the line's own words."""
+        if line.id not in self._found:
+            self._found[line.id] = self._resolve(line)
+        return self._found[line.id]
+
+    def __getitem__(self, line: Line) -> Place:
+        place = self.find(line)
+        if place is None:
+            raise KeyError(line.id)
+        return place
+
+    def _resolve(self, line: Line) -> Place | None:
+        stretches = []
+        for key, group in groupby(line.anchors, lambda anchor: anchor.paragraph):
+            anchors, paragraph = list(group), self.paragraphs.get(key)
+            start, end = anchors[0].start, anchors[-1].end
+            if paragraph is None or not 0 <= start < end <= len(paragraph.text):
+                return None
+            stretches.append(
+                Stretch(paragraph, read_letters(paragraph), paragraph.text, start, end)
+            )
+        place = Place(line, stretches)
+        written = "".join(letter.text for letter in place.letters)
+        return place if stretches and _words(written) == _words(line.text) else None
+
+
+def _words(text: str) -> str:
+    """The parser tidies spaces, ligatures and icons, so only letters and digits must agree."""
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))

@@ -1,0 +1,130 @@
+"""Which edits can be written into the user's DOCX, and writing them."""
+
+from collections.abc import Sequence
+
+from docx.document import Document
+
+from tailorbird.v1.edit_pb2 import Edit, EditKind
+from tailorbird.v1.progress_pb2 import Notice
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird_common.resume.edits import NEW_SUMMARY_ID, apply_edits, final_text, live_edits
+from tailorbird_common.resume.walk import all_entries, entry_label
+from tailorbird_rewriter.export.characters import printable
+from tailorbird_rewriter.export.notices import notice
+from tailorbird_rewriter.export.own_docx.additions import Site, site_in_entry, site_of_section
+from tailorbird_rewriter.export.own_docx.editor import Editor
+from tailorbird_rewriter.export.own_docx.entries import Touched, can_reorder, write_entry
+from tailorbird_rewriter.export.own_docx.fit import Growth, Room
+from tailorbird_rewriter.export.own_docx.measure import Ruler
+from tailorbird_rewriter.export.own_docx.pen import Pen
+from tailorbird_rewriter.export.own_docx.places import Place, Places
+
+_NOT_FOUND = "EDIT_LINE_NOT_FOUND"
+_NO_PLACE = "EDIT_HAS_NO_PLACE"
+_NO_ROOM = "EDIT_DOES_NOT_FIT"
+
+
+class _Unwritable(Exception):
+    """Its argument is the code of a notice."""
+
+
+def _total(growth: Growth) -> float:
+    return sum(height for _, height in growth)
+
+
+class Plan:
+    """Looks everything up while the document is still unchanged."""
+
+    def __init__(
+        self, document: Document, ruler: Ruler, resume: Resume, edits: Sequence[Edit]
+    ) -> None:
+        self.notices: list[Notice] = []
+        self._resume = resume
+        self._entries = {entry.id: (section, entry) for section, entry in all_entries(resume)}
+        self._places = Places(document)
+        self._room = Room(ruler)
+        self._sites: dict[str, Site] = {}
+        self._edits = self._choose(live_edits(edits))
+
+    def write(self, pen: Pen) -> None:
+        editor = Editor(pen)
+        gaps = list(self._room.gaps())
+        touched: Touched = {}
+        edited = {edit.entry_id for edit in self._edits}
+        tailored = list(all_entries(apply_edits(self._resume, self._edits)))
+        for section, entry in tailored:
+            for line in entry.body if entry.id in edited else ():
+                line.text = printable(line.text)
+            if entry.id in edited and entry.id in self._sites:
+                blocks = self._sites[entry.id].write(section.title, entry.body, editor)
+                touched |= {line.id: blocks for line in entry.body}
+            elif entry.id in edited:
+                old = self._entries[entry.id][1].body
+                touched |= write_entry(old, entry.body, self._places, editor)
+        for paragraph, blank_lines in gaps:
+            editor.pad(paragraph, blank_lines)
+        editor.finish()
+        for edit in self._edits:
+            changed = (touched.get(line_id) for line_id in edit.order or [edit.line_id])
+            pen.explain(edit.reason, next(filter(None, changed), []))
+        editor.copy_boxes()
+
+    def _choose(self, edits: list[Edit]) -> list[Edit]:
+        growths: dict[int, Growth] = {}
+        for number, edit in enumerate(edits):
+            try:
+                growths[number] = self._growth(edit)
+            except _Unwritable as cause:
+                self._warn(str(cause), edit)
+        # Edits that shorten the text go first, since they make room for the others.
+        for number in sorted(growths, key=lambda number: _total(growths[number]) > 0):
+            if not self._room.take(growths[number]):
+                self._warn(_NO_ROOM, edits[number])
+                del growths[number]
+        return [edits[number] for number in growths]
+
+    def _growth(self, edit: Edit) -> Growth:
+        """How much taller the edit makes the boxes that it touches."""
+        section, entry = self._entries.get(edit.entry_id, (None, Entry()))
+        if edit.kind == EditKind.EDIT_KIND_INSERT and not entry.body:
+            site = self._site(edit.entry_id, section, entry)
+            title = self._room.to_add(site.title, edit.section_title) if site.title else []
+            return self._room.to_add(site.body, final_text(edit), site.near) + title
+        lines = {line.id: line for line in entry.body}
+        match edit.kind:
+            case EditKind.EDIT_KIND_REPLACE:
+                return self._room.to_reword(self._place(lines.get(edit.line_id)), final_text(edit))
+            case EditKind.EDIT_KIND_LEAVE_OUT:
+                return self._room.to_remove(self._place(lines.get(edit.line_id)))
+        places = [self._place(line) for line in entry.body]
+        if edit.kind == EditKind.EDIT_KIND_INSERT:
+            neighbour = self._place(lines.get(edit.after_line_id, entry.body[0]))
+            return self._room.to_add(neighbour, final_text(edit))
+        homes = [place for place in places if place.line.id in edit.order]
+        if not homes:
+            raise _Unwritable(_NOT_FOUND)
+        movers = sorted(homes, key=lambda place: list(edit.order).index(place.line.id))
+        moves = [pair for pair in zip(homes, movers, strict=True) if pair[0] is not pair[1]]
+        if not can_reorder([home for home, _ in moves]):
+            raise _Unwritable(_NO_PLACE)
+        return self._room.to_trade(moves)
+
+    def _place(self, line: Line | None) -> Place:
+        place = self._places.find(line) if line else None
+        if place is None:
+            raise _Unwritable(_NOT_FOUND)
+        return place
+
+    def _site(self, entry_id: str, section: Section | None, entry: Entry) -> Site:
+        if section is None:
+            site = site_of_section(self._resume, self._places, first=entry_id == NEW_SUMMARY_ID)
+        else:
+            site = site_in_entry(section, entry, self._resume, self._places)
+        if site is None:
+            raise _Unwritable(_NO_PLACE)
+        return self._sites.setdefault(entry_id, site)
+
+    def _warn(self, code: str, edit: Edit) -> None:
+        known = self._entries.get(edit.entry_id)
+        where = entry_label(*known) if known else edit.section_title or "the resume"
+        self.notices.append(notice(code, edit.line_id or edit.entry_id, entry=where))
