@@ -1,0 +1,118 @@
+"""Runs reading in child processes, so that no file can hang or kill the service.
+
+A child is started when first needed and kept for the next file. One that falls silent is killed.
+`multiprocessing` is not used, as its children import the whole command line again.
+"""
+
+import asyncio
+import atexit
+import contextlib
+import logging
+import os
+import pickle
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from tailorbird.errors import Reason, TailorbirdError
+
+Argument = TypeVar("Argument")
+Result = TypeVar("Result")
+Note = Callable[[str], None]
+
+_SECONDS_FOR_TEXT = 20.0
+# A note announces one page of OCR, which may take several runs of Tesseract.
+_PATIENCE_AFTER_A_NOTE = 4
+_log = logging.getLogger(__name__)
+
+
+class Isolation:
+    def __init__(self, seconds: float = _SECONDS_FOR_TEXT) -> None:
+        self._seconds = seconds
+        self._idle: list[_Child] = []
+        self._places = asyncio.Semaphore(min(os.cpu_count() or 1, 4) + 1)
+        atexit.register(self.close)
+
+    async def run(
+        self, work: Callable[[Argument, Note], Result], argument: Argument, name: str, note: Note
+    ) -> Result:
+        """`work(argument, note)` in a child. Refusals call the file `name`."""
+        async with self._places:
+            self._idle = [child for child in self._idle if child.is_alive]
+            child = self._idle.pop() if self._idle else _Child()
+            try:
+                kind, value = await asyncio.to_thread(
+                    child.ask, (work, argument), note, self._seconds
+                )
+            except BaseException:
+                child.kill()
+                raise
+            if child.is_alive:
+                self._idle.append(child)
+        if kind != "result":
+            raise _failure(kind, value, name)
+        result: Result = value
+        return result
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().kill()
+
+
+def _failure(kind: str, value: Any, name: str) -> TailorbirdError:
+    if kind == "refusal":
+        return TailorbirdError.from_reason_name(*value)
+    if kind == "fault":
+        _log.error("Reading failed with %s", value)
+        return TailorbirdError(Reason.INTERNAL, f"Tailorbird hit a fault of its own in {name}.")
+    cause = "takes too long to read" if kind == "silence" else "is damaged or needs too much memory"
+    return TailorbirdError(Reason.FILE_UNREADABLE, f"{name} {cause}; save a simpler copy of it.")
+
+
+class _Child:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            # -P keeps the working directory, which may hold anything, off the import path.
+            [sys.executable, "-P", "-m", "tailorbird_parser.reading.child"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
+        )
+
+    @property
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def ask(self, request: object, note: Note, seconds: float) -> tuple[str, Any]:
+        kind, value = self._exchange(request, seconds)
+        while kind == "note":
+            note(value)
+            kind, value = self._exchange(None, _PATIENCE_AFTER_A_NOTE * seconds)
+        return kind, value
+
+    def _exchange(self, request: object, seconds: float) -> tuple[str, Any]:
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        watchdog = threading.Timer(seconds, self._process.kill)
+        watchdog.start()
+        try:
+            if request:
+                pickle.dump(request, requests)
+                requests.flush()
+            kind, value = pickle.load(replies)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self.kill()
+            watchdog.join(0.05)
+            return "crash" if watchdog.is_alive() else "silence", None
+        finally:
+            watchdog.cancel()
+        return kind, value
+
+    def kill(self) -> None:
+        self._process.kill()
+        # Leaving the block closes the pipes and collects the exit status.
+        with contextlib.suppress(OSError), self._process:
+            pass

@@ -1,0 +1,256 @@
+"""Finds columns, and puts them in the order that the eye reads.
+
+Any strip of white with text on both sides may be a gutter. What stands beside it is either two
+columns, each read to its end, or one column whose rows have dates or labels at their side.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count, groupby, pairwise
+from statistics import median
+
+from tailorbird_parser.reading.layout.boxes import Box, group_rows
+
+Row = list[Box]
+
+_CLEARANCE = 3.0  # points of white to the left of a column
+_MAX_GUTTERS = 60
+_MAX_DEPTH = 3
+_CONTACT = re.compile(r"\w@\w|\d{3}[ .-]?\d{3,4}[ .-]?\d{4}")
+
+
+@dataclass(slots=True)
+class Block:
+    """Boxes that are read row by row."""
+
+    column: int
+    boxes: list[Box]
+
+
+@dataclass(slots=True)
+class _Band:
+    """The rows that one strip of white runs through."""
+
+    rows: list[Row]
+    x: float
+    start: int
+    end: int
+
+    @property
+    def left(self) -> list[Box]:
+        return [box for row in self.rows[self.start : self.end] for box in row if box.left < self.x]
+
+    @property
+    def right(self) -> list[Box]:
+        return [box for row in self.rows[self.start : self.end] for box in row if box.left > self.x]
+
+    def count_level(self, boxes: Sequence[Box]) -> int:
+        """How many of the boxes have one across the gutter on their own baseline."""
+        chosen = set(boxes)
+        return sum(
+            any(
+                (other.left < self.x) != (box.left < self.x) and _is_flush(box, other)
+                for other in row
+            )
+            for row in self.rows[self.start : self.end]
+            for box in row
+            if box in chosen
+        )
+
+
+def find_blocks(boxes: Sequence[Box]) -> list[Block]:
+    return list(_split(list(boxes), 0, count(1), depth=0))
+
+
+def _split(boxes: list[Box], column: int, numbers: Iterator[int], depth: int) -> Iterator[Block]:
+    rows = group_rows(boxes)
+    done = 0
+    for band in _choose_bands(rows) if depth < _MAX_DEPTH else []:
+        if above := [box for row in rows[done : band.start] for box in row]:
+            yield Block(column, above)
+        left, right = next(numbers), next(numbers)
+        runs_on = band.end < len(rows) and not rows[band.end][0].is_title
+        for part in order_columns(band.left, band.right, is_first=band.start <= 3, runs_on=runs_on):
+            yield from _split(part, left if part[0].left < band.x else right, numbers, depth + 1)
+        done = band.end
+    if below := [box for row in rows[done:] for box in row]:
+        yield Block(column, below)
+
+
+def _choose_bands(rows: list[Row]) -> list[_Band]:
+    """The likeliest bands of columns that do not overlap, from the top."""
+    bands = [band for band in map(_trim, _find_bands(rows)) if _holds_columns(band)]
+    chosen: list[_Band] = []
+    for band in sorted(bands, key=_strength, reverse=True):
+        if all(band.end <= other.start or other.end <= band.start for other in chosen):
+            chosen.append(band)
+    return sorted(chosen, key=lambda band: band.start)
+
+
+def _strength(band: _Band) -> float:
+    """Long bands first, and of those one that parts no date or title from its row."""
+    boxes = band.left + band.right
+    cues = [box for box in boxes if box.is_date]
+    return len(boxes) - 1.5 * band.count_level(cues) - 0.1 * band.count_level(boxes)
+
+
+def _find_bands(rows: list[Row]) -> Iterator[_Band]:
+    edges: dict[int, list[float]] = {}
+    for row in rows:
+        for box in row:
+            edges.setdefault(round(box.left / _CLEARANCE), []).append(box.left)
+    seen = set()
+    for lefts in sorted(edges.values(), key=len, reverse=True)[:_MAX_GUTTERS]:
+        x = min(lefts) - _CLEARANCE / 2
+        start = 0
+        for is_crossed, run in groupby(rows, key=lambda row: _crosses(row, x)):
+            band = _Band(rows, x, start, start + len(list(run)))
+            start = band.end
+            if not is_crossed and band.end - band.start > 1 and (left := band.left) and band.right:
+                identity = (band.start, band.end, len(left))
+                if identity not in seen:
+                    seen.add(identity)
+                    yield band
+
+
+def _crosses(row: Row, x: float) -> bool:
+    return any(box.left <= x < box.right + _CLEARANCE / 2 for box in row)
+
+
+def _trim(band: _Band) -> _Band:
+    """Give back the rows of full-width sections that merely leave the gutter clear."""
+    titled = [n for n in range(band.start, band.end) if any(b.is_title for b in band.rows[n])]
+    right_titled = [n for n in titled if any(b.is_title and b.left > band.x for b in band.rows[n])]
+    if not right_titled:
+        return band
+    for number in titled:
+        above = _Band(band.rows, band.x, band.start, number)
+        opens_columns = number <= right_titled[0] <= number + 1
+        if (
+            opens_columns
+            and any(box.is_date for box in above.right)
+            and _is_notes(above.right, above)
+        ):
+            band.start = number
+            break
+    for number in titled:
+        if number > right_titled[-1] and _opens_full_width(band, number):
+            band.end = number
+            break
+    last = titled[-1]
+    if band.start < last == band.end - 1 < len(band.rows) - 1 and len(band.rows[last]) == 1:
+        band.end = last
+    return band
+
+
+def _opens_full_width(band: _Band, number: int) -> bool:
+    """Whether the title in this row, on the left, heads a section that spans both columns."""
+    below = _Band(band.rows, band.x, number, band.end)
+    if len(band.rows[number]) > 1:
+        return False
+    if below.right:
+        is_dated = 2 * sum(box.is_date for box in below.right) >= len(below.right)
+        gap = below.right[0].top - _Band(band.rows, band.x, band.start, number).right[-1].bottom
+        return is_dated and _is_notes(below.right, below) and gap > 3 * below.right[0].size
+    return band.end < len(band.rows) and sum(box.is_title for box in below.left) == 1
+
+
+def _holds_columns(band: _Band) -> bool:
+    left, right = band.left, band.right
+    if not left or not right:
+        return False
+    if _has_section(left) and _has_section(right):
+        return True
+    if _is_list(left) and _is_list(right):
+        return True
+    if _is_notes(left, band) or _is_notes(right, band):
+        return False
+    fewer = min(left, right, key=len)
+    if band.count_level(fewer) < 0.6 * len(fewer):
+        return len(fewer) >= 2 and _stand_side_by_side(left, right)
+    return _is_sidebar(left, right) or _is_sidebar(right, left)
+
+
+def _is_flush(box: Box, other: Box) -> bool:
+    tolerance = 0.2 * min(box.size, other.size)
+    return any(
+        abs(ours - theirs) < tolerance
+        for ours, theirs in (
+            (box.baseline, other.baseline),
+            (box.middle, other.middle),
+            (box.top, other.top),
+        )
+    )
+
+
+def _has_section(side: list[Box]) -> bool:
+    """Whether a title has text of its own right under it, as one in a gutter has not."""
+    return any(
+        title.is_title and not box.is_title and 0 < box.middle - title.middle < 5 * title.size
+        for title, box in pairwise(side)
+    )
+
+
+def _is_list(side: list[Box]) -> bool:
+    return 2 * sum(bool(box.line.marker) for box in side) > len(side)
+
+
+def _is_notes(side: list[Box], band: _Band) -> bool:
+    """Whether the side only holds the dates, places or titles of the rows across the gutter."""
+    cues = sum(box.is_date or box.is_title for box in side)
+    dates = [box for box in side if box.is_date]
+    if cues >= 0.7 * len(side):
+        return True
+    is_prose = sum(len(box.text) > 45 or bool(box.line.marker) for box in side) > 0.2 * len(side)
+    beside = band.count_level(dates)
+    return not is_prose and bool(dates) and (cues >= 0.3 * len(side) or beside >= 0.2 * len(side))
+
+
+def _stand_side_by_side(left: list[Box], right: list[Box]) -> bool:
+    return max(left[0].top, right[0].top) < min(left[-1].bottom, right[-1].bottom)
+
+
+def _is_sidebar(side: list[Box], main: list[Box]) -> bool:
+    """Columns set on one grid of baselines: a side runs on across the other's titles."""
+    titles = [box for box in main if box.is_title]
+    crossed = sum(
+        any(title.is_level_with(box) and not box.is_title for box in side) for title in titles
+    )
+    return len(side) >= 4 and crossed >= 2 and _has_section(main)
+
+
+def order_columns(
+    left: list[Box], right: list[Box], *, is_first: bool, runs_on: bool = False
+) -> list[list[Box]]:
+    """What stands above each column's first title comes first: the name and contact details.
+
+    `is_first`: the columns open the document. `runs_on`: the wider goes on below, at full width.
+    """
+    (left_lead, left_rest), (right_lead, right_rest) = _part_at_title(left), _part_at_title(right)
+    balance = _width(right) / _width(left)
+    has_name = is_first and _largest(right_lead) > 1.2 * _largest(left_lead or left_rest)
+    has_contact = any(_CONTACT.search(box.text) for box in right_lead)
+    if has_name:
+        parts = [right_lead, left_lead, left_rest, right_rest]
+    elif has_contact or not 0.75 < balance < 1.33:
+        parts = [left_lead, right_lead, left_rest, right_rest]
+    else:
+        return [left, right]  # As in a newspaper, the right column may carry on from the left.
+    if runs_on and balance < 0.75:
+        parts[2:] = right_rest, left_rest
+    return [part for part in parts if part]
+
+
+def _part_at_title(side: list[Box]) -> tuple[list[Box], list[Box]]:
+    first = next((number for number, box in enumerate(side) if box.is_title), len(side))
+    return side[:first], side[first:]
+
+
+def _width(side: list[Box]) -> float:
+    rights = sorted(box.right for box in side)
+    return max(1.0, median(rights[-3:]) - min(box.left for box in side))
+
+
+def _largest(boxes: list[Box]) -> float:
+    return max((box.size for box in boxes), default=0.0)

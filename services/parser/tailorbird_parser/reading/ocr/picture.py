@@ -1,0 +1,116 @@
+"""Makes a scan, photo or screenshot into level black text on white."""
+
+import warnings
+from io import BytesIO
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter, ImageOps
+
+from tailorbird_parser.reading import limits
+
+Shades = NDArray[np.float32]
+
+_MOST_PIXELS = 9_000_000
+_GROUND_SAMPLES = 260  # across the picture's shorter side
+_GROUND_WINDOW = 9  # samples: wider than any stroke, narrower than a shaded band
+_DARK_GROUND = 165
+_FAINTEST_INK = 0.1
+_MOST_TILT = 15  # degrees
+_LINE_HEIGHT = 30  # pixels; Tesseract is as accurate here as on anything larger, and quicker
+_LONGEST_SIDE = 30_000  # the most that Tesseract takes
+
+
+def open_picture(name: str, content: bytes) -> Image.Image:
+    """In grey, and the right way up if the camera noted it."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            picture: Image.Image = Image.open(BytesIO(content), formats=("PNG", "JPEG"))
+        limits.check_pixels(name, *picture.size)
+        picture = ImageOps.exif_transpose(picture)
+    except Image.DecompressionBombError as error:
+        raise limits.too_many_pixels(name) from error
+    except (OSError, SyntaxError, ValueError) as error:
+        raise limits.damaged(name, "picture") from error
+    if picture.mode.startswith("I"):
+        return Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.has_transparency_data:
+        picture = Image.alpha_composite(
+            Image.new("RGBA", picture.size, "white"), picture.convert("RGBA")
+        )
+    return picture.convert("L")
+
+
+def clean_up(picture: Image.Image) -> Image.Image | None:
+    """None if there is no ink on it."""
+    picture = _resize(picture, min(1.0, (_MOST_PIXELS / (picture.width * picture.height)) ** 0.5))
+    picture = _lift_ink(picture)
+    if np.count_nonzero(np.asarray(picture) < 128) < 30:
+        return None
+    if abs(tilt := _find_tilt(picture)) > 0.15:
+        picture = picture.rotate(tilt, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
+    wanted = _LINE_HEIGHT / _line_height(picture)
+    room = (2 * _MOST_PIXELS / (picture.width * picture.height)) ** 0.5
+    return _resize(picture, min(max(wanted, 0.4), 4, room, _LONGEST_SIDE / max(picture.size)))
+
+
+def _resize(picture: Image.Image, scale: float) -> Image.Image:
+    if 0.9 < scale <= 1.1 and max(picture.size) <= _LONGEST_SIDE:
+        return picture
+    size = (max(1, int(picture.width * scale)), max(1, int(picture.height * scale)))
+    return picture.resize(size, Image.Resampling.BICUBIC)
+
+
+def _lift_ink(picture: Image.Image) -> Image.Image:
+    """Ink is what differs from the ground around it, be that a shadow or a dark sidebar."""
+    step = max(5, min(picture.size) // _GROUND_SAMPLES)
+    small = (picture.width // step + 1, picture.height // step + 1)
+    samples = picture.resize(small, Image.Resampling.NEAREST)
+    median = samples.filter(ImageFilter.MedianFilter(_GROUND_WINDOW))
+    ground = np.asarray(median.resize(picture.size, Image.Resampling.BILINEAR), np.float32)
+    difference = ground - np.asarray(picture, np.float32)
+    darker = difference / np.maximum(ground, 100)
+    lighter = -difference / np.maximum(255 - ground, 100) * (ground < _DARK_GROUND)
+    ink: Shades = np.maximum(darker, lighter)
+    marks = ink[::3, ::3][ink[::3, ::3] > 2 * _FAINTEST_INK]
+    full = float(np.percentile(marks, 80)) if marks.size else 1.0
+    shades = np.clip((full - ink) / (full - _FAINTEST_INK), 0, 1)
+    return Image.fromarray((255 * shades).astype(np.uint8))
+
+
+def _find_tilt(picture: Image.Image) -> float:
+    """The angle at which the ink falls into the sharpest rows."""
+    small = picture.reduce(max(1, min(picture.size) // 700))
+    ys, xs = np.nonzero(np.asarray(small) < 170)
+    step = len(xs) // 40_000 + 1
+    ys, xs = ys[::step], xs[::step]
+    if not len(xs):
+        return 0.0
+
+    def sharpness(degrees: float) -> float:
+        angle = np.radians(degrees)
+        heights = ys * np.cos(angle) - xs * np.sin(angle)
+        rows = np.bincount((heights - heights.min() + 0.5).astype(np.intp))
+        return float(np.square(np.diff(rows)).sum())
+
+    rough = max(np.arange(-_MOST_TILT, _MOST_TILT + 0.1, 0.5), key=sharpness)
+    return float(max(np.arange(rough - 0.4, rough + 0.41, 0.1), key=sharpness))
+
+
+def _line_height(picture: Image.Image) -> float:
+    """The usual height of a run of inked rows, in strips too narrow to span two columns."""
+    inked = np.asarray(picture) < 128
+    heights: list[int] = []
+    for strip in np.array_split(inked, 8, axis=1):
+        has_ink = strip.sum(axis=1) > 0.02 * strip.shape[1]
+        edges = np.flatnonzero(np.diff(has_ink, prepend=False, append=False))
+        heights += [height for height in edges[1::2] - edges[::2] if height > 4]
+    return float(np.median(heights)) if heights else _LINE_HEIGHT
+
+
+def densest_strip(picture: Image.Image) -> Image.Image:
+    """A few lines where there is most print: enough to tell the language by."""
+    strokes = np.count_nonzero(np.diff(np.asarray(picture) < 128, axis=1), axis=1)
+    height = min(4 * _LINE_HEIGHT, picture.height)
+    top = int(np.convolve(strokes, np.ones(height), "valid").argmax())
+    return picture.crop((0, top, picture.width, top + height))

@@ -1,0 +1,163 @@
+"""Reads a PDF page by page: from its text where that is good, and else by OCR."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird_parser.reading import limits
+from tailorbird_parser.reading.glyphs import UNREADABLE
+from tailorbird_parser.reading.layout import lay_out_pages
+from tailorbird_parser.reading.layout.boxes import Page, join_neighbours
+from tailorbird_parser.reading.notices import warn
+from tailorbird_parser.reading.pdf.characters import read_characters
+from tailorbird_parser.reading.pdf.frame import Frame
+from tailorbird_parser.reading.pdf.graphics import (
+    Graphics,
+    mark_drawn_bullets,
+    read_graphics,
+    read_links,
+)
+from tailorbird_parser.reading.pdf.visibility import render, visible_words
+from tailorbird_parser.reading.pdf.words import Word, find_words, make_phrases
+from tailorbird_parser.reading.source import SourceDocument
+
+_LITTLE_TEXT = 200  # characters
+_MOST_GARBAGE = 0.3
+_PATHS_OF_OUTLINED_TEXT = 150
+_OCR_SIDE = 3300  # pixels: 300 dpi on a letter page
+
+
+@dataclass(slots=True)
+class _TextLayer:
+    page: Page
+    frame: Frame
+    characters: int
+    is_garbage: bool
+    is_scan: bool
+    has_graphics: bool
+
+
+def read_pdf(document: SourceDocument, content: bytes, note: Callable[[str], None]) -> None:
+    try:
+        with _open(document.name, content) as pdf:
+            document.page_count = len(pdf)
+            limits.check_pages(document.name, len(pdf))
+            pages = _read_pages(document, pdf, note)
+    except pdfium.PdfiumError as error:
+        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
+            raise limits.protected(document.name) from error
+        raise limits.damaged(document.name, "PDF") from error
+    lay_out_pages(document, pages)
+
+
+def _open(name: str, content: bytes) -> pdfium.PdfDocument:
+    # PDFium would read what there is of a cut file, and pages would go missing unnoticed.
+    if content.rfind(b"%%EOF") < content.rfind(b"endobj") or b"%%EOF" not in content:
+        raise limits.damaged(name, "PDF")
+    return pdfium.PdfDocument(content)
+
+
+def _read_pages(
+    document: SourceDocument, pdf: pdfium.PdfDocument, note: Callable[[str], None]
+) -> list[Page]:
+    layers: list[_TextLayer] = []
+    for page in pdf:
+        layers.append(_read_text_layer(document, page, sum(each.characters for each in layers)))
+        page.close()
+    is_sparse = sum(layer.characters for layer in layers) < _LITTLE_TEXT
+    for number, layer in enumerate(layers):
+        if layer.is_garbage or layer.is_scan or (is_sparse and layer.has_graphics):
+            note(f"Reading page {number + 1} of {len(layers)} by OCR")
+            _improve_by_ocr(document, pdf[number], layer)
+    return [layer.page for layer in layers]
+
+
+def _read_text_layer(document: SourceDocument, page: pdfium.PdfPage, so_far: int) -> _TextLayer:
+    text = page.get_textpage()
+    limits.check_text_size(document.name, so_far + text.count_chars())
+    frame = Frame.of(page, text)
+    graphics = read_graphics(page, frame)
+    limits.check_pixels(document.name, *graphics.largest_picture)
+    stored = find_words(read_characters(text, frame)) if text.count_chars() else []
+    words = visible_words(stored, page, frame, graphics)
+    is_picture = _is_picture(graphics, frame) and _length(words) < _LITTLE_TEXT
+    if is_picture and _length(stored) > _length(words) + _LITTLE_TEXT:
+        words = stored  # A scan's invisible text is what a scanner's OCR read from it.
+    elif len(words) < len(stored):
+        _note_hidden(document, stored, words)
+    garbage = _garbage_share(words)
+    if garbage > 0.02:
+        warn(document, "UNREADABLE_GLYPHS")
+    boxes = join_neighbours(make_phrases(words, read_links(page, frame)), reach=0.45)
+    mark_drawn_bullets(boxes, graphics.dots)
+    document.picture_count += 0 if is_picture else len(graphics.pictures)
+    return _TextLayer(
+        Page(frame.page.height, boxes, graphics.rules),
+        frame,
+        characters=_length(words),
+        is_garbage=garbage > _MOST_GARBAGE,
+        is_scan=_is_picture(graphics, frame) and _length(words) < _LITTLE_TEXT,
+        has_graphics=bool(graphics.pictures) or (not words and graphics.path_count > 0),
+    )
+
+
+def _note_hidden(document: SourceDocument, stored: list[Word], shown: list[Word]) -> None:
+    """Warn, unless it is a stray mark. No phrase may run on across what was left out."""
+    kept = {id(word) for word in shown}
+    letters = 0
+    for word, following in zip(stored, [*stored[1:], None], strict=True):
+        if id(word) not in kept:
+            letters += sum(map(str.isalpha, word.text))
+            if following:
+                following.gap = None
+    if letters > 1:
+        warn(document, "HIDDEN_TEXT")
+
+
+def _length(words: Sequence[Word]) -> int:
+    return sum(len(word.characters) for word in words)
+
+
+def _is_picture(graphics: Graphics, frame: Frame) -> bool:
+    covered = sum(picture.width * picture.height for picture in graphics.pictures)
+    is_outlined = graphics.path_count > _PATHS_OF_OUTLINED_TEXT and not graphics.text_order
+    return covered > 0.3 * frame.page.width * frame.page.height or is_outlined
+
+
+def _garbage_share(words: Sequence[Word]) -> float:
+    """How much of the text is in words that no language has. A lone odd character is an icon."""
+    garbled = [word for word in words if len(word.characters) > 1 and _is_garbled(word.text)]
+    return _length(garbled) / max(_length(words), 1)
+
+
+def _is_garbled(text: str) -> bool:
+    if text.isascii():
+        return False
+    odd = sum(
+        each == UNREADABLE or unicodedata.category(each) in ("Co", "Cn", "Cc") for each in text
+    )
+    return odd > max(1, len(text) / 4)
+
+
+def _improve_by_ocr(document: SourceDocument, page: pdfium.PdfPage, layer: _TextLayer) -> None:
+    """Good text is replaced only where OCR finds much more, and is enough if OCR is missing."""
+    from tailorbird_parser.reading.ocr import recognize
+
+    good_characters = 0 if layer.is_garbage else layer.characters
+    try:
+        seen = recognize(document.name, render(page, layer.frame, _OCR_SIDE))
+    except TailorbirdError as error:
+        if error.reason is not Reason.OCR_MISSING or not good_characters:
+            raise
+        warn(document, "OCR_UNAVAILABLE")
+        return
+    if sum(len(box.line.text) for box in seen.boxes) > 1.5 * good_characters + 20:
+        layer.page = seen
+        warn(document, "NO_TEXT_LAYER")
+    elif layer.is_garbage:
+        layer.page.boxes = []
+    page.close()

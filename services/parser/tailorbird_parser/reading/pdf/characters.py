@@ -1,0 +1,160 @@
+"""Takes each character of a page from PDFium, with its place and its ink."""
+
+import ctypes
+import math
+import re
+from array import array
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import repeat
+from typing import Any, NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+from tailorbird_parser.reading.glyphs import UNREADABLE, is_icon_font
+from tailorbird_parser.reading.pdf.frame import Frame
+from tailorbird_parser.reading.source import Style
+
+_BOLD = re.compile(r"bold|black|heavy|demi|semi|-medi?$|-bd|cmbx|sfbx|cmb\d|-w[6-9]|hei-?med", re.I)
+_NOT_BOLD = re.compile(r"regular|light|thin|book|roman|normal", re.I)
+_ITALIC = re.compile(r"italic|oblique|it(-identity-h)?$|cmti|sfti", re.I)
+_SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
+_PDFIUM_HYPHENS = {0x2: "-", 0xFFFE: "-"}
+_Pointer = ctypes.c_void_p
+
+
+@dataclass(frozen=True, slots=True)
+class Ink:
+    """How characters are drawn."""
+
+    style: Style
+    is_icon: bool
+    is_painted: bool
+    is_upright: bool
+
+
+class Character(NamedTuple):
+    text: str
+    left: float
+    right: float
+    baseline: float
+    ink: Ink
+    # What came before it: "" for nothing, " " for a space in the file, "?" for one PDFium guessed.
+    after: str
+    # The address of the page object that draws it.
+    drawn_by: int
+
+
+def read_characters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Character]:
+    """All but white space, in the order of drawing."""
+    count, page = text.count_chars(), ctypes.cast(text.raw, _Pointer).value
+    lefts, rights, baselines = _places(page, count, frame)
+    codes = map(_unchecked("FPDFText_GetUnicode", ctypes.c_uint, 0), repeat(page), range(count))
+    object_of = _unchecked("FPDFText_GetTextObject", _Pointer, 0)
+    inks = _Inks(text, frame.turns)
+    after, last_object, ink, high_half = "", 0, None, 0
+    for index, code in enumerate(codes):
+        if 0xD800 <= code < 0xDC00:
+            high_half = code
+            continue
+        if 0xDC00 <= code < 0xE000:
+            code = 0x10000 + ((high_half & 0x3FF) << 10) + (code & 0x3FF)
+        letter = chr(code) if 0x20 <= code < 0xFFFE else _unusual(code)
+        drawn_by = object_of(page, index)
+        if letter.isspace() or not drawn_by:
+            after = " " if drawn_by and rights[index] > lefts[index] else after or "?"
+            continue
+        if drawn_by != last_object:
+            # Some programs draw each letter apart; inside a word, only a new font is looked into.
+            is_in_word = not after and index and abs(lefts[index] - rights[index - 1]) < 2
+            if ink is None or inks.changes_font(drawn_by) or not is_in_word:
+                ink = inks.at(index, drawn_by)
+            last_object = drawn_by
+        assert ink is not None
+        yield Character(letter, lefts[index], rights[index], baselines[index], ink, after, drawn_by)
+        after = ""
+
+
+def _unusual(code: int) -> str:
+    if code in (0x9, 0xA, 0xD) or 0xFFFF < code < 0x110000:
+        return chr(code)
+    return _PDFIUM_HYPHENS.get(code, UNREADABLE)
+
+
+@cache
+def _unchecked(name: str, result: Any, pointers: int) -> Callable[..., Any]:
+    """A function of a text page and an index that takes plain addresses, which is much quicker."""
+    signature = ctypes.CFUNCTYPE(result, _Pointer, ctypes.c_int, *[_Pointer] * pointers)
+    return ctypes.cast(getattr(raw, name), signature)
+
+
+def _places(page: int | None, count: int, frame: Frame) -> tuple[list[float], ...]:
+    boxes = array("f", bytes(16 * count))
+    xs, ys = array("d", bytes(8 * count)), array("d", bytes(8 * count))
+    for name, outputs in (("GetLooseCharBox", [boxes]), ("GetCharOrigin", [xs, ys])):
+        slots = [_addresses(output, count) for output in outputs]
+        function = _unchecked(f"FPDFText_{name}", ctypes.c_int, len(outputs))
+        deque(map(function, repeat(page), range(count), *slots), maxlen=0)
+    lefts, baselines = frame.points(xs, ys)
+    one_side, _ = frame.points(boxes[0::4], boxes[1::4])
+    other_side, _ = frame.points(boxes[2::4], boxes[3::4])
+    return lefts, list(map(max, one_side, other_side)), baselines
+
+
+def _addresses(output: "array[float]", count: int) -> range:
+    start, length = output.buffer_info()
+    return range(start, start + length * output.itemsize, length * output.itemsize // count or 1)
+
+
+class _Inks:
+    """Looks up how characters are drawn, asking PDFium about each font once."""
+
+    def __init__(self, text: pdfium.PdfTextPage, turns: int) -> None:
+        self._text, self._turns = text.raw, turns
+        self._font_of = ctypes.cast(raw.FPDFTextObj_GetFont, ctypes.CFUNCTYPE(_Pointer, _Pointer))
+        self._mode_of = ctypes.cast(
+            raw.FPDFTextObj_GetTextRenderMode, ctypes.CFUNCTYPE(ctypes.c_int, _Pointer)
+        )
+        self._font = 0
+        self._matrix = raw.FS_MATRIX()
+        self._rgba = [ctypes.c_uint() for _ in range(4)]
+        self._known: dict[tuple[float, ...], Ink] = {}
+
+    def changes_font(self, drawn_by: int) -> bool:
+        return bool(self._font_of(drawn_by) != self._font)
+
+    def at(self, index: int, drawn_by: int) -> Ink:
+        self._font, matrix = self._font_of(drawn_by), self._matrix
+        raw.FPDFText_GetMatrix(self._text, index, matrix)
+        raw.FPDFText_GetFillColor(self._text, index, *self._rgba)
+        size, mode = raw.FPDFText_GetFontSize(self._text, index), self._mode_of(drawn_by)
+        rgba = [channel.value for channel in self._rgba]
+        key = (self._font, size, mode, matrix.a, matrix.b, matrix.c, matrix.d, *rgba)
+        if key not in self._known:
+            self._known[key] = self._describe(index, size, mode, rgba)
+        return self._known[key]
+
+    def _describe(self, index: int, size: float, mode: int, rgba: list[int]) -> Ink:
+        matrix, name = self._matrix, ctypes.create_string_buffer(128)
+        raw.FPDFText_GetFontInfo(self._text, index, name, len(name), None)
+        font = _SUBSET_PREFIX.sub("", name.value.decode("utf-8", "replace"))
+        is_heavy = raw.FPDFText_GetFontWeight(self._text, index) >= 600
+        width = math.hypot(matrix.a, matrix.b) or 1
+        height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / width
+        slant = abs(matrix.a * matrix.c + matrix.b * matrix.d) / width / (height or 1)
+        red, green, blue, alpha = rgba
+        style = Style(
+            size=max(0.1, round(abs(size) * height, 1)),
+            bold=bool(_BOLD.search(font))
+            or (is_heavy and not _NOT_BOLD.search(font))
+            or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+            italic=bool(_ITALIC.search(font)) or slant > 0.1,
+            color=red << 16 | green << 8 | blue,
+            font=font,
+        )
+        angle = math.atan2(matrix.b, matrix.a) - self._turns * math.pi / 2
+        is_painted = mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE and alpha > 10
+        return Ink(style, is_icon_font(font), is_painted, math.cos(angle) > 0.98)

@@ -1,0 +1,183 @@
+"""Gathers characters into words by the gaps between them, and words into phrases.
+
+PDFium's own guesses at spaces glue the words of tightly set text and split letter-spaced titles,
+so each gap is measured against the usual gap between letters there. Distances are in ems.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+
+from tailorbird.v1.resume_pb2 import Link
+from tailorbird_parser.reading.glyphs import BULLETS, SOFT_HYPHEN, clean, is_cjk, is_marker
+from tailorbird_parser.reading.layout.boxes import ASCENT, Box, Rect
+from tailorbird_parser.reading.pdf.characters import Character
+from tailorbird_parser.reading.source import Cell, SourceLine, Span
+from tailorbird_parser.reading.typed import tidy_spans
+
+_SPACE = 0.11
+_SPACE_AMONG_REAL_ONES = 0.2
+_SPACE_IN_CHINESE = 0.3
+_WIDE_GAP = 0.7
+_WIDEST_JUSTIFIED_SPACE = 2.5
+
+
+@dataclass(slots=True)
+class Word:
+    characters: list[Character]
+    # The gap before it; None at the start of a line.
+    gap: float | None
+
+    @property
+    def text(self) -> str:
+        return "".join([character.text for character in self.characters])
+
+    @property
+    def rect(self) -> Rect:
+        first, last = self.characters[0], self.characters[-1]
+        size = first.ink.style.size
+        top = min(first.baseline, last.baseline) - ASCENT * size
+        bottom = max(first.baseline, last.baseline) + (1 - ASCENT) * size
+        return Rect(min(first.left, last.left), top, max(first.right, last.right), bottom)
+
+
+def find_words(characters: Iterable[Character]) -> list[Word]:
+    return [word for run in _runs(characters) for word in _split_run(run)]
+
+
+def _runs(characters: Iterable[Character]) -> Iterator[list[Character]]:
+    """Characters drawn one after another along a baseline."""
+    run: list[Character] = []
+    for character in characters:
+        if run and not _follows(run[-1], character):
+            yield run
+            run = []
+        run.append(character)
+    if run:
+        yield run
+
+
+def _follows(last: Character, character: Character) -> bool:
+    ink = character.ink
+    size = ink.style.size
+    if ink is not last.ink:
+        if (ink.is_icon, ink.is_upright) != (last.ink.is_icon, last.ink.is_upright):
+            return False
+        size = max(size, last.ink.style.size)
+    rise, advance = abs(character.baseline - last.baseline), character.left - last.left
+    if not ink.is_upright:
+        return rise < 2 * size and abs(advance) < size
+    return rise < 0.5 * size and -0.5 * size < advance < 4 * size
+
+
+def _split_run(run: list[Character]) -> list[Word]:
+    gaps = [(each.left - last.right) / each.ink.style.size for last, each in pairwise(run)]
+    if not run[0].ink.is_upright:
+        gaps = [0.25 * (character.after == " ") for character in run[1:]]
+    inner = sorted(gap for gap, each in zip(gaps, run[1:], strict=True) if each.after != " ")
+    tracking = max(-0.1, inner[len(inner) // 2]) if len(inner) > 2 else 0.0
+    if tracking > _WIDE_GAP:
+        tracking = 0.0
+    least = _SPACE if len(inner) == len(gaps) else _SPACE_AMONG_REAL_ONES
+    words = [Word([run[0]], None)]
+    for gap, character in zip(gaps, run[1:], strict=True):
+        last, excess = words[-1].characters[-1], gap - tracking
+        if ((character.after or excess > least) and _is_break(last, character, excess)) or (
+            character.ink is not last.ink and _is_lost_ink(last, character)
+        ):
+            words.append(Word([character], excess))
+        else:
+            words[-1].characters.append(character)
+    return words
+
+
+def _is_break(last: Character, character: Character, gap: float) -> bool:
+    if character.after == " ":
+        return True
+    chinese = is_cjk(last.text) + is_cjk(character.text)
+    if chinese:
+        return gap > (_SPACE_IN_CHINESE if chinese == 1 else _SPACE_AMONG_REAL_ONES)
+    return gap > (_SPACE / 2 if character.after else _SPACE)
+
+
+def _is_lost_ink(last: Character, character: Character) -> bool:
+    """Hidden text may be set hard against a visible word."""
+    ours, theirs = character.ink, last.ink
+    is_shrunk = not 0.3 < ours.style.size / theirs.style.size < 3
+    is_whitened = (ours.style.color == 0xFFFFFF) != (theirs.style.color == 0xFFFFFF)
+    return is_shrunk or is_whitened or ours.is_painted != theirs.is_painted
+
+
+def make_phrases(words: Sequence[Word], links: Sequence[tuple[Rect, str]]) -> list[Box]:
+    phrases: list[list[Word]] = []
+    for number, word in enumerate(words):
+        if phrases and _carries_on(phrases[-1], words, number):
+            phrases[-1].append(word)
+        else:
+            phrases.append([word])
+    return [box for phrase in phrases if (box := _make_box(phrase, links))]
+
+
+def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
+    word = words[number]
+    if word.gap is None or (len(phrase) == 1 and is_marker(clean(phrase[0].text))):
+        return False
+    if word.gap < _WIDE_GAP:
+        return True
+    gaps = [each.gap for each in words[max(number - 2, 0) : number + 3] if each.gap]
+    is_even = sum(abs(gap - word.gap) < 0.05 for gap in gaps) >= 3
+    return word.characters[0].after == " " and is_even and word.gap < _WIDEST_JUSTIFIED_SPACE
+
+
+def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | None:
+    words = _without_icons(words)
+    spans = tidy_spans(list(_spans(words)))
+    if not spans:
+        return None
+    if words[-1].characters[-1].text == SOFT_HYPHEN:
+        spans[-1].text += "-"
+    first, last = words[0].rect, words[-1].rect
+    cell = Cell(spans, min(first.left, last.left), max(first.right, last.right))
+    longest = max(words, key=lambda word: len(word.characters)).characters[0]
+    style, baseline = cell.style, longest.baseline
+    if not longest.ink.is_upright:
+        baseline = min(first.top, last.top) + style.size
+    for area, url in links:
+        if area.top < first.bottom and area.bottom > first.top:
+            label = " ".join(word.text for word in words if _is_inside(word.rect, area))
+            if label := clean(label).strip():
+                cell.links.append(Link(label=label, url=url))
+    return Box(SourceLine([cell]), cell.left, cell.right, baseline, style)
+
+
+def _without_icons(words: list[Word]) -> list[Word]:
+    """A lone dingbat is a bullet; any other icon is dropped."""
+    first = words[0].characters[0]
+    if not first.ink.is_icon:
+        return [word for word in words if word.text.isascii() or clean(word.text).strip()]
+    if "ding" in first.ink.style.font.lower() or first.text in BULLETS:
+        return [Word([first._replace(text="•")], None)]
+    return []
+
+
+def _spans(words: list[Word]) -> Iterator[Span]:
+    gaps = sorted(word.gap for word in words[1:] if word.gap is not None)
+    usual = gaps[len(gaps) // 2] if gaps else 0
+    parts: list[tuple[Character, str]] = []
+    for word in words:
+        # Among spaced-out letters, a double space marks where a word ends.
+        space = "  " if word.gap and word.gap > 1.5 * usual else " "
+        first, last = word.characters[0], word.characters[-1]
+        if first.ink is last.ink and word.text.isascii():
+            parts.append((first, space + word.text))
+        else:
+            parts += [(first, space), *((each, each.text) for each in word.characters)]
+    for _, group in groupby(parts, key=lambda part: id(part[0].ink)):
+        same = list(group)
+        yield Span(clean("".join(text for _, text in same)), same[0][0].ink.style)
+
+
+def _is_inside(rect: Rect, area: Rect) -> bool:
+    shared = min(rect.right, area.right) - max(rect.left, area.left)
+    is_level = area.top <= (rect.top + rect.bottom) / 2 <= area.bottom
+    return is_level and shared > min(rect.width, area.width) / 2

@@ -1,0 +1,93 @@
+"""The text of a posting, one line to a paragraph or bullet, from whatever it was saved as."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from pathlib import Path
+
+from rapidfuzz.fuzz import ratio
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.document_pb2 import File
+from tailorbird.v1.progress_pb2 import Notice
+from tailorbird_common.language.words import read_data_lines
+from tailorbird_parser.reading import limits
+from tailorbird_parser.reading.reader import read_file
+from tailorbird_parser.reading.source import SourceDocument, SourceLine
+from tailorbird_parser.structure.lexicon import key_of
+from tailorbird_parser.structure.wrapping import join_wrapped
+
+_CLOCK = re.compile(r"(?:^|\s)\d{1,2}:\d\d(?:\s|$)")
+_SAME_LINE = 88  # of 100: two readings of one line differ a little
+_CUT_LINES = 3  # at a screenshot's edge: its bars, and a line cut in half
+
+
+def extract_text(files: Sequence[File], note: Callable[[str], None]) -> tuple[str, list[Notice]]:
+    """The text, and what the user should know about how it was read."""
+    if not files:
+        raise TailorbirdError(Reason.BAD_REQUEST, "No file was given for the posting.")
+    limits.check_pages(files[0].name, len(files))
+    documents = [read_file(file, note) for file in files]
+    lines: list[SourceLine] = []
+    for document in documents:
+        lines = _splice(lines, list(_content(document)))
+    if not lines:
+        raise TailorbirdError(Reason.FILE_EMPTY, f"{files[0].name} holds no text of a posting.")
+    notices = [notice for document in documents for notice in document.notices]
+    return "\n".join(_written_out(join_wrapped(lines))), notices
+
+
+def _content(document: SourceDocument) -> Iterator[SourceLine]:
+    if document.data is not None:
+        message = f"{document.name} is JSON; give the posting as text, PDF, DOCX or a web page."
+        raise TailorbirdError(Reason.FILE_UNSUPPORTED, message)
+    for line in document.lines:
+        is_status_bar = (
+            line is document.lines[0] and _CLOCK.search(line.text) and len(line.text) < 40
+        )
+        if document.format == "image" and is_status_bar:
+            continue
+        if document.format not in ("image", "html") or not _is_buttons(line):
+            yield line
+
+
+def _is_buttons(line: SourceLine) -> bool:
+    """OCR reads the icon beside a button as a stray character."""
+    keys = [key_of(cell.text) for cell in line.cells]
+    words = "".join(key for key in keys if len(key) > 1)
+    return not line.marker and len(words) < 60 and bool(_buttons().fullmatch(words))
+
+
+@cache
+def _buttons() -> re.Pattern[str]:
+    labels = map(key_of, read_data_lines(Path(__file__).with_name("buttons.txt")))
+    return re.compile(f"(?:{'|'.join(labels)})+")
+
+
+def _splice(earlier: list[SourceLine], later: list[SourceLine]) -> list[SourceLine]:
+    """Screenshots overlap: what ends one and begins the next is given once."""
+    if not earlier or not later or not later[0].page:
+        return earlier + later
+    for skipped, first in enumerate(later[: _CUT_LINES + 1]):
+        for start in range(max(len(earlier) - len(later) - _CUT_LINES, 0), len(earlier)):
+            shared = _count_alike(earlier[start:], later[skipped:])
+            is_telling = shared > 1 or (shared and len(first.text.encode()) > 25)
+            if is_telling and len(earlier) - start - shared <= _CUT_LINES:
+                cut_off, rest = earlier[start + shared :], later[skipped + shared :]
+                return earlier[: start + shared] + (rest or cut_off)
+    return earlier + later
+
+
+def _count_alike(ours: Sequence[SourceLine], theirs: Sequence[SourceLine]) -> int:
+    for count, (one, other) in enumerate(zip(ours, theirs, strict=False)):
+        if ratio(one.text, other.text) < _SAME_LINE:
+            return count
+    return min(len(ours), len(theirs))
+
+
+def _written_out(lines: Sequence[SourceLine]) -> Iterator[str]:
+    for number, line in enumerate(lines):
+        if number and not line.marker and line.space_above > 0.7 * line.style.size:
+            yield ""
+        marker = line.marker if any(map(str.isdigit, line.marker)) else "-"
+        yield f"{marker} {line.text}" if line.marker else line.text

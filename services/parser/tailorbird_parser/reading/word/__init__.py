@@ -1,0 +1,156 @@
+"""Reads a DOCX: its headers, its body with tables and text boxes, and its footers."""
+
+import zipfile
+import zlib
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from io import BytesIO
+from itertools import accumulate
+
+import docx
+from docx.document import Document
+from lxml.etree import XMLSyntaxError
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird_common.docx_anchors import MC, Element, W
+from tailorbird_common.docx_boxes import Area
+from tailorbird_parser.reading import limits
+from tailorbird_parser.reading.layout import order_boxes
+from tailorbird_parser.reading.layout.boxes import Box
+from tailorbird_parser.reading.layout.margins import is_page_number
+from tailorbird_parser.reading.notices import warn
+from tailorbird_parser.reading.source import SourceDocument, SourceLine
+from tailorbird_parser.reading.word.flow import Typesetter
+
+_RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
+_EXTENT = "{http://schemas.openxmlformats.org/drawingml/2006/main}ext"
+_SMALLEST_PICTURE = 40 * 12_700  # in EMU; a smaller one is an icon
+_SIDEBAR_HEIGHT = 150  # points
+_LITTLE_TEXT = 40  # characters
+
+
+def read_docx(document: SourceDocument, content: bytes, note: Callable[[str], None]) -> None:
+    word = _open(document.name, content)
+    body = word.element.body
+    limits.check_text_size(document.name, 0, sum(1 for _ in body.iter(f"{W}p")) // 2)
+    typesetter = Typesetter(word)
+    characters = sum(len(paragraph.text) for paragraph in typesetter.paragraphs.values())
+    limits.check_text_size(document.name, characters)
+    lines = _read_part(document, typesetter, body)
+    headers, others = _read_margins(document, typesetter, word, lines)
+    document.lines = headers + lines + others
+    document.picture_count = sum(map(_is_picture, body.iter("{*}pic")))
+    if typesetter.reader.found_hidden_text:
+        warn(document, "HIDDEN_TEXT")
+    if next(body.iter(f"{W}ins", f"{W}del", f"{W}moveTo"), None) is not None:
+        warn(document, "TRACKED_CHANGES")
+    if sum(len(line.text) for line in document.lines) < _LITTLE_TEXT:
+        _read_pasted_pictures(document, word, note)
+
+
+def _open(name: str, content: bytes) -> Document:
+    # python-docx expands no entity, and follows no relation that leads out of the file.
+    try:
+        word = docx.Document(BytesIO(content))
+    except (zipfile.BadZipFile, zlib.error, EOFError, XMLSyntaxError, KeyError) as error:
+        raise limits.damaged(name, "DOCX") from error
+    except (ValueError, NotImplementedError) as error:
+        raise _unusual(name) from error
+    if word.element.find(f"{W}body") is None or word.element.find(f".//{W}altChunk") is not None:
+        raise _unusual(name)
+    return word
+
+
+def _unusual(name: str) -> TailorbirdError:
+    message = f"{name} is an unusual kind of Word file; open it in Word and save it as DOCX."
+    return TailorbirdError(Reason.FILE_UNSUPPORTED, message)
+
+
+def _read_part(document: SourceDocument, typesetter: Typesetter, root: Element) -> list[SourceLine]:
+    flowing, text_boxes = typesetter.set_part(root)
+    floating = [box for _, boxes in text_boxes for box in boxes]
+    if any(box.line.column for box in flowing):
+        warn(document, "COLUMNS")
+    if not floating:
+        return [box.line for box in flowing]
+    warn(document, "TEXT_BOXES")
+    if 4 * len(floating) < len(flowing) and all(len(boxes) < 5 for _, boxes in text_boxes):
+        return _insert_by_height(flowing, floating)
+    for area, _ in text_boxes:
+        _flow_around(flowing, area, typesetter.sheet.page)
+    return order_boxes(document, flowing + floating)
+
+
+def _insert_by_height(flowing: list[Box], floating: list[Box]) -> list[SourceLine]:
+    """A few small boxes, such as titles on shapes, leave the order of the rest as it is."""
+    reached = list(accumulate((box.bottom for box in flowing), max))
+    places = {box: (bisect_left(reached, box.middle), 0, box.top, box.left) for box in floating}
+    places |= {box: (number, 1, 0, 0) for number, box in enumerate(flowing)}
+    return [box.line for box in sorted(places, key=places.__getitem__)]
+
+
+def _flow_around(flowing: list[Box], area: Area, page: Area) -> None:
+    """Text keeps clear of a sidebar."""
+    if area.height < _SIDEBAR_HEIGHT or area.width > page.width / 2:
+        return
+    for box in flowing:
+        if area.top < box.baseline < area.top + area.height:
+            if area.left + area.width / 2 < page.width / 2:
+                shift = max(area.left + area.width + 10 - box.left, 0)
+                box.left, box.right = box.left + shift, box.right + shift
+            elif box.left < area.left - 20:
+                box.right = min(box.right, area.left - 10)
+
+
+def _read_margins(
+    document: SourceDocument, typesetter: Typesetter, word: Document, body: list[SourceLine]
+) -> tuple[list[SourceLine], list[SourceLine]]:
+    """The first page's header; and the other headers and the footers. Nothing is given twice."""
+    seen = {line.text for line in body}
+    first: list[SourceLine] = []
+    others: list[SourceLine] = []
+    for root, is_first in _shown_margins(word):
+        for line in _read_part(document, typesetter, root):
+            line.cells = [cell for cell in line.cells if not is_page_number(cell.text)]
+            if line.cells and line.text not in seen:
+                seen.add(line.text)
+                line.in_margin = True
+                (first if is_first else others).append(line)
+    return first, others
+
+
+def _shown_margins(word: Document) -> Iterator[tuple[Element, bool]]:
+    for number, section in enumerate(word.element.body.iter(f"{W}sectPr")):
+        switch = section.find(f"{W}titlePg")
+        has_title_page = switch is not None and switch.get(f"{W}val") not in ("0", "false")
+        for kind in ("first", "default") if has_title_page else ("default",):
+            for reference in section.iterfind(f"*[@{W}type='{kind}']"):
+                relation = word.part.rels.get(reference.get(_RELATION_ID))
+                if relation and not relation.is_external:
+                    is_header = reference.tag == f"{W}headerReference"
+                    is_on_first_page = not number and (kind == "first") == has_title_page
+                    yield relation.target_part.element, is_header and is_on_first_page
+
+
+def _is_picture(picture: Element) -> bool:
+    size = picture.find(f"{{*}}spPr/{{*}}xfrm/{_EXTENT}")
+    is_shown = next(picture.iterancestors(f"{MC}Fallback"), None) is None
+    return is_shown and size is not None and len(size.get("cy", "")) >= len(str(_SMALLEST_PICTURE))
+
+
+def _read_pasted_pictures(
+    document: SourceDocument, word: Document, note: Callable[[str], None]
+) -> None:
+    """A scan pasted into an empty document is read as the picture that it is."""
+    ids = [blip.get(_RELATION_ID.replace("}id", "}embed")) for blip in word.element.iter("{*}blip")]
+    parts = [word.part.related_parts.get(each) for each in dict.fromkeys(ids)]
+    scans = [p.blob for p in parts if p and p.content_type in ("image/png", "image/jpeg")]
+    if scans:
+        from tailorbird_parser.reading.ocr import read_pictures
+
+        scanned = SourceDocument(document.name, "image")
+        read_pictures(scanned, scans, note)
+        if len(scanned.lines) > len(document.lines):
+            document.lines, document.format = scanned.lines, scanned.format
+            document.page_count = scanned.page_count
+            warn(document, "NO_TEXT_LAYER")

@@ -1,0 +1,206 @@
+"""Sets a DOCX's paragraphs and tables roughly as Word would.
+
+A DOCX stores no positions, but its text boxes are placed relative to the text, and stored in any
+order. An estimate of where each line falls is enough to tell which comes first.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
+from tailorbird_common.docx_boxes import Area, Sheet, locate_text_box
+from tailorbird_common.docx_styles import TWIPS_PER_POINT, number
+from tailorbird_parser.reading.glyphs import is_cjk
+from tailorbird_parser.reading.layout.boxes import Box
+from tailorbird_parser.reading.typed import Run
+from tailorbird_parser.reading.word.paragraphs import ParagraphReader
+from tailorbird_parser.reading.word.tables import TableRow, order_table
+
+if TYPE_CHECKING:
+    from docx.document import Document
+
+_WRAPPERS = (f"{W}sdt", f"{W}sdtContent", f"{W}customXml", f"{W}ins", f"{W}moveTo")
+_BOX_PADDING = 4.0
+_SINGLE_SPACING = 240
+_LINE_HEIGHT, _TALL_LINE_HEIGHT = 1.2, 1.7
+_TALL_FONTS = ("微软雅黑", "Microsoft YaHei")
+
+
+class Typesetter:
+    def __init__(self, document: "Document") -> None:
+        self.reader = ParagraphReader(document)
+        self.paragraphs = {each.element: each for each in walk_paragraphs(document)}
+        section = next(document.element.body.iter(f"{W}sectPr"), None)
+        self.sheet = Sheet.of(section)
+        self._grid_pitch = _grid_pitch(section)
+        self._floating: list[tuple[Area, list[Box]]] = []
+        self._space_above = 0.0
+
+    def set_part(self, root: Element) -> tuple[list[Box], list[tuple[Area, list[Box]]]]:
+        """The lines that flow, in reading order; and each floating text box with its lines."""
+        self._floating = []
+        boxes, _ = self._set(root, self.sheet.text, is_paged=True)
+        return boxes, self._floating
+
+    def _set(self, parent: Element, area: Area, is_paged: bool = False) -> tuple[list[Box], float]:
+        """The lines, and where they end."""
+        boxes: list[Box] = []
+        top = area.top
+        for child in _children(parent, f"{W}p", f"{W}tbl"):
+            if is_paged:
+                top = self._turn_page(top, child)
+            setter = self._set_paragraph if child.tag == f"{W}p" else self._set_table
+            more, top = setter(child, replace(area, top=top))
+            boxes += more
+        return boxes, top
+
+    def _turn_page(self, top: float, block: Element) -> float:
+        page, text = self.sheet.page, self.sheet.text
+        previous = block.getprevious()
+        is_forced = previous is not None and _ends_page(previous)
+        if is_forced or top % page.height > text.top + text.height:
+            return (top // page.height + 1) * page.height + text.top
+        return top
+
+    def _set_paragraph(self, element: Element, area: Area) -> tuple[list[Box], float]:
+        if element not in self.paragraphs:
+            return [], area.top
+        paragraph, styles = self.paragraphs[element], self.reader.styles
+        boxes, top = self._set_text_boxes(paragraph, area)
+        before = styles.points(element, "spacing", "before")
+        indent = styles.points(element, "ind", "left")
+        room = max(area.width - indent - styles.points(element, "ind", "right"), 12)
+        share_before = {"center": 0.5, "right": 1, "end": 1}.get(
+            styles.of_paragraph(element, "jc") or "", 0
+        )
+        top += before
+        self._space_above += before
+        for runs, line in self.reader.lines(paragraph):
+            width, lead = _measure(runs)
+            height = self._line_height(element, runs)
+            if line:
+                line.space_above, self._space_above = self._space_above, 0
+                left = area.left + indent + share_before * max(room - width, 0)
+                baseline = top + height / 2 + 0.3 * line.style.size
+                right = left + min(width, room - _BOX_PADDING)
+                boxes.append(Box(line, min(left + lead, right - 1), right, baseline, line.style))
+            else:
+                self._space_above += height
+            top += height * max(1, math.ceil(width / room))
+        after = styles.points(element, "spacing", "after")
+        self._space_above += after
+        return boxes, top + after
+
+    def _line_height(self, paragraph: Element, runs: list[Run]) -> float:
+        styles = self.reader.styles
+        size = max((run.style.size for run in runs), default=0) or styles.size(None, paragraph)
+        spacing = number(styles.of_paragraph(paragraph, "spacing", "line"), _SINGLE_SPACING)
+        rule = styles.of_paragraph(paragraph, "spacing", "lineRule")
+        if rule == "exact":
+            return spacing / TWIPS_PER_POINT
+        font = runs[0].style.font if runs else styles.of_run(None, paragraph, "rFonts", "ascii")
+        height = size * (_TALL_LINE_HEIGHT if font in _TALL_FONTS else _LINE_HEIGHT)
+        if self._grid_pitch and styles.of_paragraph(paragraph, "snapToGrid") not in ("0", "false"):
+            height = self._grid_pitch * math.ceil(height / self._grid_pitch)
+        if rule == "atLeast":
+            return max(height, spacing / TWIPS_PER_POINT)
+        return height * spacing / _SINGLE_SPACING
+
+    def _set_text_boxes(self, paragraph: AnchoredParagraph, area: Area) -> tuple[list[Box], float]:
+        """Those that stand in the line are returned; those that float are kept aside."""
+        inline: list[Box] = []
+        top, height = area.top, self.sheet.page.height
+        page_top = area.top // height * height
+        on_page = replace(area, top=area.top - page_top, height=0)
+        for content in paragraph.element.iter(f"{W}txbxContent"):
+            if next(content.iterancestors(f"{W}p")) is not paragraph.element:
+                continue
+            place = locate_text_box(content, self.sheet, on_page)
+            if place is None:
+                boxes, top = self._set(content, replace(area, top=top))
+                inline += boxes
+            elif boxes := self._fill(content, place := replace(place, top=place.top + page_top)):
+                self._floating.append((place, boxes))
+        return inline, top
+
+    def _fill(self, content: Element, place: Area) -> list[Box]:
+        space_above, self._space_above = self._space_above, 2 * _BOX_PADDING
+        inner = replace(place, left=place.left + _BOX_PADDING, width=place.width - 2 * _BOX_PADDING)
+        boxes, bottom = self._set(content, inner)
+        self._space_above = space_above
+        settings = content.getparent().getparent().find("{*}bodyPr")
+        is_centred = settings is not None and settings.get("anchor") == "ctr"
+        drop = max(place.top + place.height - bottom, 0) / 2 if is_centred else 0
+        # The box is known to hold its text, so an estimate that overflows it is too tall.
+        needed = max((box.bottom for box in boxes), default=0) - place.top
+        squeeze = place.height / needed if 0 < place.height < needed else 1
+        for box in boxes:
+            box.baseline = place.top + drop + (box.baseline - place.top) * squeeze
+        return boxes
+
+    def _set_table(self, table: Element, area: Area) -> tuple[list[Box], float]:
+        widths = [
+            number(column.get(f"{W}w")) / TWIPS_PER_POINT
+            for column in table.iterfind(f"{W}tblGrid/{W}gridCol")
+        ]
+        rows: list[TableRow] = []
+        top = area.top
+        for row in _children(table, f"{W}tr"):
+            if row.find(f"{W}trPr/{W}del") is not None:
+                continue
+            rows.append({})
+            column, left = 0, area.left
+            bottom = top + _setting(row, f"{W}trPr/{W}trHeight") / TWIPS_PER_POINT
+            cells = list(_children(row, f"{W}tc"))
+            for cell in cells:
+                span = max(1, int(_setting(cell, f"{W}tcPr/{W}gridSpan")))
+                width = sum(widths[column : column + span]) or area.width / len(cells)
+                inner = Area(left + _BOX_PADDING, top, width - 2 * _BOX_PADDING, 0)
+                rows[-1][column], end = self._set(cell, inner)
+                if cell.find(f"{W}tcPr/{W}vMerge") is None:
+                    bottom = max(bottom, end)
+                column, left = column + span, left + width
+            top = bottom
+        return order_table(rows), top
+
+
+def _children(parent: Element, *tags: str) -> Iterator[Element]:
+    """Those inside content controls and tracked insertions too."""
+    for child in parent:
+        if child.tag in tags:
+            yield child
+        elif child.tag in _WRAPPERS:
+            yield from _children(child, *tags)
+
+
+def _setting(element: Element, path: str) -> float:
+    found = element.find(path)
+    return 0 if found is None else number(found.get(f"{W}val"))
+
+
+def _grid_pitch(section: Element | None) -> float:
+    grid = None if section is None else section.find(f"{W}docGrid")
+    if grid is None or grid.get(f"{W}type") not in ("lines", "linesAndChars"):
+        return 0
+    return number(grid.get(f"{W}linePitch")) / TWIPS_PER_POINT
+
+
+def _ends_page(block: Element) -> bool:
+    section = block.find(f"{W}pPr/{W}sectPr")
+    if section is not None and section.find(f"{W}type[@{W}val='continuous']") is None:
+        return True
+    return block.find(f"{W}r/{W}br[@{W}type='page']") is not None
+
+
+def _measure(runs: list[Run]) -> tuple[float, float]:
+    """The width of the text, and of the white space before it."""
+    width, lead, is_leading = 0.0, 0.0, True
+    for run in runs:
+        for character in run.text:
+            if is_leading and not character.isspace():
+                lead, is_leading = width, False
+            ems = 2.5 if character == "\t" else 1 if is_cjk(character) else 0.47
+            width += ems * run.style.size
+    return width, lead

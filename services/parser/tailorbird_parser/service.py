@@ -1,0 +1,66 @@
+"""The parser's gRPC face."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Sequence
+
+from tailorbird.v1.document_pb2 import File
+from tailorbird.v1.parser_pb2 import (
+    ExtractTextRequest,
+    ExtractTextResponse,
+    ParseResumeRequest,
+    ParseResumeResponse,
+)
+from tailorbird.v1.parser_pb2_grpc import ParserServiceServicer
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird_common.model import ModelClient
+from tailorbird_common.progress import Reporter, stream_work
+from tailorbird_common.serving import Context
+from tailorbird_common.settings import Settings
+from tailorbird_parser import tasks
+from tailorbird_parser.reading.formats import is_short_text
+from tailorbird_parser.reading.isolation import Argument, Isolation, Note, Result
+
+
+class ParserService(ParserServiceServicer):
+    def __init__(self, settings: Settings, model: ModelClient) -> None:
+        self._model = model
+        self._isolation = Isolation()
+
+    async def ParseResume(
+        self, request: ParseResumeRequest, context: Context
+    ) -> AsyncIterator[ParseResumeResponse]:
+        async def parse(report: Reporter) -> Resume:
+            resume = await self._run(tasks.parse_resume, request.file, [request.file], report)
+            if not request.use_model:
+                return resume
+            from tailorbird_parser.structure.model_pass import refine_resume
+
+            return await refine_resume(resume, self._model, report)
+
+        async for response in stream_work(ParseResumeResponse, parse):
+            yield response
+
+    async def ExtractText(
+        self, request: ExtractTextRequest, context: Context
+    ) -> AsyncIterator[ExtractTextResponse]:
+        async def extract(report: Reporter) -> str:
+            files = list(request.files)
+            text, notices = await self._run(tasks.read_posting, files, files, report)
+            for notice in notices:
+                report.warn(notice.code, notice.message)
+            return text
+
+        async for response in stream_work(ExtractTextResponse, extract):
+            yield response
+
+    async def _run(
+        self,
+        task: Callable[[Argument, Note], Result],
+        argument: Argument,
+        files: Sequence[File],
+        report: Reporter,
+    ) -> Result:
+        """A short text meets no native code, and is not worth the start of a process."""
+        if len(files) <= 1 and all(map(is_short_text, files)):
+            return await asyncio.to_thread(task, argument, report.note)
+        return await self._isolation.run(task, argument, files[0].name, report.note)

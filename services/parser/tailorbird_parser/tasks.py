@@ -1,0 +1,20 @@
+"""The parser's two tasks. They import what they need in whichever process runs them."""
+
+from collections.abc import Callable, Sequence
+
+from tailorbird.v1.document_pb2 import File
+from tailorbird.v1.progress_pb2 import Notice
+from tailorbird.v1.resume_pb2 import Resume
+
+
+def parse_resume(file: File, note: Callable[[str], None]) -> Resume:
+    from tailorbird_parser.reading import read_file
+    from tailorbird_parser.structure import build_resume
+
+    return build_resume(read_file(file, note))
+
+
+def read_posting(files: Sequence[File], note: Callable[[str], None]) -> tuple[str, list[Notice]]:
+    from tailorbird_parser.reading.posting import extract_text
+
+    return extract_text(files, note)
