@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from tailorbird_common.docx_anchors import Element, W
 from tailorbird_common.docx_styles import TWIPS_PER_POINT, number
@@ -74,6 +75,17 @@ def locate_text_box(content: Element, sheet: Sheet, paragraph: Area) -> Area | N
     return None if anchor is None else _locate_drawing(anchor, holders[::-1], sheet, paragraph)
 
 
+def locate_table(table: Element, sheet: Sheet, paragraph: Area) -> Area | None:
+    """The corner of a table that floats; None for an ordinary one."""
+    position = table.find(f"{W}tblPr/{W}tblpPr")
+    if position is None:
+        return None
+    across = _base(position.get(f"{W}horzAnchor", "text"), sheet, paragraph)
+    down = _base(position.get(f"{W}vertAnchor", "margin"), sheet, paragraph)
+    left, top = (each / TWIPS_PER_POINT for each in _pair(position, f"{W}tblpX", f"{W}tblpY"))
+    return replace(paragraph, left=across.left + left, top=down.top + top)
+
+
 def _locate_drawing(anchor: Element, holders: list[Element], sheet: Sheet, paragraph: Area) -> Area:
     width, height = (
         each / _EMU_PER_POINT for each in _pair(anchor.find(f"{WP}extent"), "cx", "cy")
@@ -107,7 +119,7 @@ def _locate_vml(shapes: list[Element], sheet: Sheet, paragraph: Area) -> Area | 
     share = _SHARE_BEFORE.get(css.get("mso-position-horizontal", ""), 0)
     left = across.left + area.left + share * (across.width - area.width)
     area = replace(area, left=left, top=down.top + area.top)
-    for group, shape in zip(shapes, shapes[1:], strict=False):
+    for group, shape in pairwise(shapes):
         left, _, top = group.get("coordorigin", "0,0").partition(",")
         width, _, height = group.get("coordsize", "1000,1000").partition(",")
         area = area.place(_css_area(_css(shape)), Area(*map(number, (left, top, width, height))))

@@ -24,12 +24,15 @@ class Style:
     font: str = ""
 
 
+PLAIN = Style()
+
+
 @dataclass(slots=True)
 class Span:
     """A stretch of text in one style."""
 
     text: str
-    style: Style = Style()
+    style: Style = PLAIN
 
 
 @dataclass(slots=True)

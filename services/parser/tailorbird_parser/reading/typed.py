@@ -5,8 +5,10 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 from tailorbird.v1.resume_pb2 import Anchor, Link
-from tailorbird_parser.reading.glyphs import HAN, clean, close_up, find_marker
-from tailorbird_parser.reading.source import Cell, SourceLine, Span, Style
+from tailorbird_common.language.glyphs import clean
+from tailorbird_common.language.words import HAN
+from tailorbird_parser.reading.marks import close_up, find_marker
+from tailorbird_parser.reading.source import PLAIN, Cell, SourceLine, Span, Style
 
 _WIDE_GAP = re.compile(r"\s*\t\s*|\s{3,}|\u3000\s+|\s+\u3000")
 _SPACES = re.compile(r" {2,}")
@@ -19,7 +21,7 @@ class Run:
     """Text exactly as the file stores it."""
 
     text: str
-    style: Style = Style()
+    style: Style = PLAIN
     url: str = ""
     hidden: bool = False
 
@@ -70,8 +72,8 @@ def tidy_spans(spans: Sequence[Span]) -> list[Span]:
 
 
 def _cell_ranges(text: str, start: int) -> Iterator[tuple[int, int]]:
-    end = len(text.rstrip())
-    start = max(start, len(text) - len(text.lstrip()))
+    end = len(text.replace("\0", " ").rstrip())
+    start = max(start, len(text) - len(text.replace("\0", " ").lstrip()))
     if close_up(text[start:end]) == text[start:end]:
         padded = {label.start() + 1 for label in _PADDED_LABEL.finditer(text)}
         for gap in _WIDE_GAP.finditer(text, start, end):

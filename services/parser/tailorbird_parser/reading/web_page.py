@@ -2,92 +2,23 @@
 
 import json
 import re
+import tomllib
 from dataclasses import dataclass, replace
 from html import unescape
 from html.parser import HTMLParser
+from pathlib import Path
 
 from tailorbird.v1.resume_pb2 import Anchor
 from tailorbird_parser.reading.notices import warn
-from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceDocument, SourceLine, Style
+from tailorbird_parser.reading.source import DEFAULT_SIZE, PLAIN, SourceDocument, SourceLine, Style
 from tailorbird_parser.reading.typed import Run, make_line
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_BLOCKS = {
-    *_HEADINGS,
-    *[
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "br",
-        "center",
-        "dd",
-        "div",
-        "dl",
-        "dt",
-        "footer",
-        "form",
-        "header",
-    ],
-    *[
-        "hr",
-        "html",
-        "li",
-        "main",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "table",
-        "tbody",
-        "thead",
-        "tr",
-        "ul",
-    ],
-}
-_VOID = set(
-    [
-        "area",
-        "base",
-        "br",
-        "col",
-        "embed",
-        "hr",
-        "img",
-        "input",
-        "link",
-        "meta",
-        "source",
-        "track",
-        "wbr",
-    ]
+_ELEMENTS = tomllib.loads(Path(__file__).with_name("elements.toml").read_text(encoding="utf-8"))
+_BLOCKS, _VOID, _NOT_CONTENT, _INLINE = (
+    frozenset(_ELEMENTS[kind].split()) for kind in ("blocks", "void", "not_content", "inline")
 )
-_NOT_CONTENT = set(
-    ["button", "dialog", "nav", "noscript", "script", "select", "style", "svg", "template", "title"]
-)
-_INLINE = set(
-    [
-        "a",
-        "abbr",
-        "b",
-        "code",
-        "em",
-        "font",
-        "head",
-        "i",
-        "ins",
-        "kbd",
-        "label",
-        "mark",
-        "small",
-        "span",
-        "strong",
-        "sub",
-        "sup",
-    ]
-)
-_TAGS = {*_BLOCKS, *_VOID, *_NOT_CONTENT, *_INLINE, "td", "th", "u"}
+_TAGS = {*_BLOCKS, *_VOID, *_NOT_CONTENT, *_INLINE, "td", "th"}
 _INVISIBLE = re.compile(
     r"display:\s*none | visibility:\s*hidden | (font-size|opacity):\s*0(px|pt)?\s*(;|$)", re.X
 )
@@ -101,7 +32,7 @@ class _Scope:
     """What an open element means for the text inside it."""
 
     tag: str = ""
-    style: Style = Style()
+    style: Style = PLAIN
     url: str = ""
     level: int = 0
     hidden: bool = False

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tailorbird.v1.resume_pb2 import Anchor
-from tailorbird_parser.reading.glyphs import find_marker
-from tailorbird_parser.reading.layout.boxes import Box, Page, Rect
+from tailorbird_parser.reading.layout.boxes import Box, Page, Rect, merge_by_height
 from tailorbird_parser.reading.layout.columns import Block, find_blocks
 from tailorbird_parser.reading.layout.cues import mark_cues
 from tailorbird_parser.reading.layout.margins import take_margins
 from tailorbird_parser.reading.layout.rows import read_rows
+from tailorbird_parser.reading.marks import find_marker
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceDocument, SourceLine
 
@@ -33,8 +33,13 @@ def lay_out_pages(document: SourceDocument, pages: Sequence[Page]) -> None:
 
 
 def order_boxes(
-    document: SourceDocument, boxes: Sequence[Box], rules: Sequence[Rect] = ()
+    document: SourceDocument,
+    boxes: Sequence[Box],
+    rules: Sequence[Rect] = (),
+    settled: Sequence[Box] = (),
 ) -> list[SourceLine]:
+    """`settled` are boxes whose order among themselves is known better than their places."""
+    ranks = {box: rank for rank, box in enumerate(settled)}
     for box in boxes:
         box.text = box.line.text
     mark_cues(boxes)
@@ -43,7 +48,9 @@ def order_boxes(
     lines: list[SourceLine] = []
     bottoms: dict[int, float] = {}
     for block in blocks:
-        for row in read_rows(block.boxes, rules):
+        free = [box for box in block.boxes if box not in ranks]
+        known = sorted((box for box in block.boxes if box in ranks), key=ranks.__getitem__)
+        for row in merge_by_height(known, read_rows(free, rules)):
             line = _join(row)
             line.column = block.column
             if line.wraps:

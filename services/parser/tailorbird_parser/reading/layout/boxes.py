@@ -1,11 +1,13 @@
 """Text with a place on a page: what a PDF, OCR and Word's text boxes all give to the layout."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
-from tailorbird_parser.reading.glyphs import is_cjk, is_marker
+from tailorbird_parser.reading.marks import is_cjk, is_marker
 from tailorbird_parser.reading.source import SourceLine, Span, Style
 from tailorbird_parser.reading.typed import tidy_spans
 
@@ -112,6 +114,14 @@ def group_rows(boxes: Iterable[Box]) -> list[list[Box]]:
 
 def _fits(box: Box, row: list[Box]) -> bool:
     return box.is_level_with(row[0]) and all(box.overlap(each) < box.size for each in row[-20:])
+
+
+def merge_by_height(settled: Sequence[Box], rows: Sequence[list[Box]]) -> list[list[Box]]:
+    """Put the rows in among boxes that must keep their order."""
+    reached = list(accumulate((box.bottom for box in settled), max))
+    places = [(bisect_left(reached, row[0].middle), 0, row) for row in rows]
+    places += [(number, 1, [box]) for number, box in enumerate(settled)]
+    return [row for *_, row in sorted(places, key=lambda place: place[:2])]
 
 
 def join_neighbours(boxes: Sequence[Box], reach: float) -> list[Box]:

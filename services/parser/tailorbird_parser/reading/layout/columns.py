@@ -122,7 +122,11 @@ def _trim(band: _Band) -> _Band:
     """Give back the rows of full-width sections that merely leave the gutter clear."""
     titled = [n for n in range(band.start, band.end) if any(b.is_title for b in band.rows[n])]
     right_titled = [n for n in titled if any(b.is_title and b.left > band.x for b in band.rows[n])]
-    if not right_titled:
+    if not right_titled or not any(box.is_title for box in band.left):
+        # A side with no sections is not read on past the other's next title.
+        untitled = band.left if right_titled else band.right
+        below = (n for n in titled if band.rows[n][0].top > untitled[-1].bottom)
+        band.end = next(below, band.end)
         return band
     for number in titled:
         above = _Band(band.rows, band.x, band.start, number)
@@ -168,7 +172,7 @@ def _holds_columns(band: _Band) -> bool:
         return False
     fewer = min(left, right, key=len)
     if band.count_level(fewer) < 0.6 * len(fewer):
-        return len(fewer) >= 2 and _stand_side_by_side(left, right)
+        return _stand_side_by_side(left, right)
     return _is_sidebar(left, right) or _is_sidebar(right, left)
 
 
@@ -208,7 +212,12 @@ def _is_notes(side: list[Box], band: _Band) -> bool:
 
 
 def _stand_side_by_side(left: list[Box], right: list[Box]) -> bool:
-    return max(left[0].top, right[0].top) < min(left[-1].bottom, right[-1].bottom)
+    top, bottom = max(left[0].top, right[0].top), min(left[-1].bottom, right[-1].bottom)
+    gutter = min(box.left for box in right) - max(box.right for box in left)
+    return gutter > 0.7 * right[0].size and all(
+        len({box.baseline for box in side if box.bottom > top and box.top < bottom}) > 1
+        for side in (left, right)
+    )
 
 
 def _is_sidebar(side: list[Box], main: list[Box]) -> bool:

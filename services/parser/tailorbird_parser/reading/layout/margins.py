@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tailorbird_parser.reading.layout.boxes import Box, Page, group_rows
 
@@ -39,7 +40,7 @@ def _edge_rows(page: Page) -> Iterator[list[Box]]:
     """Rows in the top or bottom margin that stand apart from the body."""
     rows = group_rows(page.boxes)
     for ordered in (rows, rows[::-1]) if len(rows) > 6 else (rows[::-1],):
-        for count, (row, inner) in enumerate(zip(ordered[:3], ordered[1:], strict=False), 1):
+        for count, (row, inner) in enumerate(pairwise(ordered[:4]), 1):
             if _MARGIN < row[0].middle / page.height < 1 - _MARGIN:
                 break
             if abs(row[0].middle - inner[0].middle) > 1.7 * row[0].size:

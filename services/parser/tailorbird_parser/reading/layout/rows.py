@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from tailorbird_common.language.dates import find_period
-from tailorbird_parser.reading.glyphs import is_cjk
+from tailorbird_common.language.dates import locate_period
 from tailorbird_parser.reading.layout.boxes import Box, Rect, group_rows
 from tailorbird_parser.reading.layout.cues import is_known_title
+from tailorbird_parser.reading.marks import is_cjk
 from tailorbird_parser.reading.source import Cell, SourceLine, Span
 
 Row = list[Box]
@@ -23,7 +23,7 @@ def read_rows(boxes: Sequence[Box], rules: Sequence[Rect]) -> list[Row]:
         _close_gaps(row, stops)
     for stack in _side_stacks(rows):
         _gather(stack, rows, rules)
-    return [part for row in rows if row for part in _part_title(row)]
+    return [part for row in rows if row for part in _part_row(row)]
 
 
 def _close_gaps(row: Row, stops: Counter[int]) -> None:
@@ -130,13 +130,11 @@ def _title_length(boxes: list[Box]) -> int:
 
 def _period_length(boxes: list[Box]) -> int:
     """How many of the boxes make up one period, if that is more than one."""
-    alone = find_period(boxes[0].text) if boxes[0].is_date else None
-    for count in (2, 3) if alone else ():
+    for count in range(2, min(len(boxes), 3) + 1) if boxes[0].is_date else ():
         text = " ".join(box.text for box in boxes[:count])
-        is_dashed = any(dash in text for dash in _DASHES)
-        if count <= len(boxes) and is_dashed and (whole := find_period(text)):
-            if text.strip("()（）") == whole.text and whole.start and (whole.end or whole.ongoing):
-                return count
+        whole = locate_period(text)
+        if whole and whole.is_range and whole.period.text == text.strip("()（）"):
+            return count if any(dash in text for dash in _DASHES) else 0
     return 0
 
 
@@ -157,10 +155,16 @@ def _lift_title(title: Box, home: int, rows: list[Row], rules: Sequence[Rect]) -
         rows[top].insert(0, title)
 
 
-def _part_title(row: Row) -> Iterator[Row]:
-    """A title in the gutter is a line of its own; one beside its translation is not."""
+def _part_row(row: Row) -> Iterator[Row]:
+    """A title in the gutter is a line of its own, unless it is beside its translation."""
     if len(row) > 1 and row[0].is_title and not row[1].is_title and row[0].style != row[1].style:
         yield row[:1]
-        yield row[1:]
-    else:
-        yield row
+        row = row[1:]
+    # What stands beside an entry's first bullet heads that entry.
+    bullets = [box for box in row if box.line.marker]
+    if len(bullets) == 1 < len(row) and (
+        bullets[0] is not row[0] and len(bullets[0].text.encode()) > 30
+    ):
+        yield [box for box in row if box is not bullets[0]]
+        row = bullets
+    yield row

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from tailorbird_common.language.glyphs import clean
 from tailorbird_common.language.words import has_chinese
-from tailorbird_parser.reading.glyphs import clean, is_cjk
 from tailorbird_parser.reading.layout.boxes import Box, Page, join_neighbours
+from tailorbird_parser.reading.marks import is_cjk
 from tailorbird_parser.reading.ocr.tesseract import SeenWord
 from tailorbird_parser.reading.source import DEFAULT_SIZE, Cell, SourceLine, Span, Style
 

@@ -8,8 +8,8 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tailorbird.errors import Reason, TailorbirdError
+from tailorbird_common.language.glyphs import UNREADABLE
 from tailorbird_parser.reading import limits
-from tailorbird_parser.reading.glyphs import UNREADABLE
 from tailorbird_parser.reading.layout import lay_out_pages
 from tailorbird_parser.reading.layout.boxes import Page, join_neighbours
 from tailorbird_parser.reading.notices import warn

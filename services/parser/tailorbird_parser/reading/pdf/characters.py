@@ -14,7 +14,8 @@ from typing import Any, NamedTuple
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
-from tailorbird_parser.reading.glyphs import UNREADABLE, is_icon_font
+from tailorbird_common.language.glyphs import UNREADABLE
+from tailorbird_parser.reading.marks import SOFT_HYPHEN, is_icon_font
 from tailorbird_parser.reading.pdf.frame import Frame
 from tailorbird_parser.reading.source import Style
 
@@ -63,6 +64,8 @@ def read_characters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Characte
         if 0xDC00 <= code < 0xE000:
             code = 0x10000 + ((high_half & 0x3FF) << 10) + (code & 0x3FF)
         letter = chr(code) if 0x20 <= code < 0xFFFE else _unusual(code)
+        if letter == SOFT_HYPHEN and rights[index] > lefts[index] + 1:
+            letter = "-"  # It is drawn, and some fonts give every hyphen this code.
         drawn_by = object_of(page, index)
         if letter.isspace() or not drawn_by:
             after = " " if drawn_by and rights[index] > lefts[index] else after or "?"

@@ -4,17 +4,20 @@ PDFium's own guesses at spaces glue the words of tightly set text and split lett
 so each gap is measured against the usual gap between letters there. Distances are in ems.
 """
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from tailorbird.v1.resume_pb2 import Link
-from tailorbird_parser.reading.glyphs import BULLETS, SOFT_HYPHEN, clean, is_cjk, is_marker
+from tailorbird_common.language.glyphs import clean
 from tailorbird_parser.reading.layout.boxes import ASCENT, Box, Rect
+from tailorbird_parser.reading.marks import BULLETS, is_cjk, is_marker
 from tailorbird_parser.reading.pdf.characters import Character
 from tailorbird_parser.reading.source import Cell, SourceLine, Span
 from tailorbird_parser.reading.typed import tidy_spans
 
+_DETAIL = re.compile(r"[@/]\w{3}|\w{3}\.\w\w|\d{3}")
 _SPACE = 0.11
 _SPACE_AMONG_REAL_ONES = 0.2
 _SPACE_IN_CHINESE = 0.3
@@ -79,9 +82,10 @@ def _split_run(run: list[Character]) -> list[Word]:
     if tracking > _WIDE_GAP:
         tracking = 0.0
     least = _SPACE if len(inner) == len(gaps) else _SPACE_AMONG_REAL_ONES
+    spread = 1 + 4 * max(tracking, 0)  # The wider the letters are spaced, the less evenly.
     words = [Word([run[0]], None)]
     for gap, character in zip(gaps, run[1:], strict=True):
-        last, excess = words[-1].characters[-1], gap - tracking
+        last, excess = words[-1].characters[-1], (gap - tracking) / spread
         if ((character.after or excess > least) and _is_break(last, character, excess)) or (
             character.ink is not last.ink and _is_lost_ink(last, character)
         ):
@@ -134,8 +138,6 @@ def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | Non
     spans = tidy_spans(list(_spans(words)))
     if not spans:
         return None
-    if words[-1].characters[-1].text == SOFT_HYPHEN:
-        spans[-1].text += "-"
     first, last = words[0].rect, words[-1].rect
     cell = Cell(spans, min(first.left, last.left), max(first.right, last.right))
     longest = max(words, key=lambda word: len(word.characters)).characters[0]
@@ -153,7 +155,8 @@ def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | Non
 def _without_icons(words: list[Word]) -> list[Word]:
     """A lone dingbat is a bullet; any other icon is dropped."""
     first = words[0].characters[0]
-    if not first.ink.is_icon:
+    # A file may give an icon the text of the whole detail beside it.
+    if not first.ink.is_icon or _DETAIL.search(" ".join(word.text for word in words)):
         return [word for word in words if word.text.isascii() or clean(word.text).strip()]
     if "ding" in first.ink.style.font.lower() or first.text in BULLETS:
         return [Word([first._replace(text="•")], None)]

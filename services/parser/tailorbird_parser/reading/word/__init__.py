@@ -16,7 +16,7 @@ from tailorbird_common.docx_anchors import MC, Element, W
 from tailorbird_common.docx_boxes import Area
 from tailorbird_parser.reading import limits
 from tailorbird_parser.reading.layout import order_boxes
-from tailorbird_parser.reading.layout.boxes import Box
+from tailorbird_parser.reading.layout.boxes import Box, group_rows, merge_by_height
 from tailorbird_parser.reading.layout.margins import is_page_number
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.source import SourceDocument, SourceLine
@@ -75,18 +75,11 @@ def _read_part(document: SourceDocument, typesetter: Typesetter, root: Element) 
         return [box.line for box in flowing]
     warn(document, "TEXT_BOXES")
     if 4 * len(floating) < len(flowing) and all(len(boxes) < 5 for _, boxes in text_boxes):
-        return _insert_by_height(flowing, floating)
+        # A few small boxes, such as titles on shapes, leave the order of the rest as it is.
+        return [box.line for row in merge_by_height(flowing, group_rows(floating)) for box in row]
     for area, _ in text_boxes:
         _flow_around(flowing, area, typesetter.sheet.page)
-    return order_boxes(document, flowing + floating)
-
-
-def _insert_by_height(flowing: list[Box], floating: list[Box]) -> list[SourceLine]:
-    """A few small boxes, such as titles on shapes, leave the order of the rest as it is."""
-    reached = list(accumulate((box.bottom for box in flowing), max))
-    places = {box: (bisect_left(reached, box.middle), 0, box.top, box.left) for box in floating}
-    places |= {box: (number, 1, 0, 0) for number, box in enumerate(flowing)}
-    return [box.line for box in sorted(places, key=places.__getitem__)]
+    return order_boxes(document, flowing + floating, settled=flowing)
 
 
 def _flow_around(flowing: list[Box], area: Area, page: Area) -> None:

@@ -10,10 +10,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
-from tailorbird_common.docx_boxes import Area, Sheet, locate_text_box
+from tailorbird_common.docx_boxes import Area, Sheet, locate_table, locate_text_box
 from tailorbird_common.docx_styles import TWIPS_PER_POINT, number
-from tailorbird_parser.reading.glyphs import is_cjk
 from tailorbird_parser.reading.layout.boxes import Box
+from tailorbird_parser.reading.marks import is_cjk
 from tailorbird_parser.reading.typed import Run
 from tailorbird_parser.reading.word.paragraphs import ParagraphReader
 from tailorbird_parser.reading.word.tables import TableRow, order_table
@@ -145,6 +145,15 @@ class Typesetter:
             number(column.get(f"{W}w")) / TWIPS_PER_POINT
             for column in table.iterfind(f"{W}tblGrid/{W}gridCol")
         ]
+        page_top = area.top - area.top % self.sheet.page.height
+        place = locate_table(table, self.sheet, replace(area, top=area.top - page_top))
+        if place is None:
+            return self._set_rows(table, widths, area)
+        boxes, bottom = self._set_rows(table, widths, replace(place, top=place.top + page_top))
+        leaves_room = sum(widths) < 0.85 * area.width or place.top + page_top > area.top + 20
+        return boxes, area.top if leaves_room else bottom
+
+    def _set_rows(self, table: Element, widths: list[float], area: Area) -> tuple[list[Box], float]:
         rows: list[TableRow] = []
         top = area.top
         for row in _children(table, f"{W}tr"):

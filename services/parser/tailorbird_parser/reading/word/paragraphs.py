@@ -10,7 +10,7 @@ from tailorbird.v1.resume_pb2 import Anchor
 from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W
 from tailorbird_common.docx_boxes import VML, WP
 from tailorbird_common.docx_styles import Styles, number
-from tailorbird_parser.reading.glyphs import is_icon_font
+from tailorbird_parser.reading.marks import is_icon_font
 from tailorbird_parser.reading.source import SourceLine, Style
 from tailorbird_parser.reading.typed import Run, make_line, slice_runs
 

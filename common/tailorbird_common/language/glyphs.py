@@ -1,14 +1,9 @@
 """Makes the characters of a file into plain, searchable text."""
 
-import re
 import unicodedata
 from functools import cache
 
-HAN = "\u2e80-\u2fdf\u3400-\u9fff\uf900-\ufaff"
-CJK = f"{HAN}\u3001-\u303f\uff01-\uff60"
-BULLETS = "•●○◦▪▫■□◆◇◊♦❖►▶▸▹‣⁃➢➤➣➔→✓✔☑✦✧★☆∙⋅・･⚫⦁◼◾❑❒"
 UNREADABLE = "\ufffd"
-SOFT_HYPHEN = "\u00ad"
 
 # Word's list bullets are private-use characters of the Symbol and Wingdings fonts.
 _SYMBOL_BULLETS = "\uf0b7\uf0a7\uf0a8\uf0d8\uf0fc\uf076\uf06c\uf06e\uf075\uf077\uf0b2\uf09f\uf071"
@@ -25,7 +20,6 @@ _REPLACEMENTS = {
     **dict.fromkeys(_SYMBOL_BULLETS, "•"),
     **dict.fromkeys("\u2010\u2011", "-"),
     "\t": "\t",
-    "戶": "户",
     "⼾": "户",
     UNREADABLE: "",
 }
@@ -40,13 +34,6 @@ _FOLDED_BLOCKS = (
 )
 _ICON_BLOCKS = (range(0x1F300, 0x1FB00), range(0x260E, 0x2610), range(0x2706, 0x270A))
 _VARIATION_SELECTORS = range(0xFE00, 0xFE10)
-_ICON_FONT = re.compile(r"awesome|icon|dings|dingbat|marvosym|glyphicons|material ?symbols", re.I)
-
-_NUMBER = r"\d{1,2}[.)](?=\s|[^\W\d])(?![a-z])|\d{1,2}[、．）](?!\d)|[(（]\d{1,2}[)）]|[①-⑳]"
-_DASH = rf"[-–—*+](?=\s)|[-*](?=[{HAN}])|o(?=\t|\s\s)"
-_MARKER = re.compile(rf"\s*([{BULLETS}·]|{_DASH}|{_NUMBER})\s*")
-_SPACED_LETTERS = re.compile(r"(?:[^\W\d_] {1,3}|& {1,3}){3,}[^\W\d_]:?")
-_CJK_CHARACTER = re.compile(f"[{CJK}]")
 
 
 def clean(text: str) -> str:
@@ -70,31 +57,3 @@ def _plain(character: str) -> str:
     if unicodedata.category(character) in ("Cc", "Cf", "Cs") or code in _VARIATION_SELECTORS:
         return ""
     return character
-
-
-def is_icon_font(name: str) -> bool:
-    """Such a font draws a picture, whichever letter the file stores."""
-    return bool(_ICON_FONT.search(name))
-
-
-def is_cjk(character: str) -> bool:
-    return bool(_CJK_CHARACTER.match(character))
-
-
-def find_marker(text: str) -> tuple[str, int]:
-    """The bullet or number that the text begins with, if any, and where the rest begins."""
-    found = _MARKER.match(text)
-    return (found[1], found.end()) if found else ("", 0)
-
-
-def is_marker(text: str) -> bool:
-    """Whether the text is a bullet or number and nothing else."""
-    return bool(_MARKER.fullmatch(f"{text}\t"))
-
-
-def close_up(text: str) -> str:
-    """`W O R K  H I S T O R Y` becomes `WORK HISTORY`; other text is left alone."""
-    stripped = text.strip()
-    if not _SPACED_LETTERS.fullmatch(stripped):
-        return text
-    return " ".join(word.replace(" ", "") for word in stripped.split("  ") if word)
