@@ -23,6 +23,8 @@ _REPLACEMENTS = {
     "⼾": "户",
     UNREADABLE: "",
 }
+# Job boards print resumes with their UTF-8 punctuation taken for cp1252.
+_GARBLED_PUNCTUATION = {mark.encode().decode("cp1252"): mark for mark in "•–—‘’“…"}
 _FOLDED_BLOCKS = (
     range(0xFB00, 0xFB07),  # ligatures
     range(0x2F00, 0x2FD6),  # Kangxi radicals
@@ -40,6 +42,9 @@ def clean(text: str) -> str:
     """Tabs stay, other white space becomes spaces, and what is not text goes."""
     if text.isascii() and text.isprintable():
         return text
+    if "â€" in text:
+        for garbled, mark in _GARBLED_PUNCTUATION.items():
+            text = text.replace(garbled, mark)
     return unicodedata.normalize("NFC", "".join(map(_plain, text)))
 
 

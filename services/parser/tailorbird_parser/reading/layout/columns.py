@@ -127,6 +127,9 @@ def _trim(band: _Band) -> _Band:
         untitled = band.left if right_titled else band.right
         below = (n for n in titled if band.rows[n][0].top > untitled[-1].bottom)
         band.end = next(below, band.end)
+        above = [n for n in titled if band.rows[n][0].bottom < untitled[0].top]
+        if above and not any(above[-1] < n < band.end for n in titled):
+            band.start = above[-1] + 1
         return band
     for number in titled:
         above = _Band(band.rows, band.x, band.start, number)

@@ -24,6 +24,8 @@ _NOT_BOLD = re.compile(r"regular|light|thin|book|roman|normal", re.I)
 _ITALIC = re.compile(r"italic|oblique|it(-identity-h)?$|cmti|sfti", re.I)
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 _PDFIUM_HYPHENS = {0x2: "-", 0xFFFE: "-"}
+# PDFium widens a box to take in the hook of an f, which then reaches into the space after it.
+_OVERHANG_OF_F = 0.06
 _Pointer = ctypes.c_void_p
 
 
@@ -77,7 +79,8 @@ def read_characters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Characte
                 ink = inks.at(index, drawn_by)
             last_object = drawn_by
         assert ink is not None
-        yield Character(letter, lefts[index], rights[index], baselines[index], ink, after, drawn_by)
+        right = rights[index] - _OVERHANG_OF_F * ink.style.size if letter == "f" else rights[index]
+        yield Character(letter, lefts[index], right, baselines[index], ink, after, drawn_by)
         after = ""
 
 

@@ -5,9 +5,10 @@ so each gap is measured against the usual gap between letters there. Distances a
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from tailorbird.v1.resume_pb2 import Link
 from tailorbird_common.language.glyphs import clean
@@ -18,6 +19,7 @@ from tailorbird_parser.reading.source import Cell, SourceLine, Span
 from tailorbird_parser.reading.typed import tidy_spans
 
 _DETAIL = re.compile(r"[@/]\w{3}|\w{3}\.\w\w|\d{3}")
+_SHORTEST_SENTENCE = 40  # bytes, so that a Chinese character counts for more
 _SPACE = 0.11
 _SPACE_AMONG_REAL_ONES = 0.2
 _SPACE_IN_CHINESE = 0.3
@@ -77,11 +79,15 @@ def _split_run(run: list[Character]) -> list[Word]:
     gaps = [(each.left - last.right) / each.ink.style.size for last, each in pairwise(run)]
     if not run[0].ink.is_upright:
         gaps = [0.25 * (character.after == " ") for character in run[1:]]
-    inner = sorted(gap for gap, each in zip(gaps, run[1:], strict=True) if each.after != " ")
+    inner = sorted(
+        gap
+        for gap, last, each in zip(gaps, run, run[1:], strict=False)
+        if each.after != " " and each.text != last.text  # A dotted leader tells nothing.
+    )
     tracking = max(-0.1, inner[len(inner) // 2]) if len(inner) > 2 else 0.0
     if tracking > _WIDE_GAP:
         tracking = 0.0
-    least = _SPACE if len(inner) == len(gaps) else _SPACE_AMONG_REAL_ONES
+    least = _SPACE_AMONG_REAL_ONES if any(each.after == " " for each in run[1:]) else _SPACE
     spread = 1 + 4 * max(tracking, 0)  # The wider the letters are spaced, the less evenly.
     words = [Word([run[0]], None)]
     for gap, character in zip(gaps, run[1:], strict=True):
@@ -113,6 +119,7 @@ def _is_lost_ink(last: Character, character: Character) -> bool:
 
 
 def make_phrases(words: Sequence[Word], links: Sequence[tuple[Rect, str]]) -> list[Box]:
+    _name_bullets(words)
     phrases: list[list[Word]] = []
     for number, word in enumerate(words):
         if phrases and _carries_on(phrases[-1], words, number):
@@ -120,6 +127,25 @@ def make_phrases(words: Sequence[Word], links: Sequence[tuple[Rect, str]]) -> li
         else:
             phrases.append([word])
     return [box for phrase in phrases if (box := _make_box(phrase, links))]
+
+
+def _name_bullets(words: Sequence[Word]) -> None:
+    """A symbol that opens several sentences is a bullet, whichever character the file stores."""
+    uses: defaultdict[str, list[Word]] = defaultdict(list)
+    openings: Counter[str] = Counter()
+    for number, word in enumerate(words[:-1]):
+        symbol, following = word.characters[0], words[number + 1].characters[0]
+        if len(word.characters) > 1 or word.gap is not None or is_cjk(symbol.text):
+            continue
+        is_odd = not symbol.text.isascii() and symbol.ink.style.font != following.ink.style.font
+        if (symbol.ink.is_icon or is_odd) and not is_marker(symbol.text):
+            rest = takewhile(lambda each: each.gap is not None, words[number + 2 : number + 12])
+            text = " ".join(each.text for each in (words[number + 1], *rest))
+            uses[symbol.text].append(word)
+            openings[symbol.text] += len(text.encode()) > _SHORTEST_SENTENCE
+    for text, count in openings.items():
+        for word in uses[text] if count > 1 else ():
+            word.characters[0] = word.characters[0]._replace(text="•")
 
 
 def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:

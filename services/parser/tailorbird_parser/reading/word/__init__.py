@@ -2,10 +2,8 @@
 
 import zipfile
 import zlib
-from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from io import BytesIO
-from itertools import accumulate
 
 import docx
 from docx.document import Document
