@@ -8,10 +8,12 @@ from string import Template
 from docx.document import Document
 from docx.opc.constants import CONTENT_TYPE, RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
-from docx.opc.part import PartFactory
+from docx.opc.part import Part
 from docx.oxml.ns import qn
 from docx.package import Package
 from docx.parts.document import DocumentPart
+from docx.parts.numbering import NumberingPart
+from docx.parts.styles import StylesPart
 
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
@@ -19,15 +21,15 @@ from tailorbird_common.docx_anchors import Element
 from tailorbird_rewriter.export.characters import printable
 from tailorbird_rewriter.export.notices import added_pages
 from tailorbird_rewriter.export.outline import BULLET, Block, Role, Span, outline
-from tailorbird_rewriter.export.own_docx.measure import Ruler
 from tailorbird_rewriter.export.theme import Look
-from tailorbird_rewriter.export.word_xml import element, text_nodes, twips
+from tailorbird_rewriter.export.word.elements import element, text_nodes, twips
+from tailorbird_rewriter.export.word.ruler import Ruler
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _PARTS = (
-    ("styles.xml", CONTENT_TYPE.WML_STYLES, RELATIONSHIP_TYPE.STYLES),
-    ("numbering.xml", CONTENT_TYPE.WML_NUMBERING, RELATIONSHIP_TYPE.NUMBERING),
-    ("settings.xml", CONTENT_TYPE.WML_SETTINGS, RELATIONSHIP_TYPE.SETTINGS),
+    ("styles.xml", StylesPart, CONTENT_TYPE.WML_STYLES, RELATIONSHIP_TYPE.STYLES),
+    ("numbering.xml", NumberingPart, CONTENT_TYPE.WML_NUMBERING, RELATIONSHIP_TYPE.NUMBERING),
+    ("settings.xml", Part, CONTENT_TYPE.WML_SETTINGS, RELATIONSHIP_TYPE.SETTINGS),
 )
 _STYLES = {
     Role.NAME: "Title",
@@ -68,7 +70,7 @@ def _build(blocks: list[Block], look: Look) -> Document:
     for previous, block in pairwise([Block(Role.TITLE, []), *blocks]):
         body.append(element("p", _paragraph_format(block, previous, look), *_runs(block, part)))
     body.append(_page_format(look))
-    return part.document
+    return Document(part.element, part)
 
 
 def _empty_package(document: Element, look: Look) -> DocumentPart:
@@ -78,11 +80,11 @@ def _empty_package(document: Element, look: Look) -> DocumentPart:
         PackURI("/word/document.xml"), CONTENT_TYPE.WML_DOCUMENT_MAIN, document, package
     )
     package.relate_to(part, RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
-    for name, content_type, relationship in _PARTS:
+    for name, part_type, content_type, relationship in _PARTS:
         template = Template((_TEMPLATES / name).read_text(encoding="utf-8"))
         content = template.substitute(_style_values(look)).encode()
         uri = PackURI(f"/word/{name}")
-        part.relate_to(PartFactory(uri, content_type, relationship, content, package), relationship)
+        part.relate_to(part_type.load(uri, content_type, content, package), relationship)
     properties = package.core_properties
     author = printable(look.author)[:_LONGEST_PROPERTY]
     properties.title = properties.author = properties.last_modified_by = author

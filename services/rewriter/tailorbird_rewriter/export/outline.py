@@ -133,7 +133,7 @@ def _is_gap(span: Span) -> bool:
 
 
 def _trim(cell: list[Span]) -> list[Span]:
-    trimmed = []
+    trimmed: list[Span] = []
     for place, span in enumerate(cell):
         text = span.text.lstrip() if not trimmed else span.text
         if not "".join(later.text for later in cell[place + 1 :]).strip():

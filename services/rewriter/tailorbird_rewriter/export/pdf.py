@@ -33,7 +33,7 @@ def lay_out(resume: Resume, look: Look) -> Layout:
 
 
 def write_pdf(resume: Resume, look: Look) -> tuple[bytes, int, list[Notice]]:
-    """The PDF, its pages, and a notice of symbols that no font has. A missing letter is an error."""
+    """The PDF and its pages. A symbol that no font has is a notice, and a letter an error."""
     blocks = outline(resume, dates_flush_right=True)
     missing: set[str] = set()
     use_system_fonts = False

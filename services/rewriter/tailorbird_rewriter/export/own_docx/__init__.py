@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from zipfile import BadZipFile
 
 import docx
@@ -15,9 +14,9 @@ from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.resume.edits import live_edits
 from tailorbird_rewriter.export.notices import added_pages
-from tailorbird_rewriter.export.own_docx.measure import Ruler
 from tailorbird_rewriter.export.own_docx.pen import Pen, TrackingPen
 from tailorbird_rewriter.export.own_docx.plan import Plan
+from tailorbird_rewriter.export.word.ruler import Ruler
 
 
 def edit_docx(
@@ -27,19 +26,16 @@ def edit_docx(
         return original.content, []
     document = _open(original)
     ruler = Ruler(document)
-    plan = Plan(document, ruler, resume, edits)
-    pages_before = ruler.pages()
+    plan = Plan(ruler, resume, edits)
+    notices = plan.notices + added_pages(ruler.pages(), plan.pages(), estimated=True)
     plan.write(TrackingPen(document) if track else Pen())
     content = io.BytesIO()
     document.save(content)
-    longer = added_pages(pages_before, Ruler(document).pages(), estimated=True)
-    return content.getvalue(), plan.notices + longer
+    return content.getvalue(), notices
 
 
 def count_docx_pages(original: File, resume: Resume, edits: Sequence[Edit]) -> int:
-    document = _open(original)
-    Plan(document, Ruler(document), resume, edits).write(Pen())
-    return Ruler(document).pages()
+    return Plan(Ruler(_open(original)), resume, edits).pages()
 
 
 def _open(original: File) -> Document:

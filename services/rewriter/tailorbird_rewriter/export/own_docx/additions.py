@@ -60,9 +60,14 @@ class Site:
         if is_plain and model.line.marker:
             for node in paragraph.xpath("w:pPr/*[self::w:pStyle or self::w:numPr or self::w:ind]"):
                 node.getparent().remove(node)
-        if self.beside.tag != f"{W}tr":
+        if self.title is None or self.beside.tag != f"{W}tr":
             return paragraph
-        return _in_frame_of(self._level_of(model), model, paragraph)
+        # Within a table, the text goes in a row as wide as the title's, but unadorned.
+        row = _in_frame_of(self._level_of(self.title), self.title, paragraph)
+        for node in list(row.iterfind(f"{W}tc/{W}tcPr/*")):
+            if node.tag in (f"{W}shd", f"{W}tcBorders"):
+                node.getparent().remove(node)
+        return row
 
 
 def site_in_entry(section: Section, entry: Entry, resume: Resume, places: Places) -> Site | None:
@@ -91,19 +96,23 @@ def site_of_section(resume: Resume, places: Places, *, first: bool) -> Site | No
     if title is None or end is None or not title.fills_paragraphs:
         return None
     parent = _common_parent(title.elements[0], end.elements[-1])
-    if parent is None or not _is_only_text(_child_of(parent, title.elements[0]), title):
+    block = None if parent is None else _child_of(parent, title.elements[0])
+    if block is None or not _is_only_text(block, title) or len(block.findall(f"{W}tc")) > 1:
         return None
     models = [
         place
         for place in _body_places(resume, places)
-        if (block := _child_of(parent, place.elements[0])) is not None
-        and (block.tag == f"{W}p" or _is_only_cell(block, place))
+        if _child_of(parent, place.elements[0]) is not None
     ]
     if not models:
         return None
-    body = min(models, key=lambda place: (bool(place.line.marker), -len(place.line.text)))
+    body = min(models, key=_unlikeness_to_prose)
     near = title.first if first else end.last
     return Site(near, _child_of(parent, near.paragraph.element), first, body, title)
+
+
+def _unlikeness_to_prose(place: Place) -> tuple[int, bool, int]:
+    return len(place.stretches), bool(place.line.marker), -len(place.line.text)
 
 
 def _body_places(resume: Resume, places: Places, within: Section | None = None) -> Iterator[Place]:
@@ -133,15 +142,6 @@ def _child_of(parent: Element, paragraph: Element) -> Element | None:
 def _is_only_text(block: Element, place: Place) -> bool:
     written = {paragraph for paragraph in block.iter(f"{W}p") if paragraph.text.strip()}
     return written == set(place.elements) and next(block.iter(*_FLOATING), None) is None
-
-
-def _is_only_cell(block: Element, place: Place) -> bool:
-    cells = (
-        {text.xpath("ancestor::*[local-name()='tc'][1]")[0] for text in block.iter(f"{W}t")}
-        if block.tag != f"{W}sdt"
-        else set()
-    )
-    return cells == {place.elements[0].getparent()}
 
 
 def _in_frame_of(block: Element, model: Place, paragraph: Element) -> Element:

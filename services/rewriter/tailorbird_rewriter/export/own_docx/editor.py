@@ -13,10 +13,11 @@ from tailorbird_rewriter.export.own_docx.runs import (
     cut,
     make_runs,
     plainest,
+    run_beside,
     spell,
     without_history,
 )
-from tailorbird_rewriter.export.word_xml import element, set_alike
+from tailorbird_rewriter.export.word.elements import element, set_alike
 
 # A paragraph that holds one of these is emptied, never removed.
 _NOT_TEXT = (f"{W}drawing", f"{W}pict", f"{W}object", f"{W}sectPr", f"{MC}AlternateContent")
@@ -142,9 +143,8 @@ class Editor:
         """After the text that is replaced, as Word itself shows a change."""
         offset, inside = splice.end, _enclosing_link(splice)
         before = offset == 0
-        index = 0 if before else offset - 1
-        (beside,) = cut(splice.stretch.paragraph, index, index + 1)
-        link = splice.stretch.all_letters[index].look.link
+        beside = run_beside(splice.stretch.paragraph, offset)
+        link = splice.stretch.all_letters[max(offset - 1, 0)].look.link
         if link and link != inside:
             following = splice.stretch.all_letters[offset : offset + 1]
             # Where the link goes on after the new words, they stand before it.

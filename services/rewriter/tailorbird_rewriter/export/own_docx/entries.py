@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from tailorbird.v1.resume_pb2 import Line
 from tailorbird_common.docx_anchors import Element, W
@@ -15,7 +15,7 @@ from tailorbird_rewriter.export.own_docx.editor import (
 )
 from tailorbird_rewriter.export.own_docx.places import Place, Places
 from tailorbird_rewriter.export.own_docx.rewording import Splice, reworded_letters
-from tailorbird_rewriter.export.word_xml import markup_of
+from tailorbird_rewriter.export.word.elements import markup_of
 
 Touched = dict[str, list[Element]]
 
@@ -86,7 +86,7 @@ def _is_even_list(moved: Sequence[Place], places: Places, old: Sequence[Line]) -
     span = [places[line] for line in lines]
     paragraphs = [paragraph for place in span for paragraph in place.elements]
     return _can_move(span) and all(
-        next(one.itersiblings(f"{W}p", f"{W}tbl"), None) is other
+        other in islice(one.itersiblings(f"{W}p", f"{W}tbl"), 1)
         and markup_of(one.find(f"{W}pPr/{W}spacing")) == markup_of(other.find(f"{W}pPr/{W}spacing"))
         for one, other in pairwise(paragraphs)
     )

@@ -4,84 +4,128 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from tailorbird_common.docx_anchors import MC, Element, W
 from tailorbird_common.docx_boxes import WP, Area
-from tailorbird_rewriter.export.own_docx.measure import Ruler, box_padding, box_size, exact_height
 from tailorbird_rewriter.export.own_docx.places import Place, Stretch
 from tailorbird_rewriter.export.own_docx.rewording import reworded_letters
+from tailorbird_rewriter.export.word.ruler import (
+    Ruler,
+    Setting,
+    box_padding,
+    box_size,
+    exact_height,
+)
 
 _CLEARANCE = 8.0  # Points kept between a box that grows and what is under it.
 _PAGE_EDGE = 18.0
 _ROUNDING = 0.5
 
-# Paragraphs, and how many points taller each becomes.
-Growth = list[tuple[Element, float]]
+
+@dataclass(frozen=True)
+class Change:
+    """A paragraph's text, or that of one set like `model` beside it. None is no paragraph."""
+
+    paragraph: Element
+    before: str | None
+    after: str | None
+    model: Element | None = None
+
+
+def rewording(place: Place, text: str) -> list[Change]:
+    texts = ("".join(letter.text for letter in each) for each in reworded_letters(place, text))
+    return [_refilling(*pair) for pair in zip(place.stretches, texts, strict=True)]
+
+
+def trading(moves: Iterable[tuple[Place, Place]]) -> list[Change]:
+    """For lines that each take another's place. Within one cell or box, that changes nothing."""
+    return [
+        _refilling(home, mover.text[mover.start : mover.end])
+        for homes, movers in moves
+        for home, mover in zip(homes.stretches, movers.stretches, strict=False)
+        if homes.elements[0].getparent() is not movers.elements[0].getparent()
+    ]
+
+
+def adding(model: Place, text: str, near: Stretch) -> list[Change]:
+    return [Change(near.paragraph.element, None, text, model.elements[0])]
+
+
+def removing(place: Place) -> list[Change]:
+    return [
+        Change(each.paragraph.element, each.text[each.lead : each.end], None)
+        for each in place.stretches
+    ]
+
+
+def _refilling(stretch: Stretch, text: str) -> Change:
+    changed = stretch.text[: stretch.start] + text + stretch.text[stretch.end :]
+    return Change(stretch.paragraph.element, stretch.text, changed)
 
 
 @dataclass(frozen=True)
 class _Frame:
-    """Text that shares a limited height: a cell, a box, or a box's part above a shape drawn on it."""
+    """Text of limited height: a cell, a box, or the part of a box above a shape drawn on it."""
 
     holder: Element
     pinned_at: float | None = None
 
 
 class Room:
+    """Keeps account of the height that edits take up and set free."""
+
     def __init__(self, ruler: Ruler) -> None:
         self._ruler = ruler
         self._spare: dict[_Frame, float] = {}
         self._last_changed: dict[_Frame, Element] = {}
+        self._growth: dict[Element, float] = defaultdict(float)
 
-    def to_reword(self, place: Place, text: str) -> Growth:
-        texts = ("".join(letter.text for letter in each) for each in reworded_letters(place, text))
-        return [self._change(*pair) for pair in zip(place.stretches, texts, strict=True)]
+    def needed(self, changes: list[Change]) -> float:
+        return sum(map(self._most_growth, changes))
 
-    def to_trade(self, moves: Iterable[tuple[Place, Place]]) -> Growth:
-        """For lines that each take another's place."""
-        return [
-            self._change(home, mover.text[mover.start : mover.end])
-            for homes, movers in moves
-            for home, mover in zip(homes.stretches, movers.stretches, strict=False)
-            if homes.elements[0].getparent() is not movers.elements[0].getparent()
-        ]
-
-    def to_add(self, model: Place, text: str, near: Stretch | None = None) -> Growth:
-        height = self._ruler.height_with(model.elements[0], text)
-        return [((near or model.last).paragraph.element, height)]
-
-    def to_remove(self, place: Place) -> Growth:
-        return [
-            (
-                each.paragraph.element,
-                -self._ruler.height_with(each.paragraph.element, each.text[each.lead : each.end]),
-            )
-            for each in place.stretches
-        ]
-
-    def take(self, growth: Growth) -> bool:
-        """Use up the room for it, if there is enough."""
+    def take(self, changes: list[Change]) -> bool:
+        """Use up the room for them, if there is enough."""
         needed: dict[_Frame, float] = defaultdict(float)
-        for paragraph, height in growth:
-            if height and (frame := self._frame_of(paragraph)):
+        for change in changes:
+            if (height := self._most_growth(change)) and (
+                frame := self._frame_of(change.paragraph)
+            ):
                 needed[frame] += height
-                self._last_changed[frame] = paragraph
+                self._last_changed[frame] = change.paragraph
         if any(height > self._spare[frame] + _ROUNDING for frame, height in needed.items()):
             return False
         for frame, height in needed.items():
             self._spare[frame] -= height
+        for change in changes:
+            self._growth[change.paragraph] += self._likely_growth(change)
         return True
 
+    def pages(self) -> int:
+        return self._ruler.pages(self._growth)
+
     def gaps(self) -> Iterator[tuple[Element, int]]:
-        """A paragraph, and the blank lines that must follow its list, lest text slide under a shape."""
+        """Paragraphs, and the blank lines that keep the text after each from sliding up."""
         for frame, paragraph in self._last_changed.items():
             if frame.pinned_at is not None:
-                yield paragraph, round(self._spare[frame] / self._ruler.height_with(paragraph, ""))
+                yield (
+                    paragraph,
+                    round(self._spare[frame] / self._ruler.setting(paragraph).height("")),
+                )
 
-    def _change(self, stretch: Stretch, text: str) -> tuple[Element, float]:
-        paragraph, height_with = stretch.paragraph.element, self._ruler.height_with
-        changed = stretch.text[: stretch.start] + text + stretch.text[stretch.end :]
-        return paragraph, height_with(paragraph, changed) - height_with(paragraph, stretch.text)
+    def _setting(self, change: Change) -> Setting:
+        return self._ruler.setting(change.paragraph if change.model is None else change.model)
+
+    def _likely_growth(self, change: Change, widening: float = 0) -> float:
+        before, after = (
+            0 if text is None else self._setting(change).height(text, widening)
+            for text in (change.before, change.after)
+        )
+        return after - before
+
+    def _most_growth(self, change: Change) -> float:
+        widenings = (share * self._setting(change).font.doubt for share in (-1, -0.5, 0, 0.5, 1))
+        return max(self._likely_growth(change, widening) for widening in widenings)
 
     def _frame_of(self, paragraph: Element) -> _Frame | None:
         """None where the text can grow freely."""
@@ -115,21 +159,28 @@ class Room:
             ),
             default=ruler.sheet.page.height - _PAGE_EDGE,
         )
-        if below < area.top + filled - 2 * _CLEARANCE and below < area.top + stated:
+        if below < area.top + min(filled - 2 * _CLEARANCE, stated):
             return _Frame(box, pinned_at=below), 0
         if grows:
             return _Frame(box), below - _CLEARANCE - area.top - max(stated, filled)
         return _Frame(box), min(stated, below - area.top) - filled
 
     def _others(self, box: Element, page: int) -> Iterator[Area]:
-        """The other shapes on the page, and the other boxes of its own group."""
-        own = set(box.iterancestors())
-        for shape in box.getroottree().iter(f"{WP}anchor", f"{W}txbxContent"):
-            ancestors = set(shape.iterancestors(f"{MC}Fallback", f"{W}txbxContent"))
-            if shape is not box and shape not in own and not ancestors and len(shape):
-                located = self._ruler.area_of(shape[0])
-                if located and located[0] == page:
-                    yield located[1]
+        own = {box, *box.iterancestors()}
+        return (
+            area for shape, (on, area) in self._shapes.items() if on == page and shape not in own
+        )
+
+    @cached_property
+    def _shapes(self) -> dict[Element, tuple[int, Area]]:
+        """All that floats, with its page: pictures, lines, groups and the boxes in them."""
+        return {
+            shape: located
+            for shape in self._ruler.body.iter(f"{WP}anchor", f"{W}txbxContent")
+            if len(shape)
+            and next(shape.iterancestors(f"{MC}Fallback", f"{W}txbxContent"), None) is None
+            if (located := self._ruler.area_of(shape[0]))
+        }
 
 
 def _overlap(one: Area, other: Area) -> bool:

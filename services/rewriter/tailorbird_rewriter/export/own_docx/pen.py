@@ -9,7 +9,7 @@ from docx.document import Document
 from tailorbird_common.docx_anchors import Element, W
 from tailorbird_rewriter.export.characters import printable
 from tailorbird_rewriter.export.own_docx.runs import without_history
-from tailorbird_rewriter.export.word_xml import element, set_alike
+from tailorbird_rewriter.export.word.elements import element, set_alike
 
 _REVIEWER = "Suggested edit"
 _DELETED_TAGS = {f"{W}t": f"{W}delText", f"{W}instrText": f"{W}delInstrText"}

@@ -1,13 +1,11 @@
 """Where a line of the resume stands in the user's DOCX."""
 
-import unicodedata
 from dataclasses import dataclass
 from itertools import groupby
 
-from docx.document import Document
-
 from tailorbird.v1.resume_pb2 import Line
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, index_paragraphs
+from tailorbird_common.docx_anchors import AnchoredParagraph, Element
+from tailorbird_common.language.glyphs import clean
 from tailorbird_rewriter.export.own_docx.runs import Letter, read_letters
 
 
@@ -72,8 +70,8 @@ class Place:
 class Places:
     """Resolves anchors. Ask for every line before changing the document."""
 
-    def __init__(self, document: Document) -> None:
-        self.paragraphs = index_paragraphs(document)
+    def __init__(self, paragraphs: dict[str, AnchoredParagraph]) -> None:
+        self._paragraphs = paragraphs
         self._found: dict[str, Place | None] = {}
 
     def find(self, line: Line) -> Place | None:
@@ -91,7 +89,7 @@ class Places:
     def _resolve(self, line: Line) -> Place | None:
         stretches = []
         for key, group in groupby(line.anchors, lambda anchor: anchor.paragraph):
-            anchors, paragraph = list(group), self.paragraphs.get(key)
+            anchors, paragraph = list(group), self._paragraphs.get(key)
             start, end = anchors[0].start, anchors[-1].end
             if paragraph is None or not 0 <= start < end <= len(paragraph.text):
                 return None
@@ -104,5 +102,5 @@ class Places:
 
 
 def _words(text: str) -> str:
-    """The parser tidies spaces, ligatures and icons, so only letters and digits must agree."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", text)))
+    """The parser tidies spaces and icons, so only letters and digits must agree."""
+    return "".join(filter(str.isalnum, clean(text)))

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from docx.document import Document
-
 from tailorbird.v1.edit_pb2 import Edit, EditKind
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
@@ -11,13 +9,13 @@ from tailorbird_common.resume.edits import NEW_SUMMARY_ID, apply_edits, final_te
 from tailorbird_common.resume.walk import all_entries, entry_label
 from tailorbird_rewriter.export.characters import printable
 from tailorbird_rewriter.export.notices import notice
+from tailorbird_rewriter.export.own_docx import fit
 from tailorbird_rewriter.export.own_docx.additions import Site, site_in_entry, site_of_section
 from tailorbird_rewriter.export.own_docx.editor import Editor
 from tailorbird_rewriter.export.own_docx.entries import Touched, can_reorder, write_entry
-from tailorbird_rewriter.export.own_docx.fit import Growth, Room
-from tailorbird_rewriter.export.own_docx.measure import Ruler
 from tailorbird_rewriter.export.own_docx.pen import Pen
 from tailorbird_rewriter.export.own_docx.places import Place, Places
+from tailorbird_rewriter.export.word.ruler import Ruler
 
 _NOT_FOUND = "EDIT_LINE_NOT_FOUND"
 _NO_PLACE = "EDIT_HAS_NO_PLACE"
@@ -28,21 +26,15 @@ class _Unwritable(Exception):
     """Its argument is the code of a notice."""
 
 
-def _total(growth: Growth) -> float:
-    return sum(height for _, height in growth)
-
-
 class Plan:
     """Looks everything up while the document is still unchanged."""
 
-    def __init__(
-        self, document: Document, ruler: Ruler, resume: Resume, edits: Sequence[Edit]
-    ) -> None:
+    def __init__(self, ruler: Ruler, resume: Resume, edits: Sequence[Edit]) -> None:
         self.notices: list[Notice] = []
         self._resume = resume
         self._entries = {entry.id: (section, entry) for section, entry in all_entries(resume)}
-        self._places = Places(document)
-        self._room = Room(ruler)
+        self._places = Places(ruler.paragraphs)
+        self._room = fit.Room(ruler)
         self._sites: dict[str, Site] = {}
         self._edits = self._choose(live_edits(edits))
 
@@ -69,37 +61,40 @@ class Plan:
             pen.explain(edit.reason, next(filter(None, changed), []))
         editor.copy_boxes()
 
+    def pages(self) -> int:
+        """An estimate, with the edits written."""
+        return self._room.pages()
+
     def _choose(self, edits: list[Edit]) -> list[Edit]:
-        growths: dict[int, Growth] = {}
+        changes: dict[int, list[fit.Change]] = {}
         for number, edit in enumerate(edits):
             try:
-                growths[number] = self._growth(edit)
+                changes[number] = self._changes(edit)
             except _Unwritable as cause:
                 self._warn(str(cause), edit)
         # Edits that shorten the text go first, since they make room for the others.
-        for number in sorted(growths, key=lambda number: _total(growths[number]) > 0):
-            if not self._room.take(growths[number]):
+        for number in sorted(changes, key=lambda number: self._room.needed(changes[number]) > 0):
+            if not self._room.take(changes[number]):
                 self._warn(_NO_ROOM, edits[number])
-                del growths[number]
-        return [edits[number] for number in growths]
+                del changes[number]
+        return [edits[number] for number in changes]
 
-    def _growth(self, edit: Edit) -> Growth:
-        """How much taller the edit makes the boxes that it touches."""
+    def _changes(self, edit: Edit) -> list[fit.Change]:
         section, entry = self._entries.get(edit.entry_id, (None, Entry()))
         if edit.kind == EditKind.EDIT_KIND_INSERT and not entry.body:
             site = self._site(edit.entry_id, section, entry)
-            title = self._room.to_add(site.title, edit.section_title) if site.title else []
-            return self._room.to_add(site.body, final_text(edit), site.near) + title
+            title = fit.adding(site.title, edit.section_title, site.near) if site.title else []
+            return title + fit.adding(site.body, final_text(edit), site.near)
         lines = {line.id: line for line in entry.body}
         match edit.kind:
             case EditKind.EDIT_KIND_REPLACE:
-                return self._room.to_reword(self._place(lines.get(edit.line_id)), final_text(edit))
+                return fit.rewording(self._place(lines.get(edit.line_id)), final_text(edit))
             case EditKind.EDIT_KIND_LEAVE_OUT:
-                return self._room.to_remove(self._place(lines.get(edit.line_id)))
+                return fit.removing(self._place(lines.get(edit.line_id)))
         places = [self._place(line) for line in entry.body]
         if edit.kind == EditKind.EDIT_KIND_INSERT:
             neighbour = self._place(lines.get(edit.after_line_id, entry.body[0]))
-            return self._room.to_add(neighbour, final_text(edit))
+            return fit.adding(neighbour, final_text(edit), neighbour.last)
         homes = [place for place in places if place.line.id in edit.order]
         if not homes:
             raise _Unwritable(_NOT_FOUND)
@@ -107,7 +102,7 @@ class Plan:
         moves = [pair for pair in zip(homes, movers, strict=True) if pair[0] is not pair[1]]
         if not can_reorder([home for home, _ in moves]):
             raise _Unwritable(_NO_PLACE)
-        return self._room.to_trade(moves)
+        return fit.trading(moves)
 
     def _place(self, line: Line | None) -> Place:
         place = self._places.find(line) if line else None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tailorbird_common.docx_anchors import AnchoredParagraph, Element, Piece, W
-from tailorbird_rewriter.export.word_xml import element, text_node, text_nodes
+from tailorbird_rewriter.export.word.elements import element, text_node, text_nodes
 
 _EMPHASES = tuple(f"{W}{tag}" for tag in ("b", "i", "u", "rStyle", "highlight", "vertAlign"))
 _SWITCHED_OFF = ("0", "false", "none", "baseline")
@@ -77,7 +77,7 @@ def plainest(letters: Iterable[Letter]) -> Look:
 
 def make_runs(letters: Sequence[Letter], inside: Link | None = None) -> list[Element]:
     """Runs for the letters, with their links. `inside` is the link that they will stand in."""
-    made = []
+    made: list[Element] = []
     for link, linked in groupby(letters, lambda letter: letter.look.link):
         runs = [
             _make_run(properties, list(group))
@@ -89,9 +89,18 @@ def make_runs(letters: Sequence[Letter], inside: Link | None = None) -> list[Ele
 
 def cut(paragraph: AnchoredParagraph, start: int, end: int) -> list[Element]:
     """Split runs so that some hold just this stretch of the original text, and give those."""
+    if start == end:
+        return []
     for offset in (start, end):
         _split_piece(paragraph.pieces, offset)
     return [_isolate(piece.node) for piece in paragraph.pieces_between(start, end)]
+
+
+def run_beside(paragraph: AnchoredParagraph, offset: int) -> Element:
+    """The run that ends at this offset or, at the paragraph's start, the one that begins there."""
+    _split_piece(paragraph.pieces, offset)
+    (piece,) = paragraph.pieces_between(max(offset - 1, 0), max(offset, 1))
+    return _isolate(piece.node)
 
 
 def _make_run(properties: Element | None, letters: list[Letter]) -> Element:

@@ -70,9 +70,9 @@
 ))
 
 #let item(line) = list(
-  marker: box(width: if line.marker.len() > 3 { auto } else { 0.9em }, line.marker),
+  marker: line.marker,
   indent: 0.3em,
-  body-indent: 0.25em,
+  body-indent: 0.55em,
   flowing(line),
 )
 
