@@ -50,9 +50,10 @@ class ScorerService(ScorerServiceServicer):
         self, request: AnalyzeJobRequest, context: Context
     ) -> AsyncIterator[AnalyzeJobResponse]:
         async def analyze(report: Reporter) -> Job:
-            from tailorbird_scorer.posting import analyze_posting
+            from tailorbird_scorer.posting import analyze_posting, improve_with_model
 
-            return await asyncio.to_thread(analyze_posting, request.name, request.text)
+            job = await asyncio.to_thread(analyze_posting, request.name, request.text)
+            return await improve_with_model(job, self._model, report) if request.use_model else job
 
         async for response in stream_work(AnalyzeJobResponse, analyze):
             yield response
