@@ -50,6 +50,10 @@ class Encoder:
         first, second = self.encode([one, other])
         return float(first @ second)
 
+    def specificity(self, word: str) -> float:
+        """How clearly a word points to some trade, from 0 to 1; 0 for an unknown word."""
+        return max((float(self._specificity[row]) for row in self.find_words(word)), default=0.0)
+
     def find_words(self, text: str) -> frozenset[int]:
         """The table's rows for the words of `text`, leaving out the words of grammar."""
         return frozenset(row for word in split_words(text) for row in self._rows_of_word(word.text))

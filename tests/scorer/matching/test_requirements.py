@@ -98,8 +98,24 @@ def test_any_one_alternative_meets_its_group():
 def test_a_like_tool_counts_only_where_the_posting_says_so():
     strict = gaps(score(engineer(), job_of("", "Kafka")))["Kafka"]
     assert (strict.nature, strict.shown_instead) == (GapNature.GAP_NATURE_NEAR, "RabbitMQ")
-    lenient = proofs(score(engineer(), job_of("", need("Kafka", or_equivalent=True))))["Kafka"]
-    assert (lenient.words, lenient.wording) == ("RabbitMQ", Wording.WORDING_SIMILAR)
+    exact, lenient = (job_of("", need("Tableau", or_equivalent=each)) for each in (False, True))
+    resume = resume_of(skills="Power BI")
+    assert not score(resume, exact).matched
+    proof = proofs(score(resume, lenient))["Tableau or equivalent"]
+    assert (proof.words, proof.wording) == ("Power BI", Wording.WORDING_SIMILAR)
+
+
+@pytest.mark.parametrize(
+    ("role", "skill", "is_met"),
+    [
+        ("Data Analyst II", "data analysis", True),
+        ("Staff Accountant", "accounting", True),
+        ("Project Manager, Retail", "project management", True),
+        ("Account Manager", "accounting", False),
+    ],
+)
+def test_a_role_proves_its_practice(role, skill, is_met):
+    assert bool(coverage_of(skill, work=[position(role, "2020 - 2022")])) is is_met
 
 
 def test_a_skill_that_no_list_knows_is_found_by_its_words():
@@ -158,8 +174,9 @@ def test_experience_stands_in_for_a_degree_where_the_posting_allows_it():
     resume = engineer()
     del resume.sections[2]
     for allowed in (True, False):
-        job = job_of("Backend Engineer", need("bachelor's degree", "degree", or_equivalent=allowed))
-        assert ("bachelor's degree" in proofs(score(resume, job))) is allowed
+        degree = need("bachelor's degree", "degree", or_equivalent=allowed)
+        job = job_of("Backend Engineer", degree, need("computer science", "major"))
+        assert len(score(resume, job).matched) == (2 if allowed else 0)
 
 
 def test_a_major_is_studied_and_a_related_one_counts_where_allowed():

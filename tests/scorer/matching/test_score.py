@@ -170,7 +170,20 @@ def test_who_the_candidate_is_changes_nothing(name, detail, in_header, pictures)
 )
 def test_repeating_a_keyword_adds_nothing(keyword, times, separator):
     stuffed = with_bullets(separator.join([keyword] * times))
-    assert score(stuffed, backend_job()).score <= score(engineer(), backend_job()).score + 0.1
+    assert score(stuffed, backend_job()).score <= score(engineer(), backend_job()).score
+
+
+@pytest.mark.parametrize(
+    ("wordy", "tidy"),
+    [
+        ("Was responsible for successfully building a cache.", "Built a cache."),
+        ("Utilized various scripts in order to make backups.", "Created backups with scripts."),
+        ("主要负责积极推进订单系统的重构工作", "重构订单系统"),
+    ],
+)
+def test_tidying_a_sentence_leaves_the_score_as_it_was(wordy, tidy):
+    before, after = (score(with_bullets(text), backend_job()) for text in (wordy, tidy))
+    assert before.score == after.score
 
 
 def test_repeating_a_bullet_adds_nothing():

@@ -50,8 +50,9 @@ def assess(need: Need, pair: Pair, judgements: Mapping[str, Judgement]) -> Asses
 
 
 def is_open_to_judgement(assessment: Assessment) -> bool:
-    """What code has proved, or can count, no model is asked about."""
-    return assessment.need.semantic_weight > 0 and assessment.standing.credit == 0
+    """No model is asked about what code has proved, can count, or would give next to no weight."""
+    need, _, standing = assessment
+    return need.kind == DUTY or (need.required and need.semantic_weight > 0 and not standing.credit)
 
 
 def _assess_option(option: Option, pair: Pair) -> Standing:

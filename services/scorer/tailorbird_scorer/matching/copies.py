@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from tailorbird.v1.resume_pb2 import Line, Resume
 from tailorbird_common.language.words import Span, fold, split_words
 from tailorbird_common.resume.walk import all_entries
-from tailorbird_scorer.matching.passages import blank
 
 Run = tuple[str, ...]
 
@@ -25,6 +24,11 @@ def word_runs(lines: Iterable[str]) -> frozenset[Run]:
         if _SHORTEST_TELLING_LINE <= len(words) < _RUN_LENGTH:
             runs.add(words)
     return frozenset(runs)
+
+
+def blank(text: str, start: int, end: int) -> str:
+    """Spaces in place of a part, so that the offsets of the rest hold."""
+    return text[:start] + " " * (end - start) + text[end:]
 
 
 class Original:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
 from tailorbird_common.language.encoder import Encoder, normalize
@@ -9,7 +10,12 @@ from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabular
 from tailorbird_common.language.words import content_stems, detect_language, fold, split_sentences
 from tailorbird_scorer.matching.copies import Original
 from tailorbird_scorer.matching.cues import cue
-from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, read_meaning
+from tailorbird_scorer.matching.meaning import (
+    DOCUMENT_FOCUS,
+    LINE_FOCUS,
+    encode_titles,
+    read_meaning,
+)
 
 SKILL = RequirementKind.REQUIREMENT_KIND_SKILL
 SOFT_SKILL = RequirementKind.REQUIREMENT_KIND_SOFT_SKILL
@@ -35,7 +41,7 @@ class Option:
     """One way to meet a need. For years in a skill, the rest describes the skill."""
 
     requirement: Requirement
-    # Its row in `Demand.option_vectors`.
+    # Its row in `Demand.meanings` and `Demand.option_vectors`.
     row: int
     term: Term | None
     # How the posting writes it.
@@ -76,14 +82,20 @@ class Demand:
         self.hard_weight = sum(need.hard_weight for need in self.needs)
         self.semantic_weight = sum(need.semantic_weight for need in self.needs)
 
-        meanings = [read_meaning(_subject(requirement), encoder) for requirement in scored]
-        self.option_vectors = encoder.combine(meanings, focus=LINE_FOCUS)
+        self.meanings = [read_meaning(_subject(requirement), encoder) for requirement in scored]
+        self.option_vectors = encoder.combine(self.meanings, focus=LINE_FOCUS)
         # A posting, unlike a resume, has no reason to repeat a word but that it matters.
         sentences = (read_meaning(each.text, encoder) for each in split_sentences(job.text))
-        words = [word for meaning in (*sentences, *meanings) for word in meaning]
+        words = [word for meaning in (*sentences, *self.meanings) for word in meaning]
         [text] = encoder.combine([words], focus=DOCUMENT_FOCUS)
-        [title] = encoder.combine([read_meaning(job.title, encoder)], focus=LINE_FOCUS)
+        [title] = encode_titles([job.title], encoder)
         self.trade_vector = normalize(text + _TITLE_WEIGHT * title)
+
+
+@lru_cache(maxsize=10_000)
+def wording_key(words: str) -> Stems:
+    """What a search for these words also finds: "APIs" for "API", but not "k8s" for either."""
+    return tuple(stem.removesuffix("s") for stem in content_stems(words))
 
 
 def _subject(requirement: Requirement) -> str:
@@ -95,7 +107,7 @@ def _subject(requirement: Requirement) -> str:
 def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
     wordings: dict[Term | None, set[Stems]] = defaultdict(set)
     for mention in load_vocabulary().find(job.text):
-        wordings[mention.term].add(tuple(content_stems(mention.words)))
+        wordings[mention.term].add(wording_key(mention.words))
     groups: dict[tuple[str, str], list[Option]] = defaultdict(list)
     for row, requirement in enumerate(requirements):
         subject = _subject(requirement)
@@ -105,7 +117,7 @@ def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
             requirement=requirement,
             row=row,
             term=term,
-            wordings=frozenset({tuple(content_stems(written)), *wordings[term]}),
+            wordings=frozenset({wording_key(written), *wordings[term]}),
             phrases=() if requirement.kind == DUTY else _phrases(subject, term),
         )
         groups[requirement.group, "" if requirement.group else requirement.id].append(option)

@@ -8,7 +8,7 @@ from pathlib import Path
 from tailorbird.v1.resume_pb2 import SectionKind
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import read_data_lines
-from tailorbird_scorer.matching.demand import Option
+from tailorbird_scorer.matching.demand import DEGREE, Option
 from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.passages import WORK_SECTIONS, Passage
 from tailorbird_scorer.matching.skills import best_proof, find_proofs
@@ -29,11 +29,7 @@ def assess_degree(option: Option, pair: Pair) -> Standing:
     ]
     if proof := best_proof(proofs, option, pair):
         return proof
-    if option.requirement.or_equivalent:
-        work = related_years(_YEARS_WORTH_A_DEGREE, pair.job_fits, pair)
-        if work.is_met:
-            return work._replace(credit=work.credit * WORDING_CREDIT[SIMILAR], wording=SIMILAR)
-    return Standing()
+    return _equivalent_work(option, pair)
 
 
 def assess_major(option: Option, pair: Pair) -> Standing:
@@ -46,9 +42,22 @@ def assess_major(option: Option, pair: Pair) -> Standing:
     if proof := best_proof(proofs, option, pair):
         return proof
     if not (related := min(_related_studies(option, pair), default=None)):
-        return Standing()
+        return _equivalent_work(option, pair)
     is_met = option.requirement.or_equivalent
     return Standing(is_met, WORDING_CREDIT[SIMILAR] if is_met else 0, 1.0, *related)
+
+
+def _equivalent_work(option: Option, pair: Pair) -> Standing:
+    """Where experience may stand in for a degree, it stands in for the major too."""
+    is_waived = any(
+        other.kind == DEGREE
+        and other.or_equivalent
+        and other.sentence == option.requirement.sentence
+        for other in pair.demand.job.requirements
+    )
+    if is_waived and (work := related_years(_YEARS_WORTH_A_DEGREE, pair.job_fits, pair)).is_met:
+        return work._replace(credit=work.credit * WORDING_CREDIT[SIMILAR], wording=SIMILAR)
+    return Standing()
 
 
 def _related_studies(option: Option, pair: Pair) -> Iterator[tuple[int, str]]:

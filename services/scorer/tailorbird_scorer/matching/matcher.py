@@ -12,6 +12,7 @@ from tailorbird_common.language.encoder import load_encoder
 from tailorbird_common.settings import Settings
 from tailorbird_scorer.matching.demand import Demand
 from tailorbird_scorer.matching.pair import Pair
+from tailorbird_scorer.matching.passages import PassageReader
 from tailorbird_scorer.matching.profile import Profile
 from tailorbird_scorer.matching.score import Scorecard, Weights
 
@@ -34,10 +35,11 @@ class Matcher:
             raise TailorbirdError(Reason.BAD_SETTING, message)
         self._weights = Weights(settings.coverage_weight / total, settings.semantic_weight / total)
         self._encoder = load_encoder(settings.encoder_folder)
+        self._reader = PassageReader(self._encoder)
         self._today = today
 
     def read_resume(self, resume: Resume) -> Profile:
-        return Profile(resume, self._encoder, self._today)
+        return Profile(resume, self._reader, self._today)
 
     def read_job(self, job: Job) -> Demand:
         return Demand(job, self._encoder)

@@ -1,50 +1,69 @@
 """Turning text into the words that the encoder weighs, and likeness into credit."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from tailorbird_common.language.encoder import Encoder, Vector
 from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.words import read_data_lines, split_words, stem
 
 # A whole document is compared by the words that point to a trade; a line, by nearly all.
 DOCUMENT_FOCUS = 2.5
-LINE_FOCUS = 1.0
+TITLE_FOCUS = 1.0
+LINE_FOCUS = 0.5
 
 
 class Scale(NamedTuple):
-    """The likeness of unrelated texts, and that of texts about the very same work."""
+    """From the likeness of unrelated texts to that of texts about the very same work.
+
+    Credit comes in steps, since a finer difference is noise and should not move a score.
+    """
 
     unrelated: float
     same: float
+    steps: int
 
-    def credit(self, likeness: float) -> float:
-        return min(1.0, max(0.0, (likeness - self.unrelated) / (self.same - self.unrelated)))
-
-    def credits(self, likeness: Vector) -> Vector:
-        return np.clip((likeness - self.unrelated) / (self.same - self.unrelated), 0, 1)
-
-
-RESUME_TO_JOB = Scale(0.25, 0.80)
-ENTRY_TO_JOB = Scale(0.20, 0.60)
-LINE_TO_JOB = Scale(0.05, 0.60)
-LINE_TO_REQUIREMENT = Scale(0.25, 0.70)
+    def credits(self, likeness: Vector) -> NDArray[np.float64]:
+        shares = (likeness.astype(np.float64) - self.unrelated) / (self.same - self.unrelated)
+        return np.rint(shares.clip(0, 1) * self.steps) / self.steps
 
 
-def meaning_of(text: str, mentions: Iterable[Mention], encoder: Encoder) -> frozenset[int]:
-    """The text's words, with the usual name of each term in it and of all that it implies.
+RESUME_TO_JOB = Scale(0.25, 0.80, steps=20)
+ENTRY_TO_JOB = Scale(0.20, 0.60, steps=5)
+LINE_TO_REQUIREMENT = Scale(0.22, 0.62, steps=4)
+LINE_TO_JOB = Scale(0.05, 0.60, steps=100)
 
-    So "k8s" means what "Kubernetes" does, and a tool that the encoder never saw has a trade.
+
+def meaning_of(text: str, mentions: Sequence[Mention], encoder: Encoder) -> frozenset[int]:
+    """The text's telling words, with each term under its usual name, and all that it implies.
+
+    So "k8s" means just what "Kubernetes" does, and a tool that the encoder never saw has a trade.
     """
-    vocabulary = load_vocabulary()
-    terms = {
-        term
-        for mention in mentions
-        for term in (mention.term, *vocabulary.implied_by(mention.term))
-    }
-    return encoder.find_words("\n".join([text, *(term.name for term in terms)]))
+    terms = {mention.term for mention in mentions}
+    terms = terms.union(*map(load_vocabulary().implied_by, terms))
+    named = {index for mention in mentions for index in range(mention.start, mention.end)}
+    others = [
+        word.text
+        for word in split_words(text)
+        if word.start not in named and stem(word.text) not in _plain_stems()
+    ]
+    return encoder.find_words(" ".join([*others, *(term.name for term in terms)]))
 
 
 def read_meaning(text: str, encoder: Encoder) -> frozenset[int]:
     return meaning_of(text, load_vocabulary().find(text), encoder)
+
+
+def encode_titles(titles: Sequence[str], encoder: Encoder) -> Vector:
+    return encoder.combine([read_meaning(title, encoder) for title in titles], focus=TITLE_FOCUS)
+
+
+@cache
+def _plain_stems() -> frozenset[str]:
+    lines = read_data_lines(Path(__file__).with_name("plain_words.txt"))
+    return frozenset(stem(word) for line in lines for word in line.split())

@@ -10,7 +10,9 @@ from tailorbird_scorer.matching.meaning import (
     RESUME_TO_JOB,
 )
 from tailorbird_scorer.matching.profile import Profile
-from tailorbird_scorer.matching.standing import LISTED_CREDIT
+
+_MERE_MENTION = np.float32(0.7)
+_NO_WORD_IN_COMMON = 0.55
 
 
 class Pair:
@@ -18,21 +20,30 @@ class Pair:
 
     def __init__(self, profile: Profile, demand: Demand) -> None:
         self.profile, self.demand = profile, demand
-        self.trade_fit = RESUME_TO_JOB.credit(float(profile.trade_vector @ demand.trade_vector))
+        self._is_one_language = profile.resume.language == demand.job.language
+        self.trade_fit = float(RESUME_TO_JOB.credits(profile.trade_vector @ demand.trade_vector))
         self.job_fits: list[float] = ENTRY_TO_JOB.credits(
             profile.job_vectors @ demand.trade_vector
         ).tolist()
         # A row for each option, and a column for each passage.
         self.likeness = demand.option_vectors @ profile.line_vectors.T
-        self._credits = LINE_TO_REQUIREMENT.credits(self.likeness)
-        worth = np.where(profile.is_shown, 1, LISTED_CREDIT)
-        self._closeness: list[float] = (self._credits * worth).max(1, initial=0).tolist()
-        self._nearest: list[int] = (self.likeness * worth).argmax(1).tolist() if len(worth) else []
+        # A title or a list may be about the right thing, but shows less than a bullet does.
+        shown = self.likeness * np.where(profile.tells_of_work, np.float32(1), _MERE_MENTION)
+        best = LINE_TO_REQUIREMENT.credits(shown.max(1, initial=0))
+        self._closeness: list[float] = best.tolist()
+        self._nearest: list[int] = shown.argmax(1).tolist() if profile.passages else []
 
     def nearest(self, option: Option) -> tuple[float, int | None]:
         """How close the resume comes to it in meaning, and where."""
-        closeness = self._closeness[option.row]
-        return closeness, self._nearest[option.row] if closeness else None
+        if not (closeness := self._closeness[option.row]):
+            return 0, None
+        place = self._nearest[option.row]
+        # Two lines of one trade are always somewhat alike, whatever each is about.
+        if self._is_one_language and self.profile.passages[place].meaning.isdisjoint(
+            self.demand.meanings[option.row]
+        ):
+            closeness *= _NO_WORD_IN_COMMON
+        return closeness, place
 
     def relevance(self) -> dict[str, float]:
         """How much each line of a body bears on the job, by its id."""
@@ -42,7 +53,7 @@ class Pair:
         names_a_need[[naming.place for name in wanted for naming in profile.namings[name]]] = 1
         signs = (
             LINE_TO_JOB.credits(profile.line_vectors @ demand.trade_vector),
-            self._credits.max(0, initial=0),
+            self.likeness.max(0, initial=0),
             names_a_need,
         )
         relevance = np.mean(signs, axis=0).round(3).tolist()

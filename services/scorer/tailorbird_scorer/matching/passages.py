@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section, SectionKind
+from tailorbird.v1.resume_pb2 import Entry, Line, Person, Resume, Section, SectionKind
 from tailorbird_common.language.encoder import Encoder
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.vocabulary import Mention, load_vocabulary
@@ -17,6 +17,7 @@ from tailorbird_common.language.words import (
     stem,
 )
 from tailorbird_common.resume.walk import all_entries
+from tailorbird_scorer.matching.copies import Run, blank, word_runs
 from tailorbird_scorer.matching.cues import cue
 from tailorbird_scorer.matching.meaning import meaning_of
 
@@ -58,18 +59,30 @@ class Passage:
     # The content words of each item of a list, or of the whole line; a word's text is its stem.
     phrases: tuple[tuple[Span, ...], ...]
     meaning: frozenset[int]
+    word_runs: frozenset[Run]
+    held_instruction: bool
 
 
-def read_passages(resume: Resume, encoder: Encoder) -> list[Passage]:
-    """Sorted by their text, so that no tie and no rounding depends on the order of lines."""
-    places = [(Section(), Entry(heading=resume.header)), *all_entries(resume)]
-    passages = [
-        _read_passage(line, _countable_text(line, entry, resume), section, entry, is_body, encoder)
-        for section, entry in places
-        for lines, is_body in ((entry.heading, False), (entry.body, True))
-        for line in lines
-    ]
-    return sorted(passages, key=lambda passage: (passage.text, passage.line.id))
+class PassageReader:
+    """Remembers the lines that it has read, as versions of a resume share nearly all of them."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+        self._known: dict[tuple[object, ...], Passage] = {}
+
+    def read(self, resume: Resume) -> list[Passage]:
+        """Sorted by their text, so that no tie and no rounding depends on the order of lines."""
+        passages = []
+        for section, entry in [(Section(), Entry(heading=resume.header)), *all_entries(resume)]:
+            for lines, is_body in ((entry.heading, False), (entry.body, True)):
+                for line in lines:
+                    text = _without_person(line, entry, is_body, resume.person)
+                    key = (line.id, line.text, text, section.kind, entry.id, is_body)
+                    if key not in self._known:
+                        passage = _read_passage(line, text, section, entry, is_body, self.encoder)
+                        self._known[key] = passage
+                    passages.append(self._known[key])
+        return sorted(passages, key=lambda passage: (passage.text, passage.line.id))
 
 
 def without_instructions(text: str) -> str:
@@ -80,23 +93,21 @@ def without_instructions(text: str) -> str:
     return text[: max((start for start in starts if start <= found.start()), default=0)]
 
 
-def blank(text: str, start: int, end: int) -> str:
-    return text[:start] + " " * (end - start) + text[end:]
-
-
-def _countable_text(line: Line, entry: Entry, resume: Resume) -> str:
-    text = without_instructions(line.text)
-    details = [detail.value for detail in resume.person.details if detail.line_id == line.id]
-    private = list(details)
-    if line in entry.heading:
-        private.append(entry.location)
-    # In a body, a one-word name could as well be an ordinary word.
-    if not entry.id or len(resume.person.name.split()) > 1 or not resume.person.name.isascii():
-        private.append(resume.person.name)
+def _without_person(line: Line, entry: Entry, is_body: bool, person: Person) -> str:
+    text = line.text
+    details = [detail.value for detail in person.details if detail.line_id == line.id]
+    private = [*details, "" if is_body else entry.location]
+    # Below the header, a one-word name could as well be an ordinary word.
+    if not entry.id or " " in person.name or not person.name.isascii():
+        private.append(person.name)
     for value in sorted(filter(None, private), key=len, reverse=True):
         text = text.replace(value, " " * len(value))
     if details and entry.id and len(split_words(text)) <= _MOST_WORDS_IN_A_LABEL * len(details):
         return ""
+    return text
+
+
+def _without_disclaimers(text: str) -> str:
     folded = fold(text)
     for disclaimer in cue("disclaimers").finditer(folded):
         if end := _CLAUSE_END.search(folded, disclaimer.end()):
@@ -107,6 +118,8 @@ def _countable_text(line: Line, entry: Entry, resume: Resume) -> str:
 def _read_passage(
     line: Line, text: str, section: Section, entry: Entry, is_body: bool, encoder: Encoder
 ) -> Passage:
+    honest = without_instructions(text)
+    held_instruction, text = honest != text, _without_disclaimers(honest)
     words = [
         Span(stem(word.text), word.start, word.end)
         for word in split_words(text)
@@ -139,6 +152,8 @@ def _read_passage(
         phrases=tuple(map(tuple, phrases)),
         # The header may hold a personal detail that nobody recognised.
         meaning=meaning_of(text, mentions, encoder) if entry.id else frozenset(),
+        word_runs=word_runs([honest]),
+        held_instruction=held_instruction,
     )
 
 

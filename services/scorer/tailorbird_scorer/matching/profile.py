@@ -12,16 +12,17 @@ from tailorbird_common.language.dates import months_covered
 from tailorbird_common.language.encoder import Encoder, Vector, normalize
 from tailorbird_common.language.vocabulary import Term, load_vocabulary
 from tailorbird_common.language.words import Span, fold
-from tailorbird_common.resume.walk import all_entries, all_lines
-from tailorbird_scorer.matching.copies import word_runs
+from tailorbird_common.resume.walk import all_entries
+from tailorbird_scorer.matching.copies import Run
 from tailorbird_scorer.matching.cues import cue
-from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, read_meaning
+from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, encode_titles
 from tailorbird_scorer.matching.passages import (
     WORK_SECTIONS,
     Passage,
-    read_passages,
+    PassageReader,
     without_instructions,
 )
+from tailorbird_scorer.matching.roles import practices_of
 
 # How much job titles say of someone's trade, beside all their other words.
 _TITLE_WEIGHT = 0.7
@@ -41,15 +42,14 @@ class Naming(NamedTuple):
 class Profile:
     """`place` always means an index into `passages`, and a row of `line_vectors`."""
 
-    def __init__(self, resume: Resume, encoder: Encoder, today: date) -> None:
+    def __init__(self, resume: Resume, reader: PassageReader, today: date) -> None:
+        encoder = reader.encoder
         self.resume, self.today = resume, today
-        self.passages = read_passages(resume, encoder)
+        self.passages = reader.read(resume)
         self.places = {passage.line.id: place for place, passage in enumerate(self.passages)}
         self.bodies = [(at.line.id, place) for place, at in enumerate(self.passages) if at.is_body]
-        self.instructed_lines = sorted(
-            line.id for line in all_lines(resume) if without_instructions(line.text) != line.text
-        )
-        self.word_runs = word_runs(line.text for line in all_lines(resume))
+        self.instructed_lines = [at.line.id for at in self.passages if at.held_instruction]
+        self.word_runs = frozenset[Run]().union(*(passage.word_runs for passage in self.passages))
 
         self.namings: dict[str, list[Naming]] = defaultdict(list)
         self.phrases: dict[str, list[tuple[int, tuple[Span, ...]]]] = defaultdict(list)
@@ -58,20 +58,20 @@ class Profile:
 
         meanings = [passage.meaning for passage in self.passages]
         self.line_vectors = encoder.combine(meanings, focus=LINE_FOCUS)
-        self.is_shown = np.array([passage.shows_use for passage in self.passages], bool)
+        self.tells_of_work = np.array([at.shows_use and at.is_body for at in self.passages], bool)
 
         # Jobs and internships, the latest first.
         self.jobs = sorted(self._entries(SectionKind.SECTION_KIND_WORK), key=_recency, reverse=True)
         self.job_vectors = normalize(
             encoder.combine([self._meaning_of(job) for job in self.jobs], focus=DOCUMENT_FOCUS)
-            + _TITLE_WEIGHT * _encode_titles([job.role for job in self.jobs], encoder)
+            + _TITLE_WEIGHT * encode_titles([self._title_of(job) for job in self.jobs], encoder)
         )
         [words] = encoder.combine([frozenset[int]().union(*meanings)], focus=DOCUMENT_FOCUS)
         self.trade_vector = normalize(words + _TITLE_WEIGHT * self._title_vector(encoder))
 
         self.studies = list(self._entries(SectionKind.SECTION_KIND_EDUCATION))
-        self.major_vectors = _encode_titles([study.major for study in self.studies], encoder)
-        self._index_degrees()
+        self.major_vectors = encode_titles([study.major for study in self.studies], encoder)
+        self._index_headings()
         self.quantified = _quantified_share(self.passages)
         self.claimed_years = max(self._claimed_years(), default=None)
         self._months: dict[frozenset[int], int] = {}
@@ -92,6 +92,10 @@ class Profile:
     def _entries(self, kind: int) -> Iterator[Entry]:
         return (entry for section, entry in all_entries(self.resume) if section.kind == kind)
 
+    def _title_of(self, job: Entry) -> str:
+        """Where the parser found no role, it is somewhere in the heading."""
+        return job.role or " ".join(self.passages[self.places[at.id]].text for at in job.heading)
+
     def _meaning_of(self, entry: Entry) -> frozenset[int]:
         lines = (*entry.heading, *entry.body)
         return frozenset[int]().union(*(self.passages[self.places[at.id]].meaning for at in lines))
@@ -107,18 +111,19 @@ class Profile:
         for term in (naming.term, *load_vocabulary().implied_by(naming.term)):
             self.namings[term.name].append(naming)
 
-    def _index_degrees(self) -> None:
-        """ "MS" may be anything in a sentence, but not where the parser found a degree."""
-        for study in self.studies:
-            term = load_vocabulary().lookup(study.degree)
-            if term and (place := self.heading_place(study, study.degree)) is not None:
-                self._add_naming(Naming(place, study.degree, term))
+    def _index_headings(self) -> None:
+        """A role proves its practice, and "MS" is a degree where the parser found one."""
+        fields = [(at, at.degree, load_vocabulary().lookup(at.degree)) for at in self.studies]
+        fields += [(job, job.role, term) for job in self.jobs for term in practices_of(job.role)]
+        for entry, words, term in fields:
+            if term and (place := self.heading_place(entry, words)) is not None:
+                self._add_naming(Naming(place, words, term))
 
     def _title_vector(self, encoder: Encoder) -> Vector:
-        written = [self.resume.person.headline, *(job.role for job in self.jobs)]
+        written = [self.resume.person.headline, *map(self._title_of, self.jobs)]
         titles = list(dict.fromkeys(filter(None, map(without_instructions, written))))
         weights = _OLDER_TITLE_DECAY ** np.arange(len(titles), dtype=np.float32)
-        return normalize(weights @ _encode_titles(titles, encoder))
+        return normalize(weights @ encode_titles(titles, encoder))
 
     def _claimed_years(self) -> Iterator[tuple[int, int]]:
         """The number and the place of each "8 years" in the summary."""
@@ -126,10 +131,6 @@ class Profile:
             if passage.section_kind == SectionKind.SECTION_KIND_SUMMARY:
                 for claim in cue("claimed_years").finditer(fold(passage.text)):
                     yield int(claim[1]), place
-
-
-def _encode_titles(titles: list[str], encoder: Encoder) -> Vector:
-    return encoder.combine([read_meaning(title, encoder) for title in titles], focus=LINE_FOCUS)
 
 
 def _recency(entry: Entry) -> tuple[bool, str, str, str]:

@@ -12,6 +12,7 @@ from tailorbird.v1.match_pb2 import (
     Match,
     Proof,
     Severity,
+    Wording,
 )
 from tailorbird.v1.progress_pb2 import Maker, Notice
 from tailorbird_scorer.matching.assess import Assessment, assess
@@ -35,7 +36,7 @@ _TRADE_SHARE, _REQUIREMENTS_SHARE, _RESULTS_SHARE = 0.60, 0.32, 0.08
 _LEAST_HARD_WEIGHT = 3.0
 _ENOUGH_RESULTS = 0.75
 _ENOUGH_TRADE_FIT = 0.5
-_NEAR, _ONLY_WORDING = 0.35, 0.65
+_NEAR, _ONLY_WORDING = 0.3, 0.65
 _CATEGORIES = {
     SOFT_SKILL: GapCategory.GAP_CATEGORY_SOFT_SKILL,
     YEARS: GapCategory.GAP_CATEGORY_EXPERIENCE,
@@ -102,9 +103,10 @@ class Scorecard:
 
     def _proof(self, assessment: Assessment) -> Proof:
         need, requirement, standing = assessment
+        is_equivalent = requirement.or_equivalent and standing.wording == Wording.WORDING_SIMILAR
         proof = Proof(
             requirement_id=requirement.id,
-            name=requirement.name,
+            name=requirement.name + " or equivalent" * is_equivalent,
             words=standing.words,
             wording=standing.wording,
             only_listed=standing.only_listed,

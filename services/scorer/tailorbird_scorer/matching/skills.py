@@ -5,8 +5,15 @@ from functools import lru_cache
 
 from tailorbird.v1.match_pb2 import Wording
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
-from tailorbird_common.language.words import Span, content_stems, fold, has_chinese
-from tailorbird_scorer.matching.demand import LANGUAGE, SKILL, SOFT_SKILL, Option, Stems
+from tailorbird_common.language.words import Span, fold, has_chinese
+from tailorbird_scorer.matching.demand import (
+    LANGUAGE,
+    SKILL,
+    SOFT_SKILL,
+    Option,
+    Stems,
+    wording_key,
+)
 from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.profile import Naming, Profile
 from tailorbird_scorer.matching.standing import (
@@ -19,10 +26,11 @@ from tailorbird_scorer.matching.standing import (
     Standing,
 )
 
-DUTY_MET = 0.5
-_SOFT_SKILL_MET = 0.7
+_DUTY_MET = 0.5
+_SOFT_SKILL_MET = 0.75
 # Likeness of meaning alone never brings a hard skill all the way.
 _NEAR_SKILL = 0.6
+_RELATIVE = 0.75
 _WORDS_BETWEEN = 2
 _LANGUAGE_NAMES = {"en": "English", "zh": "Mandarin"}
 
@@ -36,35 +44,37 @@ def assess_skill(option: Option, pair: Pair) -> Standing:
     closeness, place = pair.nearest(option)
     if kind == SOFT_SKILL:
         return Standing(closeness >= _SOFT_SKILL_MET, 0, closeness, place)
-    if kind == SKILL and (relative := _find_relative(option.term, pair.profile)):
-        if option.requirement.or_equivalent:
+    if kind == SKILL and option.term and (relative := _find_relative(option.term, pair.profile)):
+        if option.requirement.or_equivalent and _is_equivalent(relative.term, option.term):
             return _proof(option, pair.profile, relative.place, relative.words, SIMILAR)
-        return Standing(False, 0, _NEAR_SKILL, relative.place, relative.words)
+        closeness = _NEAR_SKILL * max(closeness, _RELATIVE)
+        return Standing(False, 0, closeness, relative.place, relative.words)
     return Standing(False, 0, _NEAR_SKILL * closeness, place)
 
 
 def assess_duty(option: Option, pair: Pair) -> Standing:
     closeness, place = pair.nearest(option)
     only_listed = place is not None and not pair.profile.passages[place].shows_use
-    return Standing(closeness >= DUTY_MET, 0, closeness, place, only_listed=only_listed)
+    return Standing(closeness >= _DUTY_MET, 0, closeness, place, only_listed=only_listed)
 
 
 def find_proofs(option: Option, profile: Profile) -> Iterator[Standing]:
     """Every place that names the thing, implies it, or tells of it in nearly its words."""
-    if option.term:
-        for naming in profile.namings.get(option.term.name, ()):
-            yield _proof(option, profile, naming.place, naming.words, _wording(option, naming))
+    namings = profile.namings.get(option.term.name, ()) if option.term else ()
+    for naming in namings:
+        yield _proof(option, profile, naming.place, naming.words, _wording(option, naming))
+    named = {naming.place for naming in namings if naming.term is option.term}
     for stems in option.phrases:
         if not all(stem in profile.phrases for stem in stems):
             continue
         for place, phrase in profile.phrases[stems[0]]:
-            if not (found := _find_together(stems, phrase)):
+            if place in named or not (found := _find_together(stems, phrase)):
                 continue
             words = profile.passages[place].text[found[0].start : found[-1].end]
             # "Mentored" is mentoring, but "accounts" are not accounting, nor "market" marketing.
             if option.term and len(stems) == 1 and not fold(words).endswith("ed"):
                 continue
-            is_same = tuple(word.text for word in found) in option.wordings
+            is_same = wording_key(words) in option.wordings
             yield _proof(option, profile, place, words, SAME if is_same else SIMILAR)
 
 
@@ -94,12 +104,7 @@ def _wording(option: Option, naming: Naming) -> Wording.ValueType:
     is_translation = has_chinese(naming.words) != has_chinese(option.requirement.quote)
     if is_translation and naming.term.kind is not TermKind.TOOL:
         return SAME
-    return SAME if _stems(naming.words) in option.wordings else ALIAS
-
-
-@lru_cache(maxsize=10_000)
-def _stems(words: str) -> Stems:
-    return tuple(content_stems(words))
+    return SAME if wording_key(naming.words) in option.wordings else ALIAS
 
 
 def _find_together(stems: Stems, phrase: tuple[Span, ...]) -> tuple[Span, ...]:
@@ -115,19 +120,26 @@ def _find_together(stems: Stems, phrase: tuple[Span, ...]) -> tuple[Span, ...]:
     return ()
 
 
-def _find_relative(term: Term | None, profile: Profile) -> Naming | None:
-    """For a tool, another of its kind, as RabbitMQ is for Kafka."""
-    if term is None or term.kind is not TermKind.TOOL:
-        return None
-    for family in _families(term):
-        relatives = [
-            naming
-            for naming in profile.namings.get(family.name, ())
-            if naming.term.kind is TermKind.TOOL and family in _families(naming.term)
-        ]
-        if relatives:
-            return max(relatives, key=lambda at: (profile.is_shown[at.place], at.words))
-    return None
+def _find_relative(term: Term, profile: Profile) -> Naming | None:
+    """The nearest thing of the same family: RabbitMQ for Kafka, or SQL for PostgreSQL."""
+    relatives = [
+        naming
+        for family in _families(term)
+        for naming in profile.namings.get(family.name, ())
+        if naming.term is family
+        or (naming.term.kind is term.kind and family in _families(naming.term))
+    ]
+    return max(
+        relatives,
+        key=lambda at: (_is_equivalent(at.term, term), profile.tells_of_work[at.place], at.words),
+        default=None,
+    )
+
+
+def _is_equivalent(offered: Term, wanted: Term) -> bool:
+    """Whether it is a tool for everything that the wanted one is for."""
+    purposes = load_vocabulary().implied_by(offered)
+    return offered.kind is TermKind.TOOL and purposes.issuperset(_families(wanted))
 
 
 @lru_cache(maxsize=10_000)

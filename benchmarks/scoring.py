@@ -1,0 +1,67 @@
+"""How fast pairs are scored: python -m benchmarks.scoring [--resumes FILE...] [--jobs FILE...]
+
+With no files, it scores made-up resumes in both languages against the example posting.
+"""
+
+import argparse
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from datetime import date
+from itertools import cycle, islice, product
+from pathlib import Path
+from typing import TypeVar
+
+from benchmarks.resumes.samples import make_sample
+from tailorbird.v1.document_pb2 import File
+from tailorbird_common.settings import Settings
+from tailorbird_parser.reading import read_file
+from tailorbird_parser.structure import build_resume
+from tailorbird_scorer.matching import Matcher
+from tailorbird_scorer.posting import analyze_posting
+
+Given, Made = TypeVar("Given"), TypeVar("Made")
+
+EXAMPLE_JOB = Path(__file__).parent.parent / "examples" / "job.txt"
+MADE_UP_RESUMES = 50
+PAIRS = 2_000
+
+
+def timed(work: Callable[[Given], Made], inputs: Sequence[Given]) -> tuple[list[Made], float]:
+    """The results, and the CPU seconds that each took on average."""
+    start = time.process_time()
+    results = [work(each) for each in inputs]
+    return results, (time.process_time() - start) / len(inputs)
+
+
+def made_up_resumes() -> list[File]:
+    with tempfile.TemporaryDirectory() as scratch:
+        return [
+            make_sample("development", "text", seed, Path(scratch)).file
+            for seed in range(MADE_UP_RESUMES)
+        ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--resumes", type=Path, nargs="+", default=[])
+    parser.add_argument("--jobs", type=Path, nargs="+", default=[EXAMPLE_JOB])
+    options = parser.parse_args()
+    files = [File(name=path.name, content=path.read_bytes()) for path in options.resumes]
+    resumes = [build_resume(read_file(file)) for file in files or made_up_resumes()]
+    jobs = [analyze_posting(path.name, path.read_text(encoding="utf-8")) for path in options.jobs]
+
+    # Loads the tables of both languages. Another matcher is timed, as this one remembers lines.
+    list(Matcher(Settings(), date.today()).score_all(resumes[:2], jobs[:1]))
+    matcher = Matcher(Settings(), date.today())
+    profiles, per_resume = timed(matcher.read_resume, resumes)
+    demands, per_job = timed(matcher.read_job, jobs)
+    pairs = list(islice(cycle(product(profiles, demands)), PAIRS))
+    _, per_pair = timed(lambda pair: matcher.score(*pair), pairs)
+    print(f"preparing a resume  {1000 * per_resume:8.1f} ms")
+    print(f"preparing a job     {1000 * per_job:8.1f} ms")
+    print(f"scoring             {1 / per_pair:8,.0f} pairs a second")
+
+
+if __name__ == "__main__":
+    main()
