@@ -35,7 +35,7 @@ def lay_out_pages(document: SourceDocument, pages: Sequence[Page]) -> None:
 def order_boxes(
     document: SourceDocument,
     boxes: Sequence[Box],
-    rules: Sequence[Rect] = (),
+    borders: Sequence[Rect] = (),
     settled: Sequence[Box] = (),
 ) -> list[SourceLine]:
     """`settled` are boxes whose order among themselves is known better than their places."""
@@ -50,7 +50,7 @@ def order_boxes(
     for block in blocks:
         free = [box for box in block.boxes if box not in ranks]
         known = sorted((box for box in block.boxes if box in ranks), key=ranks.__getitem__)
-        for row in merge_by_height(known, read_rows(free, rules)):
+        for row in merge_by_height(known, read_rows(free, borders)):
             line = _join(row)
             line.column = block.column
             if line.wraps:
@@ -90,7 +90,7 @@ def _adorns(rule: Rect, box: Box) -> bool:
 def _stack(pages: Sequence[Page]) -> tuple[list[Box], list[Rect]]:
     """The pages as one long sheet, so that a column is read on across a page break."""
     boxes: list[Box] = []
-    rules: list[Rect] = []
+    borders: list[Rect] = []
     bottom = 0.0
     for page in pages:
         if page.boxes:
@@ -99,12 +99,12 @@ def _stack(pages: Sequence[Page]) -> tuple[list[Box], list[Rect]]:
             for box in page.boxes:
                 box.baseline += shift
             boxes += page.boxes
-            rules += [
-                rule._replace(top=rule.top + shift, bottom=rule.bottom + shift)
-                for rule in page.rules
+            borders += [
+                edge._replace(top=edge.top + shift, bottom=edge.top + shift)
+                for edge in page.borders
             ]
             bottom = max(box.bottom for box in page.boxes)
-    return boxes, rules
+    return boxes, borders
 
 
 def _column_edges(blocks: Sequence[Block]) -> dict[int, tuple[float, float]]:

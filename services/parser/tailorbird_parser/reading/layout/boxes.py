@@ -47,6 +47,8 @@ class Box:
     # The rest is filled in by the layout.
     text: str = ""
     is_title: bool = False
+    # Whether it is a title that looks as those of work and education do.
+    is_main_title: bool = False
     is_date: bool = False
 
     @property
@@ -76,6 +78,10 @@ class Box:
             or abs(self.middle - other.middle) < tolerance
         )
 
+    def is_aligned_with(self, other: "Box") -> bool:
+        edges = (self.left - other.left, self.right - other.right, self.center - other.center)
+        return min(map(abs, edges)) < 3
+
     def overlap(self, other: "Box | Rect") -> float:
         """How much width the two share; negative if they are apart."""
         return min(self.right, other.right) - max(self.left, other.left)
@@ -99,6 +105,8 @@ class Page:
     boxes: list[Box]
     # Horizontal rules and shaded bands.
     rules: list[Rect] = field(default_factory=list)
+    # The top and bottom edges of every shape, which a table's cells are among.
+    borders: list[Rect] = field(default_factory=list)
 
 
 def group_rows(boxes: Iterable[Box]) -> list[list[Box]]:

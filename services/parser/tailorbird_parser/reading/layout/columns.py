@@ -17,7 +17,7 @@ Row = list[Box]
 _CLEARANCE = 3.0  # points of white to the left of a column
 _MAX_GUTTERS = 60
 _MAX_DEPTH = 3
-_CONTACT = re.compile(r"\w@\w|\d{3}[ .-]?\d{3,4}[ .-]?\d{4}")
+_CONTACT = re.compile(r"\w@\w|\w\.[a-z]{2,3}/|www\.|\d{3}[ .-]?\d{3,4}[ .-]?\d{4}")
 
 
 @dataclass(slots=True)
@@ -89,10 +89,18 @@ def _choose_bands(rows: list[Row]) -> list[_Band]:
 
 
 def _strength(band: _Band) -> float:
-    """Long bands first, and of those one that parts no date or title from its row."""
-    boxes = band.left + band.right
-    cues = [box for box in boxes if box.is_date]
-    return len(boxes) - 1.5 * band.count_level(cues) - 0.1 * band.count_level(boxes)
+    """Long bands first; then one that parts no date from its row, and runs along the titles."""
+    left, right = band.left, band.right
+    boxes = left + right
+    edge = min((box.left - box.size for box in right if box.is_title), default=0)
+    strays = [box for box in right if box.right < edge]
+    row_ends = {row[-1] for row in band.rows[band.start : band.end]}
+    faults = (
+        1.5 * band.count_level([box for box in boxes if box.is_date])
+        + 0.02 * band.count_level(boxes)
+        + sum(2 * (box in row_ends) if box.is_date else 1 for box in strays)
+    )
+    return len(boxes) * (2 if has_section(left) and has_section(right) else 1) - faults
 
 
 def _find_bands(rows: list[Row]) -> Iterator[_Band]:
@@ -131,16 +139,9 @@ def _trim(band: _Band) -> _Band:
         if above and not any(above[-1] < n < band.end for n in titled):
             band.start = above[-1] + 1
         return band
-    for number in titled:
-        above = _Band(band.rows, band.x, band.start, number)
-        opens_columns = number <= right_titled[0] <= number + 1
-        if (
-            opens_columns
-            and any(box.is_date for box in above.right)
-            and _is_notes(above.right, above)
-        ):
-            band.start = number
-            break
+    opening = next(n for n in titled if right_titled[0] <= n + 1)
+    if _is_one_column(_Band(band.rows, band.x, band.start, opening)):
+        band.start = opening
     for number in titled:
         if number > right_titled[-1] and _opens_full_width(band, number):
             band.end = number
@@ -151,23 +152,38 @@ def _trim(band: _Band) -> _Band:
     return band
 
 
+def _is_one_column(band: _Band) -> bool:
+    """Whether these rows, above the right side's first title, are entries with their dates."""
+    left, right = band.left, band.right
+    if not left or not right:
+        return False
+    if any(box.is_date for box in right) and _is_notes(right, band):
+        return True
+    is_gutter = any(box.is_date for box in left) and _is_notes(left, band)
+    is_level = 2 * band.count_level(left) >= len(left)
+    has_name = _largest(right) > 1.4 * _largest(left)
+    return is_gutter and is_level and not has_name and _width(right) > 1.3 * _width(left)
+
+
 def _opens_full_width(band: _Band, number: int) -> bool:
     """Whether the title in this row, on the left, heads a section that spans both columns."""
     below = _Band(band.rows, band.x, number, band.end)
     if len(band.rows[number]) > 1:
         return False
-    if below.right:
-        is_dated = 2 * sum(box.is_date for box in below.right) >= len(below.right)
-        gap = below.right[0].top - _Band(band.rows, band.x, band.start, number).right[-1].bottom
-        return is_dated and _is_notes(below.right, below) and gap > 3 * below.right[0].size
-    return band.end < len(band.rows) and sum(box.is_title for box in below.left) == 1
+    is_cut_short = band.end < len(band.rows)
+    if not below.right:
+        return is_cut_short and sum(box.is_title for box in below.left) == 1
+    gap = below.right[0].top - _Band(band.rows, band.x, band.start, number).right[-1].bottom
+    is_dated = 3 * sum(box.is_date for box in below.right) >= len(below.right)
+    is_beside = is_cut_short or below.count_level(below.right) == len(below.right)
+    return is_dated and is_beside and gap > 2.5 * below.right[0].size
 
 
 def _holds_columns(band: _Band) -> bool:
     left, right = band.left, band.right
-    if not left or not right:
+    if not left or not right or _has_only_distant_titles(right):
         return False
-    if _has_section(left) and _has_section(right):
+    if has_section(left) and has_section(right):
         return True
     if _is_list(left) and _is_list(right):
         return True
@@ -177,6 +193,17 @@ def _holds_columns(band: _Band) -> bool:
     if band.count_level(fewer) < 0.6 * len(fewer):
         return _stand_side_by_side(left, right)
     return _is_sidebar(left, right) or _is_sidebar(right, left)
+
+
+def _has_only_distant_titles(side: list[Box]) -> bool:
+    """Whether its titles head some column further right, and not the text along this gutter."""
+    verdicts = []
+    for title, below in pairwise(side):
+        if title.is_title:
+            is_flush_left = -2 < below.left - title.left < 2.5 * title.size
+            before = sum(box.left < title.left - 4 * title.size for box in side)
+            verdicts.append(is_flush_left and before > len(side) / 2)
+    return bool(verdicts) and all(verdicts)
 
 
 def _is_flush(box: Box, other: Box) -> bool:
@@ -191,12 +218,19 @@ def _is_flush(box: Box, other: Box) -> bool:
     )
 
 
-def _has_section(side: list[Box]) -> bool:
+def has_section(side: Sequence[Box]) -> bool:
     """Whether a title has text of its own right under it, as one in a gutter has not."""
     return any(
-        title.is_title and not box.is_title and 0 < box.middle - title.middle < 5 * title.size
+        title.is_title
+        and not box.is_title
+        and 0 < box.middle - title.middle < 6 * title.size
+        and not (title.right < box.left - title.size and _is_alone_at_its_edge(title, side))
         for title, box in pairwise(side)
     )
+
+
+def _is_alone_at_its_edge(title: Box, side: Sequence[Box]) -> bool:
+    return all(box.is_title or box.left > title.right for box in side)
 
 
 def _is_list(side: list[Box]) -> bool:
@@ -229,7 +263,7 @@ def _is_sidebar(side: list[Box], main: list[Box]) -> bool:
     crossed = sum(
         any(title.is_level_with(box) and not box.is_title for box in side) for title in titles
     )
-    return len(side) >= 4 and crossed >= 2 and _has_section(main)
+    return len(side) >= 4 and crossed >= 2 and has_section(main)
 
 
 def order_columns(
@@ -242,13 +276,16 @@ def order_columns(
     (left_lead, left_rest), (right_lead, right_rest) = _part_at_title(left), _part_at_title(right)
     balance = _width(right) / _width(left)
     has_name = is_first and _largest(right_lead) > 1.2 * _largest(left_lead or left_rest)
-    has_contact = any(_CONTACT.search(box.text) for box in right_lead)
     if has_name:
         parts = [right_lead, left_lead, left_rest, right_rest]
-    elif has_contact or not 0.75 < balance < 1.33:
+    elif not 0.75 < balance < 1.33:
         parts = [left_lead, right_lead, left_rest, right_rest]
     else:
-        return [left, right]  # As in a newspaper, the right column may carry on from the left.
+        # As in a newspaper, the right column may carry on from the left.
+        header = max(
+            (n for n, box in enumerate(right_lead, 1) if _CONTACT.search(box.text)), default=0
+        )
+        parts = [left_lead, right[:header], left_rest, right[header:]]
     if runs_on and balance < 0.75:
         parts[2:] = right_rest, left_rest
     return [part for part in parts if part]

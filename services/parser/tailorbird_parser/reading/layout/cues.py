@@ -1,6 +1,6 @@
 """The little meaning that reading order needs: which phrases are titles, and which dates."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 
 from tailorbird_common.language.dates import find_periods
@@ -27,23 +27,31 @@ def is_date(text: str) -> bool:
 
 
 def mark_cues(boxes: Sequence[Box]) -> None:
-    """A title is a known one, or looks as two known ones do and as little other text does."""
+    """A title is a known one, or looks and stands as known ones do."""
+    alike: defaultdict[Look, list[Box]] = defaultdict(list)
     for box in boxes:
         box.is_title, box.is_date = is_known_title(box.line), is_date(box.text)
-    known = Counter(look(box) for box in boxes if box.is_title)
-    every = Counter(look(box) for box in boxes)
-    title_looks = {each for each, count in known.items() if count >= max(2, every[each] / 3)}
+        alike[look(box)].append(box)
+    known = [box for box in boxes if box.is_title]
+    main_looks = {look(box) for box in known if title_kind(box.text) in ("work", "education")}
+    for each, group in alike.items():
+        titles = [box for box in group if box.is_title]
+        if each not in main_looks and main_looks and len(group) > 3 * len(titles):
+            for box in titles:
+                box.is_title = False  # Such as "Languages", as a label in a list of skills.
+        is_title_look = len(titles) >= max(2, len(group) / 3)
+        for box in group:
+            box.is_title |= is_title_look and _stands_like(box, titles, known)
+            box.is_main_title = box.is_title and each in main_looks
+
+
+def _stands_like(box: Box, titles: Sequence[Box], known: Sequence[Box]) -> bool:
+    if len(box.text) > _LONGEST_TITLE or box.is_date or box.line.marker:
+        return False
     # The headline under a name often looks like a title.
-    first = min((box.top for box in boxes if box.is_title), default=0)
-    for box in boxes:
-        if look(box) in title_looks:
-            is_short = len(box.text) <= _LONGEST_TITLE
-            box.is_title |= is_short and not box.is_date and box.bottom > first
-        elif box.is_title and title_looks:
-            # "Languages" may be a mere label in a list of skills.
-            box.is_title = box.size > min(size for size, *_ in title_looks) / 2 + 0.5 or (
-                every[look(box)] <= 3 * known[look(box)]
-            )
+    return any(title.top < box.bottom for title in known) and any(
+        box.is_aligned_with(title) or box.is_level_with(title) for title in titles
+    )
 
 
 def look(box: Box) -> Look:

@@ -96,7 +96,7 @@ def _read_text_layer(document: SourceDocument, page: pdfium.PdfPage, so_far: int
     mark_drawn_bullets(boxes, graphics.dots)
     document.picture_count += 0 if is_picture else len(graphics.pictures)
     return _TextLayer(
-        Page(frame.page.height, boxes, graphics.rules),
+        Page(frame.page.height, boxes, graphics.rules, graphics.borders),
         frame,
         characters=_length(words),
         is_garbage=garbage > _MOST_GARBAGE,

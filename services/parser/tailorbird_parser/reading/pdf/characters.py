@@ -16,12 +16,10 @@ import pypdfium2.raw as raw
 
 from tailorbird_common.language.glyphs import UNREADABLE
 from tailorbird_parser.reading.marks import SOFT_HYPHEN, is_icon_font
+from tailorbird_parser.reading.pdf import fonts
 from tailorbird_parser.reading.pdf.frame import Frame
 from tailorbird_parser.reading.source import Style
 
-_BOLD = re.compile(r"bold|black|heavy|demi|semi|-medi?$|-bd|cmbx|sfbx|cmb\d|-w[6-9]|hei-?med", re.I)
-_NOT_BOLD = re.compile(r"regular|light|thin|book|roman|normal", re.I)
-_ITALIC = re.compile(r"italic|oblique|it(-identity-h)?$|cmti|sfti", re.I)
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
 _PDFIUM_HYPHENS = {0x2: "-", 0xFFFE: "-"}
 # PDFium widens a box to take in the hook of an f, which then reaches into the space after it.
@@ -119,7 +117,7 @@ class _Inks:
     """Looks up how characters are drawn, asking PDFium about each font once."""
 
     def __init__(self, text: pdfium.PdfTextPage, turns: int) -> None:
-        self._text, self._turns = text.raw, turns
+        self._text, self._page, self._turns = text.raw, text.page, turns
         self._font_of = ctypes.cast(raw.FPDFTextObj_GetFont, ctypes.CFUNCTYPE(_Pointer, _Pointer))
         self._mode_of = ctypes.cast(
             raw.FPDFTextObj_GetTextRenderMode, ctypes.CFUNCTYPE(ctypes.c_int, _Pointer)
@@ -140,24 +138,26 @@ class _Inks:
         rgba = [channel.value for channel in self._rgba]
         key = (self._font, size, mode, matrix.a, matrix.b, matrix.c, matrix.d, *rgba)
         if key not in self._known:
-            self._known[key] = self._describe(index, size, mode, rgba)
+            self._known[key] = self._describe(index, drawn_by, size, mode, rgba)
         return self._known[key]
 
-    def _describe(self, index: int, size: float, mode: int, rgba: list[int]) -> Ink:
+    def _describe(self, index: int, drawn_by: int, size: float, mode: int, rgba: list[int]) -> Ink:
         matrix, name = self._matrix, ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self._text, index, name, len(name), None)
         font = _SUBSET_PREFIX.sub("", name.value.decode("utf-8", "replace"))
-        is_heavy = raw.FPDFText_GetFontWeight(self._text, index) >= 600
         width = math.hypot(matrix.a, matrix.b) or 1
         height = abs(matrix.a * matrix.d - matrix.b * matrix.c) / width
         slant = abs(matrix.a * matrix.c + matrix.b * matrix.d) / width / (height or 1)
         red, green, blue, alpha = rgba
+        size = max(0.1, round(abs(size) * height, 1))
+        weight = raw.FPDFText_GetFontWeight(self._text, index)
+        is_bold = (
+            fonts.is_bold(font, weight) if font else fonts.looks_bold(self._page, drawn_by, size)
+        )
         style = Style(
-            size=max(0.1, round(abs(size) * height, 1)),
-            bold=bool(_BOLD.search(font))
-            or (is_heavy and not _NOT_BOLD.search(font))
-            or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
-            italic=bool(_ITALIC.search(font)) or slant > 0.1,
+            size,
+            bold=is_bold or mode == raw.FPDF_TEXTRENDERMODE_FILL_STROKE,
+            italic=fonts.is_italic(font) or slant > 0.1,
             color=red << 16 | green << 8 | blue,
             font=font,
         )

@@ -14,6 +14,7 @@ from tailorbird_parser.reading.pdf.frame import Frame
 _MAX_SHAPES = 2000
 _MAX_NESTING = 8
 _THICKEST_BAND = 36
+_NARROWEST_CELL = 15
 _BULLET_SIZES = (1.5, 6.5)
 
 
@@ -30,6 +31,7 @@ class Graphics:
     pictures: list[Rect] = field(default_factory=list)
     largest_picture: tuple[int, int] = (0, 0)  # in pixels
     rules: list[Rect] = field(default_factory=list)
+    borders: list[Rect] = field(default_factory=list)
     dots: list[Rect] = field(default_factory=list)
     path_count: int = 0
     # When each text object is drawn, by its address.
@@ -92,6 +94,8 @@ def _sort_shape(graphics: Graphics, handle: Any, kind: int, shape: Shape) -> Non
         graphics.dots.append(rect)
     elif rect.width > 2 * rect.height and rect.height < _THICKEST_BAND and color != 0xFFFFFF:
         graphics.rules.append(rect)
+    if rect.width > _NARROWEST_CELL:
+        graphics.borders += [rect._replace(bottom=rect.top), rect._replace(top=rect.bottom)]
     if color is not None and min(rect.width, rect.height) > 4:
         graphics.fills.append(shape._replace(color=color))
 

@@ -24,7 +24,7 @@ _SPACE = 0.11
 _SPACE_AMONG_REAL_ONES = 0.2
 _SPACE_IN_CHINESE = 0.3
 _WIDE_GAP = 0.7
-_WIDEST_JUSTIFIED_SPACE = 2.5
+_WIDEST_JUSTIFIED_SPACE = 3.5
 
 
 @dataclass(slots=True)
@@ -155,7 +155,7 @@ def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
     if word.gap < _WIDE_GAP:
         return True
     gaps = [each.gap for each in words[max(number - 2, 0) : number + 3] if each.gap]
-    is_even = sum(abs(gap - word.gap) < 0.05 for gap in gaps) >= 3
+    is_even = sum(abs(gap - word.gap) < 0.1 for gap in gaps) >= min(len(gaps), 3) > 1
     return word.characters[0].after == " " and is_even and word.gap < _WIDEST_JUSTIFIED_SPACE
 
 
