@@ -9,6 +9,7 @@ from tailorbird_parser.structure.gutters import untangle_gutters
 from tailorbird_parser.structure.header import find_headline, take_header
 from tailorbird_parser.structure.headings import split_at_titles
 from tailorbird_parser.structure.json_input import read_json_resume
+from tailorbird_parser.structure.kinds import settle_kinds
 from tailorbird_parser.structure.names import find_name, join_stacked_name
 from tailorbird_parser.structure.titles import title_kind
 from tailorbird_parser.structure.wrapping import join_wrapped
@@ -21,6 +22,7 @@ def build_resume(source: SourceDocument) -> Resume:
     lines = join_stacked_name(join_wrapped(untangle_gutters(source.lines), _stands_alone))
     name = find_name(lines)
     header, blocks = take_header(split_at_titles(lines, name.line if name else None), name)
+    settle_kinds(blocks)
     assembly = Assembly(source, header)
     for block in blocks:
         assembly.add_section(block.kind, block.title, find_entries(block.kind, block.lines))

@@ -63,7 +63,7 @@ def _is_english_prose(text: str) -> bool:
 def _is_chinese_prose(text: str) -> bool:
     if "。" in text or text.endswith(("；", ";")):
         return True
-    if text.startswith(cue("verbs").chinese) and not role_nouns().ends(text[:6]):
+    if text.startswith(cue("verbs").chinese) and not (len(text) < 8 and role_nouns().ends(text)):
         return True
     clauses = re.split("[，,；]", text)
     if len(clauses) > 1 and len(text) > _LONGEST_CHINESE_CLAUSES:
@@ -97,7 +97,7 @@ def organization_likeness(text: str) -> float:
     """3 for "Acme Ltd", 1 for a name with no cue, and less for a team or a job title."""
     name = without_brackets(text)
     if role_likeness(text) >= 3 and not cue("organizations").ends(name):
-        return 0 if names_institution(name) else -2
+        return 0 if names_institution(name) else -0.8
     if names_institution(name):
         return 3
     if cue("departments").ends(name):
@@ -111,7 +111,7 @@ def names_school(text: str) -> bool:
     text = re.sub(
         r"high school diploma|(?:secondary|high) school certificate", "", text, flags=re.I
     )
-    return cue("schools").occurs_in(text)
+    return cue("schools").occurs_in(text) or text.endswith(" Tech")
 
 
 def names_degree(text: str) -> bool:
@@ -123,3 +123,15 @@ def names_degree(text: str) -> bool:
 def is_duration(text: str) -> bool:
     """Whether all of it is a length of time, such as "2 yrs 3 mos"."""
     return DURATION.fullmatch(text.strip()) is not None
+
+
+@lru_cache(maxsize=4096)
+def field_cues(text: str) -> frozenset[str]:
+    """Which of "role", "organization", "school" and "degree" its words point to."""
+    found = {
+        "role": role_likeness(text) >= 1.5,
+        "organization": names_institution(text),
+        "school": names_school(text),
+        "degree": names_degree(text),
+    }
+    return frozenset(name for name, is_named in found.items() if is_named)

@@ -19,7 +19,7 @@ _PHONE = re.compile(
     (?: [(（]?\+\s?\d{1,3}[)）]?[ .-]{0,3} )?       # country
     (?: [(（]\d{1,4}[)）][ .-]{0,3} )?              # area
     \d{1,13} (?: (?:[ .‐‑–-]|\ ?[-–]\ ?) \d{1,8} ){0,5}
-    (?![0-9A-Za-z%@])""",
+    (?![0-9A-Za-z%@*]|-[\w*])""",
     re.VERBOSE,
 )
 # These shapes are phone numbers even in the middle of a sentence.
@@ -42,6 +42,7 @@ _STREET = re.compile(
     rf"\b\d{{1,5}}[A-Za-z]?,? (?:[A-Z\d][\w.']* ){{1,3}}(?i:{_STREET_WORD})\b.*"
     r"|\bP\.?O\.? Box \d+.*|\S*(?:straße|strasse|weg|laan|gatan) \d+.*|\d+,? [Rr]ue .*"
     rf"|[{HAN}]{{2,20}}(?:路|街|大道|巷)\s?\d+\s?号\S*"
+    r"|(?:No\.|Apt|Flat|Unit|Suite) ?\d+.*|(?<![\d/.-])\b\d{3,5}(?: [A-Z][a-z]+){1,4}(?:,.*|$)"
 )
 _AGE = re.compile(r"\d\d\s?(?:岁|years old)")
 _PIECE_BREAK = re.compile(r"\s*[\t|｜•·⋅◆♦;；]\s*|\s+[/–—]\s+")
@@ -125,11 +126,8 @@ def _phones(text: str, expected: bool) -> Iterator[str]:
     for match in _PHONE.finditer(text):
         number = match[0]
         for dates in find_periods(number):
-            if (
-                (dates.is_range
-                and not _SURE_PHONE.fullmatch(number[: dates.end]))
-                or (dates.is_range
-                and _digits(number[: dates.start]) > 9)
+            if (dates.is_range and not _SURE_PHONE.fullmatch(number[: dates.end])) or (
+                dates.is_range and _digits(number[: dates.start]) > 9
             ):
                 number = number[: dates.start].strip(" -") or number[dates.end :].strip(" -")
                 break

@@ -7,11 +7,13 @@ from tailorbird.v1.resume_pb2 import Period
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.cues import names_institution, role_likeness, split_label
 from tailorbird_parser.structure.fragments import Heading, cut_heading
-from tailorbird_parser.structure.grouping import Group, group_jobs, group_schools, make_rows
 from tailorbird_parser.structure.job_fields import JobFields, read_jobs
+from tailorbird_parser.structure.job_groups import group_jobs
 from tailorbird_parser.structure.lexicon import cue
 from tailorbird_parser.structure.looks import look_of
+from tailorbird_parser.structure.rows import Dating, Group, make_rows
 from tailorbird_parser.structure.school_fields import read_school
+from tailorbird_parser.structure.school_groups import group_schools
 
 
 @dataclass
@@ -33,7 +35,7 @@ def find_entries(kind: str, lines: Sequence[SourceLine]) -> list[DraftEntry]:
         return []
     columns = _column_heads(lines[0])
     rows = make_rows(lines[1:] if columns else lines)
-    is_timeline = kind == "other" and any(row.heads and row.dating == 2 for row in rows)
+    is_timeline = kind == "other" and any(row.heads and row.dating is Dating.RANGE for row in rows)
     if not rows or not (is_timeline or kind in ("work", "education", "projects", "volunteer")):
         return [DraftEntry(body=list(lines))]
     groups = group_schools(rows) if kind == "education" else group_jobs(rows)
@@ -75,9 +77,11 @@ def _schools(groups: Sequence[Group], headings: Sequence[Heading]) -> list[Draft
         entry.organization, entry.degree, entry.major = fields.school, fields.degree, fields.major
         above = entries[-1] if entries else None
         # A second degree under one school's name.
-        if above and not entry.organization and entry.degree and len(above.heading) > 1:
-            if above.organization and above.organization in above.heading[0].text:
-                entry.organization = above.organization
+        is_under_school = (
+            above and len(above.heading) > 1 and above.organization in above.heading[0].text
+        )
+        if above and is_under_school and entry.degree:
+            entry.organization = entry.organization or above.organization
         entries.append(entry)
     return entries
 
@@ -140,5 +144,7 @@ def _is_further_role(parent: DraftEntry, group: Group, heading: Heading, fields:
     like_employer = opening.matches(look_of(employer))
     if role_likeness(heading.fragments[0].text) >= 2:
         return not fields.organization or not like_employer
+    if role_likeness(fields.role) >= 2:
+        return False
     roles = [line for line in parent.heading if parent.role and parent.role in line.text]
     return not like_employer and (not roles or opening.matches(look_of(roles[-1])))

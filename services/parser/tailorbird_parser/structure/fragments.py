@@ -2,21 +2,35 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from tailorbird.v1.resume_pb2 import Period
-from tailorbird_common.language.dates import find_periods
-from tailorbird_common.language.words import has_chinese
-from tailorbird_parser.reading.source import SourceLine
-from tailorbird_parser.structure.cues import DURATION, split_label
-from tailorbird_parser.structure.lexicon import cue, key_of, labels, place_names
-from tailorbird_parser.structure.places import is_known_place, is_place, split_off_place
+from tailorbird_common.language.dates import PeriodMention, find_periods
+from tailorbird_common.language.words import HAN, has_chinese
+from tailorbird_parser.reading.source import Cell, SourceLine
+from tailorbird_parser.structure.cues import (
+    DURATION,
+    is_duration,
+    names_institution,
+    names_school,
+    split_label,
+)
+from tailorbird_parser.structure.lexicon import cue, key_of, labels
+from tailorbird_parser.structure.places import (
+    is_campus,
+    is_known_place,
+    is_place,
+    set_places_apart,
+    split_off_place,
+)
 
 _BREAK = re.compile(r"[\t|｜丨•⋅∙◆♦▪]|\s·\s|\s//\s")
-_NEXT_LABEL = re.compile(r"\s(?=[^\s:：]{2,6}：)")
+_BEFORE_A_LABEL = re.compile(rf"\s(?=[{HAN}]{{2,6}}：)|[\s/,]+(?=(?:Cumulative )?C?GPA\b)")
 _EDGE_MARKS = " ,，;；:：·-–—－/@、[]【】"
+_LINKING_WORDS = re.compile(r"^(?:at|@)\s+|\s+(?:at|from|since|in)$")
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s,]*\t[\s,]*(?i:expected|anticipated|预计)?[)）\]]")
-_WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|[a-z0-9.-]+\.[a-z]{2,4}(?:/\S*)?")
+_WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_BARE_DOMAIN = re.compile(r"[a-z0-9.-]+\.[a-z]{2,4}(?:/\S*)?")
 
 
 @dataclass(frozen=True)
@@ -39,168 +53,133 @@ class Heading:
     # The last line that gave a date, a place or a labelled field.
     last_used: int = 0
 
+    def use(self, line: int, location: str = "") -> None:
+        self.last_used = max(self.last_used, line)
+        self.location = self.location or location
+
 
 def cut_heading(lines: Sequence[SourceLine], columns: Sequence[str] = ()) -> Heading:
     """`columns` are the fields that a table's head row names."""
     heading = Heading()
     periods: list[tuple[int, Period]] = []
+    pieces: list[Fragment] = []
     for number, line in enumerate(lines):
-        texts = [_with_style_breaks(line, index) for index in range(len(line.cells))]
-        if len(texts) == len(columns):
-            pieces = [piece for pair in zip(columns, texts, strict=True) for piece in _cell(*pair)]
-        else:
-            pieces = list(_labelled_pieces("\t".join(texts)))
-        place = 0
-        for label, piece in pieces:
-            mentions = [
-                m for m in find_periods(piece) if _is_entry_date(piece, m.start, m.end, m.is_range)
-            ]
-            if label != "other":
-                periods += [(number, mention.period) for mention in mentions]
-            for mention in reversed(mentions):
-                piece = f"{piece[: mention.start]}\t{piece[mention.end :]}"
-            for text in _BREAK.split(_EMPTY_BRACKETS.sub("\t", piece)):
-                place += _add(heading, Fragment(_trimmed(text), number, place, label))
+        for label, piece in _labelled_pieces(line, columns):
+            mentions = [each for each in find_periods(piece) if not _is_in_a_name(piece, each)]
+            periods += [(number, mention.period) for mention in mentions if label != "other"]
+            pieces += [Fragment(text, number, 0, label) for text in _cut(piece, mentions)]
     if periods:
         number, heading.period = _chosen_period(periods)
-        heading.last_used = max(heading.last_used, number)
+        heading.use(number)
+    _file_pieces(heading, pieces)
     return heading
 
 
-def _cell(column: str, text: str) -> list[tuple[str, str]]:
-    return [(column, text)]
+def _labelled_pieces(line: SourceLine, columns: Sequence[str]) -> Iterator[tuple[str, str]]:
+    texts = [_with_style_breaks(cell) for cell in line.cells]
+    if len(texts) == len(columns):
+        yield from zip(columns, texts, strict=True)
+        return
+    pending = ""
+    for piece in _BREAK.split(_BEFORE_A_LABEL.sub("\t", "\t".join(texts))):
+        label, value = split_label(piece, "entry")
+        if value.strip():
+            yield label or pending, value
+        pending = "" if value.strip() else label or pending
+
+
+def _with_style_breaks(cell: Cell) -> str:
+    """The cell's text with a tab wherever its style changes between two words."""
+    dates = list(find_periods(cell.text)) if len(cell.spans) > 1 else []
+    text, position, last = "", 0, None
+    for span in cell.spans:
+        if any(map(str.isalnum, span.text)):
+            look = (span.style.bold, span.style.italic, span.style.color)
+            in_dates = any(mention.start < position < mention.end for mention in dates)
+            if last not in (None, look) and not in_dates and _may_break(text, span.text):
+                text += "\t"
+            last = look
+        text += span.text
+        position += len(span.text)
+    return text
+
+
+def _may_break(before: str, after: str) -> bool:
+    if before.count("(") > before.count(")") or after.lstrip().startswith(("(", "（")):
+        return False
+    # A font that has no Chinese changes style in the middle of a name.
+    ends, begins = before.rstrip()[-1:], after.lstrip()[:1]
+    if ends.isalnum() and begins.isalnum() and has_chinese(ends) != has_chinese(begins):
+        return False
+    return has_chinese(ends) or not (before[-1:].isalnum() and after[0].isalnum())
+
+
+def _is_in_a_name(text: str, dates: PeriodMention) -> bool:
+    """As the year is in "Expo 2020 Dubai", but not in "BSc Physics 2020 Reed College"."""
+    before, after = text[: dates.start].rstrip(" "), text[dates.end :].lstrip(" ")
+    is_between_words = before[-1:].isalpha() and after[:1].isalpha()
+    return len(dates.period.text) == 4 and is_between_words and not names_school(text)
+
+
+def _cut(piece: str, dates: Sequence[PeriodMention]) -> list[str]:
+    for mention in reversed(dates):
+        piece = f"{piece[: mention.start]}\t{piece[mention.end :]}"
+    piece = _WEB_ADDRESS.sub("\t", _EMPTY_BRACKETS.sub("\t", piece))
+    piece = DURATION.sub(
+        lambda found: f"\t{found[0]}\t" if found[0][0] in "(（" else found[0], piece
+    )
+    texts = (_trimmed(text) for text in _BREAK.split(set_places_apart(piece)))
+    return [text for text in texts if key_of(text)]
+
+
+def _trimmed(text: str) -> str:
+    text = _LINKING_WORDS.sub("", text.strip(_EDGE_MARKS))
+    for opening, closing in ("()", "（）"):
+        is_wrapped = text.startswith(opening) and text.find(closing) == len(text) - 1
+        if is_wrapped or text.count(opening) != text.count(closing):
+            text = text.strip(opening + closing + _EDGE_MARKS)
+    ends_sentence = text.count(".") == 1 and not cue("legal_forms").ends(text)
+    return text.removesuffix(".") if ends_sentence else text
 
 
 def _chosen_period(periods: list[tuple[int, Period]]) -> tuple[int, Period]:
     """The first range; or two lone dates, which a timeline writes for one."""
     if ranges := [each for each in periods if each[1].start]:
         return ranges[0]
-    if len(periods) == 2 and periods[0][1].end != periods[1][1].end:
-        first, last = sorted((period for _, period in periods), key=lambda period: period.end)
-        return periods[1][0], Period(
-            text=f"{first.text} – {last.text}", start=first.end, end=last.end
-        )
-    return periods[0]
+    if len(periods) != 2 or periods[0][1].end == periods[1][1].end:
+        return periods[0]
+    first, last = sorted((period for _, period in periods), key=lambda period: period.end)
+    return periods[1][0], Period(text=f"{first.text} – {last.text}", start=first.end, end=last.end)
 
 
-def _is_entry_date(text: str, start: int, end: int, is_range: bool) -> bool:
-    """A bare year between words, as in "Expo 2020 Dubai", is part of a name."""
-    inside = text[:start].rstrip(" ")[-1:].isalpha() and text[end:].lstrip(" ")[:1].isalpha()
-    return is_range or end - start > 4 or not inside
-
-
-def _labelled_pieces(text: str) -> Iterator[tuple[str, str]]:
-    pending = ""
-    for piece in _BREAK.split(_NEXT_LABEL.sub("\t", text)):
-        label, value = split_label(piece, "entry")
-        if label and not value.strip():
-            pending = label
-            continue
-        yield label or pending, value
-        pending = ""
-
-
-def _add(heading: Heading, fragment: Fragment) -> bool:
-    """File the fragment as a place, as nothing, or as a possible name."""
-    text = fragment.text
-    if DURATION.fullmatch(text):
-        heading.last_used = fragment.line
-    text = (
-        _trimmed(DURATION.sub("", text))
-        if text.endswith((")", "）")) or DURATION.fullmatch(text)
-        else text
-    )
-    if (
-        not key_of(text)
-        or fragment.field in ("other", "period")
-        or (_WEB_ADDRESS.fullmatch(text)
-        and fragment.line + fragment.place)
-    ):
-        return False
-    if labels("entry").get(key_of(text)) == "period" or (
-        len(text) == 1 and not has_chinese(text) and fragment.place
-    ):
-        return False
-    if (
-        fragment.field == "location"
-        or is_known_place(text)
-        or (is_place(text)
-        and _has_names(heading))
-    ):
-        heading.location = heading.location or text
-        heading.last_used = fragment.line
-        return False
-    name, place = split_off_place(text)
-    if place and not _is_campus(name, place):
-        text, heading.location = _trimmed(name), heading.location or place
-    if fragment.field:
-        heading.last_used = fragment.line
-    heading.fragments.append(Fragment(text, fragment.line, fragment.place, fragment.field))
-    return True
-
-
-def _has_names(heading: Heading) -> bool:
-    """ "Initech, TX" is a company and a state, unless the company has been named already."""
-    from tailorbird_parser.structure.cues import role_likeness
-
-    return any(role_likeness(fragment.text) < 3 for fragment in heading.fragments)
-
-
-def _is_campus(name: str, place: str) -> bool:
-    """As in "University of California, Los Angeles"."""
-    state = (
-        name.casefold()
-        .removeprefix("the ")
-        .removeprefix("university of ")
-        .removesuffix(" state university")
-    )
-    return (
-        state != name.casefold()
-        and is_known_place(state)
-        and "," not in place
-        and place in place_names("cities")
-    )
-
-
-def _with_style_breaks(line: SourceLine, index: int) -> str:
-    """The cell's text with a tab wherever its style changes between two words."""
-    text, last = "", None
-    for span in line.cells[index].spans:
-        if any(map(str.isalnum, span.text)):
-            style = span.style
-            look = (style.bold, style.italic, style.color)
-            at_a_gap = (
-                not (text[-1:].isalnum() and span.text[0].isalnum())
-                or (has_chinese(text[-1:])
-                and has_chinese(span.text[0]))
-            )
-            in_brackets = text.count("(") > text.count(")") or span.text.lstrip().startswith("(")
-            if (
-                last
-                and look != last
-                and at_a_gap
-                and not in_brackets
-                and not _is_in_date(line.cells[index].text, len(text.replace("\t", "")))
-            ):
-                text += "\t"
-            last = look
-        text += span.text
-    return text
-
-
-def _is_in_date(text: str, position: int) -> bool:
-    return any(mention.start < position < mention.end for mention in find_periods(text))
-
-
-def _trimmed(text: str) -> str:
-    text = re.sub(r"^(?:at|@)\s+|\s+(?:at|from|since|in)$", "", text.strip(_EDGE_MARKS))
-    for opening, closing in ("()", "（）"):
-        if (
-            text.count(opening) != text.count(closing)
-            or (text.startswith(opening)
-            and text.endswith(closing))
+def _file_pieces(heading: Heading, pieces: Sequence[Fragment]) -> None:
+    """File each piece as a place, as nothing, or as a possible name."""
+    pieces = [piece for piece in pieces if not _is_noise(piece, is_first=piece is pieces[0])]
+    names = [
+        piece.text for piece in pieces if not is_place(piece.text) and not is_duration(piece.text)
+    ]
+    # "Initech, TX" is a company and a state, unless the company is named elsewhere.
+    is_named = len(names) > 1 or any(names_institution(name) or "," in name for name in names)
+    for piece in pieces:
+        if is_duration(piece.text):
+            heading.use(piece.line)
+        elif (
+            piece.field == "location"
+            or is_known_place(piece.text)
+            or (is_named and is_place(piece.text))
         ):
-            text = text.strip(opening + closing + _EDGE_MARKS)
-    if text.endswith(".") and not cue("legal_forms").ends(text) and text.count(".") == 1:
-        return text[:-1]
-    return text
+            heading.use(piece.line, piece.text)
+        else:
+            name, place = split_off_place(piece.text)
+            if not place or is_campus(name, place):
+                name, place = piece.text, ""
+            heading.use(piece.line if piece.field else 0, place)
+            order = sum(fragment.line == piece.line for fragment in heading.fragments)
+            heading.fragments.append(replace(piece, text=_trimmed(name) or name, place=order))
+
+
+def _is_noise(piece: Fragment, is_first: bool) -> bool:
+    if piece.field in ("other", "period") or labels("entry").get(key_of(piece.text)) == "period":
+        return True
+    is_icon = len(key_of(piece.text)) == 1 and not has_chinese(piece.text)
+    return not is_first and (is_icon or _BARE_DOMAIN.fullmatch(piece.text) is not None)

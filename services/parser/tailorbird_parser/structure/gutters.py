@@ -1,7 +1,7 @@
 """Parting what only happens to share a printed line.
 
-A title or a date in a gutter stands level with text that it does not belong to, and may itself
-run over several lines.
+A title, a date or an employer in a gutter stands level with text that it does not belong to, and
+may itself run over several lines.
 """
 
 import re
@@ -9,125 +9,187 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from tailorbird_common.language.dates import locate_period
-from tailorbird_parser.reading.source import Cell, SourceLine
-from tailorbird_parser.structure.cues import is_duration, is_prose
+from tailorbird_common.language.words import has_chinese
+from tailorbird_parser.reading.source import Cell, SourceLine, Span
+from tailorbird_parser.structure.cues import field_cues, is_duration, is_prose, split_label
+from tailorbird_parser.structure.joining import join_cells
 from tailorbird_parser.structure.looks import look_of
 from tailorbird_parser.structure.places import is_place
-from tailorbird_parser.structure.titles import title_kind
-from tailorbird_parser.structure.wrapping import join_cells
+from tailorbird_parser.structure.titles import guess_kind, title_kind
 
-_BULLET = re.compile(r"[•●▪■◦‣–*-]\s+|[•●▪■◦‣]")
+_BULLET = re.compile(r"(?:[•●▪■◦‣]|[–*-]\s)\s*(?=\S)")
 _NEAR = 6.0
+_LONGEST_NOTE = 40
+_KINDS_WITH_ENTRIES = ("work", "education", "volunteer")
 
 
 def untangle_gutters(lines: Sequence[SourceLine]) -> list[SourceLine]:
-    mended = _mend_split_cells([replace(line, cells=list(line.cells)) for line in lines])
-    return _lift_side_notes(list(_split_off_titles(mended)))
+    copies = [replace(line, cells=list(line.cells)) for line in lines]
+    return _lift_side_notes(list(_split_off_titles(_mend_split_cells(copies))))
 
 
 def _mend_split_cells(lines: list[SourceLine]) -> list[SourceLine]:
-    """Join a date or a title that runs on into the cell below it."""
+    """Join a date, a title or a name to its rest in the cell below."""
     for index, line in enumerate(lines):
         for place, cell in enumerate(line.cells):
             for below in lines[index + 1 : index + 3]:
-                rest = next((c for c in below.cells if _is_under(c, cell)), None)
-                if rest and below.column == line.column and _belong_together(cell, rest):
+                rest = next((each for each in below.cells if _is_under(each, cell)), None)
+                if not rest:
+                    continue
+                if below.column == line.column and _is_rest_of(line, place, rest, below):
                     line.cells[place] = join_cells(cell, rest)
                     _take_cell(below, rest)
-                if rest:
-                    break
+                break
     return [line for line in lines if line.cells]
 
 
 def _is_under(cell: Cell, above: Cell) -> bool:
-    if abs(cell.left - above.left) < _NEAR:
-        return True
-    return cell.left < above.right and above.left < cell.right
+    overlaps = cell.left < above.right and above.left < cell.right
+    return overlaps or abs(cell.left - above.left) < _NEAR
 
 
-def _belong_together(cell: Cell, rest: Cell) -> bool:
-    if len(cell.text) > 28 or len(rest.text) > 28:
+def _is_rest_of(line: SourceLine, place: int, rest: Cell, below: SourceLine) -> bool:
+    cell = line.cells[place]
+    if len(rest.text) > _LONGEST_NOTE or (below.marker and len(below.cells) == 1):
         return False
     whole = f"{cell.text} {rest.text}"
-    if (dates := locate_period(whole)) and dates.is_range:
-        runs_over = dates.start <= 1 and dates.end > len(cell.text) + 1
-        return runs_over and dates.end >= len(whole) - 1
-    if (
-        cell.style != rest.style
-        or (title_kind(cell.text)
-        and title_kind(rest.text) == "work" != title_kind(cell.text))
-    ):
+    if dates := locate_period(whole):
+        runs_over = dates.start <= 1 and len(cell.text) < dates.end >= len(whole) - 1
+        return dates.is_range and runs_over and not _is_range(rest.text)
+    if cell.style != rest.style:
         return False
-    return title_kind(whole) is not None and cell.text.isascii() == rest.text.isascii()
+    if title_kind(whole):
+        return has_chinese(cell.text) == has_chinese(rest.text)
+    beside = line.cells[place + 1 : place + 2]
+    return bool(beside) and _is_cramped(cell, beside[0], rest)
+
+
+def _is_cramped(cell: Cell, beside: Cell, rest: Cell) -> bool:
+    """Whether a name had to break because of what stands beside it."""
+    if is_prose(beside.text) and has_chinese(cell.text):
+        return field_cues(rest.text) >= {"organization"} and field_cues(cell.text) <= {
+            "organization",
+            "school",
+        }
+    if not cell.right or (field_cues(cell.text) and field_cues(rest.text)):
+        return False
+    word = rest.text.split()[0]
+    needed = (rest.right - rest.left) * len(word) / len(rest.text) + 2 * cell.style.size
+    is_heading = _is_range(beside.text) or is_place(beside.text)
+    return is_heading and cell.right + needed > beside.left
+
+
+def _is_range(text: str) -> bool:
+    dates = locate_period(text)
+    return bool(dates and dates.is_range and len(dates.period.text) > len(text) - 3)
 
 
 def _take_cell(line: SourceLine, cell: Cell) -> None:
     """Remove the cell, and let a bullet mark that it hid become the line's own."""
     line.cells = [each for each in line.cells if each is not cell]
-    if line.cells and not line.marker:
-        first = line.cells[0]
-        opening, *others = first.spans
-        mark = _BULLET.match(first.text)
-        if (
-            mark
-            and first.text[mark.end() :].strip()
-            and not first.anchors[:1] == []
-            and not first.anchors[0].paragraph
-        ):
-            kept = opening.text[mark.end() :]
-            spans = [replace(opening, text=kept), *others] if kept else others
-            spans[0] = replace(spans[0], text=spans[0].text.lstrip())
-            line.marker = mark[0].strip()
-            line.cells[0] = replace(first, spans=spans, left=first.left + opening.style.size / 2)
+    if not line.cells or line.marker or not line.wraps:
+        return
+    first = line.cells[0]
+    if mark := _BULLET.match(first.text):
+        line.marker = mark[0].strip()
+        spans = [Span(first.text[mark.end() :], first.style)]
+        line.cells[0] = replace(first, spans=spans, left=first.left + first.style.size / 2)
 
 
 def _split_off_titles(lines: list[SourceLine]) -> Iterator[SourceLine]:
     """Give a title in the left gutter a line of its own."""
-
-    def gutter_kind(line: SourceLine) -> str | None:
-        return None if title_kind(line.text) else title_kind(line.cells[0].text)
-
-    # "Languages" may be a label in a table of skills, but "Work experience" never is.
+    firsts = [replace(line, cells=line.cells[:1], marker="") for line in lines]
+    # "Languages" may be a label in a table of skills, but "Work experience" is a title, and
+    # whatever looks like it is one too.
     looks = {
-        look_of(line)
-        for line in lines
-        if gutter_kind(line) in ("work", "education")
-        and line.cells[0].text not in ("学历", "工作经验")
+        (look_of(first), first.text.isupper())
+        for first in firsts
+        if title_kind(first.text) in ("work", "education") and not _is_form_label(first.text)
     }
-    for line in lines:
-        if gutter_kind(line) and look_of(line) in looks and line.cells[0].text != "学历":
-            yield replace(line, cells=line.cells[:1], marker="")
+    for line, first in zip(lines, firsts, strict=True):
+        look = look_of(first)
+        if len(line.cells) > 1 and (look, first.text.isupper()) in looks and _is_title(first, line):
+            yield first
             line.space_above, line.heading_level, line.ruled = 0, 0, False
             _take_cell(line, line.cells[0])
         yield line
 
 
+def _is_form_label(text: str) -> bool:
+    return bool(split_label(text, "entry")[0] or split_label(text, "person")[0])
+
+
+def _is_title(first: SourceLine, line: SourceLine) -> bool:
+    if title_kind(line.text):
+        return False
+    if title_kind(first.text):
+        return not _is_form_label(first.text) or first.style.size > line.cells[1].style.size
+    is_larger = first.style.size > 1.1 * line.cells[1].style.size
+    return is_larger and bool(guess_kind(first.text)) and not field_cues(first.text)
+
+
 def _lift_side_notes(lines: list[SourceLine]) -> list[SourceLine]:
-    """Move a date or a place that stands beside the bullets to above them."""
+    """Move the parts of a heading that stand beside the description to above it."""
     result: list[SourceLine] = []
-    heading_end = 0
+    heading: list[SourceLine] = []
+    body: list[SourceLine] = []
+    has_entries, gutter = False, None
     for line in lines:
-        if note := _side_note(line, in_body=heading_end < len(result)):
-            result.insert(heading_end, replace(line, cells=[note], marker="", wraps=False))
-            heading_end += 1
+        if kind := title_kind(line.text):
+            has_entries = kind in _KINDS_WITH_ENTRIES
+        is_dated = any(locate_period(each.text) for each in heading[-4:])
+        note = _side_note(line, in_body=bool(body)) if has_entries else None
+        is_in_gutter = bool(
+            gutter and not is_dated and len(line.cells) == 1 and _is_note_under(line, gutter)
+        )
+        if note:
+            if body and is_dated and not (is_place(note.text) or is_duration(note.text)):
+                result += heading + body
+                heading, body = [], []
+            heading.append(replace(line, cells=[note], marker="", wraps=False))
+            gutter = note
             _take_cell(line, note)
-        result.append(line)
-        runs_on = heading_end < len(result) - 1 and line.text[0].islower()
-        if not (line.marker or runs_on or is_prose(line.text)):
-            heading_end = len(result)
-    return result
+            body.append(line)
+        elif is_in_gutter and not kind:
+            heading.append(line)
+        elif not kind and _is_description(line, in_body=bool(body)):
+            body.append(line)
+        else:
+            if body or kind:
+                result += heading + body
+                heading, body, gutter = [], [], None
+            heading.append(line)
+    return result + heading + body
+
+
+def _is_note_under(line: SourceLine, gutter: Cell) -> bool:
+    return _is_under(line.cells[0], gutter) and not _is_description(line, in_body=False)
+
+
+def _is_description(line: SourceLine, in_body: bool) -> bool:
+    runs_on = in_body and (line.text[0].islower() or line.text.endswith((".", "。")))
+    return bool(line.marker) or runs_on or is_prose(line.text)
 
 
 def _side_note(line: SourceLine, in_body: bool) -> Cell | None:
-    if len(line.cells) != 2 or not line.wraps:
+    """The cell that is a piece of a heading, if the line's other cell is description."""
+    if len(line.cells) != 2:
         return None
     for note, text in (line.cells, line.cells[::-1]):
-        bulleted = line.marker or _BULLET.match(text.text)
-        if not (bulleted or is_prose(text.text) or (in_body and text.text[0].islower())):
+        is_bullet = _BULLET.match(text.text) or (line.marker and text is line.cells[0])
+        tells = _is_description(replace(line, cells=[text], marker=""), in_body)
+        if not (is_bullet or tells) or text.style.bold or len(note.text) > _LONGEST_NOTE:
             continue
         if is_duration(note.text) or is_place(note.text):
             return note
-        dates = locate_period(note.text)
-        if dates and dates.is_range and len(dates.period.text) > len(note.text) - 3:
-            return note if bulleted and not in_body and not text.style.bold else None
+        if _is_range(note.text):
+            # With bullets above it, a bullet that has its own dates is an entry or an honour.
+            is_own = in_body and line.marker
+            return note if not is_own and (is_bullet or len(text.text) > 30) else None
+        if (
+            note is line.cells[0]
+            and not _is_form_label(note.text)
+            and not note.text.endswith((":", "："))
+        ):
+            return note if field_cues(note.text) or has_chinese(note.text) else None
     return None

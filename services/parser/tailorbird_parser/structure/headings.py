@@ -9,14 +9,18 @@ from typing import NamedTuple
 from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
 from tailorbird_parser.reading.source import SourceLine
-from tailorbird_parser.structure.cues import names_institution, role_likeness, split_label
+from tailorbird_parser.structure.cues import field_cues, split_label
+from tailorbird_parser.structure.joining import join_lines
 from tailorbird_parser.structure.lexicon import key_of
 from tailorbird_parser.structure.looks import Look, body_look, look_of
 from tailorbird_parser.structure.titles import guess_kind, title_kind
 
 _MAIN_KINDS = ("work", "education")
-_NOT_IN_A_TITLE = re.compile(r"[@\t|。，]|\d\d|[:：]\s*\S|\.$")
+_KINDS_WITH_ENTRIES = (*_MAIN_KINDS, "projects", "volunteer")
+_NOT_IN_A_TITLE = re.compile(r"[@\t|。，]|\d\d|[:：]\s*\S|[.,]$|\. ")
 _INLINE_TITLE = re.compile(r"([^:：\t]{2,30})[:：]\s*\S")
+# Two titles whose prominence differs by less than this are of one rank.
+_SAME_RANK = 0.4
 
 
 @dataclass
@@ -35,15 +39,16 @@ class _Dress(NamedTuple):
     capitals: bool
     ruled: bool
 
+    @classmethod
+    def of(cls, line: SourceLine) -> "_Dress":
+        return cls(look_of(line), line.text.isupper() and not has_chinese(line.text), line.ruled)
+
     def matches(self, other: "_Dress") -> bool:
         return self.look.matches(other.look) and self[1:] == other[1:]
 
-    def prominence(self, body: Look) -> float:
-        return self.look.prominence(body) + self.capitals + self.ruled
-
 
 def split_at_titles(lines: Sequence[SourceLine], name: SourceLine | None) -> list[Block]:
-    """The blocks in order. The first, and any that the name opens, has the kind "top"."""
+    """The blocks in order. One that opens the page or a column untitled has the kind "top"."""
     finder = _TitleFinder(lines)
     blocks = [Block("top")]
     for index, line in enumerate(lines):
@@ -51,147 +56,162 @@ def split_at_titles(lines: Sequence[SourceLine], name: SourceLine | None) -> lis
         if line is name:
             if current.kind not in ("top", "contact"):
                 blocks.append(Block("top"))
+        elif current.title and not current.lines and _translates(line, current.title):
+            current.title = join_lines(current.title, line)
+            continue
         elif kind := finder.kind_at(index, current):
             blocks.append(Block(kind, line))
             continue
         elif kind := finder.inline_kind(line, current):
             blocks.append(Block(kind))
+        elif _opens_column(line, current):
+            blocks.append(Block("top"))
         blocks[-1].lines.append(line)
     return blocks
+
+
+def _translates(line: SourceLine, title: SourceLine) -> bool:
+    """A Chinese title often has its English on the next line, or the one above."""
+    if has_chinese(line.text) == has_chinese(title.text) or line.marker:
+        return False
+    return _could_be_title(line) and guess_kind(line.text) == guess_kind(title.text)
+
+
+def _opens_column(line: SourceLine, current: Block) -> bool:
+    """Text that stands higher than the last title, in another column, is not under it."""
+    title = current.title
+    if not title or current.kind in _KINDS_WITH_ENTRIES or line.marker:
+        return False
+    return line.column != title.column and line.page == title.page and line.bottom < title.top
 
 
 class _TitleFinder:
     def __init__(self, lines: Sequence[SourceLine]) -> None:
         self._lines = lines
         self._body = body_look(lines)
-        self._dresses = [_dress(line) for line in lines]
+        self._dresses = [_Dress.of(line) for line in lines]
         self._known = {i: kind for i, line in enumerate(lines) if (kind := _known_kind(line))}
-        self._main = self._main_dress()
-        self._titled = {self._known[i] for i in self._known if self._is_main(i)}
+        self._uses = Counter(key_of(lines[index].text) for index in self._known)
+        self._usual = self._usual_dress()
+        self._titled = {kind for index, kind in self._known.items() if self._is_usual(index)}
+        self._distinct: dict[_Dress, bool] = {}
 
     def kind_at(self, index: int, current: Block) -> str | None:
+        line = self._lines[index]
         if kind := self._known.get(index):
             return kind if self._is_known_title(index, current) else None
-        line = self._lines[index]
         if not _could_be_title(line) or index + 1 == len(self._lines):
             return None
-        guess = guess_kind(line.text)
-        if self._is_unknown_title(index, guess, current):
-            return guess or "other"
-        return None
+        is_title = self._is_unknown_title(index, current)
+        return (guess_kind(line.text) or "other") if is_title else None
 
     def inline_kind(self, line: SourceLine, current: Block) -> str | None:
         """A line such as "Skills: Python, Go" opens a section, if there is no titled one."""
         match = None if line.marker else _INLINE_TITLE.match(line.text)
         kind = title_kind(match[1]) if match else None
-        if not match or kind in (None, "contact", "other", current.kind) or kind in self._titled:
+        if not match or kind in (None, "contact", "other", current.kind, *self._titled):
             return None
-        if split_label(line.text, "entry")[0] in ("degree", "organization") or "经验" in match[1]:
+        if split_label(line.text, "entry")[0] in ("degree", "organization"):
             return None
-        shouts = match[1].isupper() and current.kind != "skills"
-        after_all = kind == "skills" and current.kind == "education"
-        return kind if shouts or after_all or (not current.title and kind != "work") else None
+        if match[1].isupper():
+            return kind if current.kind != "skills" else None
+        if not current.title:
+            return kind if kind != "work" else None
+        return kind if (kind, current.kind) == ("skills", "education") else None
 
-    def _main_dress(self) -> _Dress | None:
-        """How most titles look. Those of work and education count most."""
-        votes: Counter[_Dress] = Counter()
-        seen: set[tuple[_Dress, str]] = set()
+    def _prominence(self, dress: _Dress) -> float:
+        return dress.look.prominence(self._body) + dress.capitals + dress.ruled
+
+    def _usual_dress(self) -> _Dress | None:
+        """How most titles look. Those of work and education count most, and repeats not at all."""
+        kinds: dict[_Dress, set[str]] = {}
         for index, kind in self._known.items():
-            dress = next(
-                (d for d in votes if d.matches(self._dresses[index])), self._dresses[index]
-            )
-            if (dress, kind) not in seen:
-                seen.add((dress, kind))
-                votes[dress] += 3 if kind in _MAIN_KINDS else 1
-        return max(votes, key=lambda d: votes[d] + d.prominence(self._body), default=None)
+            dress = self._dresses[index]
+            kinds.setdefault(next(filter(dress.matches, kinds), dress), set()).add(kind)
 
-    def _is_main(self, index: int) -> bool:
-        return self._main is not None and self._main.matches(self._dresses[index])
+        def votes(dress: _Dress) -> float:
+            main = kinds[dress].intersection(_MAIN_KINDS)
+            return len(kinds[dress]) + 2 * len(main) + self._prominence(dress)
+
+        return max(kinds, key=votes, default=None)
+
+    def _is_usual(self, index: int) -> bool:
+        return self._usual is not None and self._usual.matches(self._dresses[index])
 
     def _is_known_title(self, index: int, current: Block) -> bool:
+        """The words of a title may also be a label in a job, or head a part of a section."""
         line, dress, kind = self._lines[index], self._dresses[index], self._known[index]
-        assert self._main is not None
-        prominence, usual = dress.prominence(self._body), self._main.prominence(self._body)
-        is_label = bool(split_label(line.text, "entry")[0]) and kind not in ("skills", "education")
-        in_entry = current.kind in ("work", "projects") and is_label
-        if self._is_main(index):
-            return usual > 1 or not (in_entry and self._is_repeated(index))
+        prominence = self._prominence(dress)
+        is_repeated = self._uses[key_of(line.text)] > 1
+        is_label = current.kind in _KINDS_WITH_ENTRIES and bool(split_label(line.text, "entry")[0])
+        if self._is_usual(index):
+            return prominence > 1 or not (is_label and is_repeated)
         if line.marker and prominence < 1:
             return False
-        if prominence >= usual - 0.4 and usual > 0:
-            return True
-        if current.title and current.title.column == line.column:
-            # A lesser title under a greater one is a part of it, as "Languages" is of "Skills".
-            if self._dress_of(current.title).prominence(self._body) > prominence + 0.4:
-                unmet = kind not in self._titled and not self._is_repeated(index)
-                return unmet and (
-                    kind in _MAIN_KINDS
-                    or (kind == "skills" != current.kind
-                    and not in_entry
-                    and prominence > 0)
-                )
-        return prominence > 0 or kind not in self._titled
-
-    def _is_repeated(self, index: int) -> bool:
-        key = key_of(self._lines[index].text)
-        return sum(key_of(self._lines[other].text) == key for other in self._known) > 1
-
-    def _is_unknown_title(self, index: int, guess: str | None, current: Block) -> bool:
-        line, dress = self._lines[index], self._dresses[index]
-        prominence = dress.prominence(self._body)
-        names_an_entry = role_likeness(line.text) >= 3 or names_institution(line.text)
-        if self._main is None:
-            return bool(guess) and prominence >= 1 and not names_an_entry
-        peers = [i for i, other in enumerate(self._dresses) if other.matches(dress)]
-        known = [i for i in peers if i in self._known]
-        if not (
-            self._is_main(index)
-            or (len(known) > 1
-            and current.title
-            and self._dress_of(current.title).matches(dress))
-        ):
-            return (
-                bool(guess)
-                and not names_an_entry
-                and prominence >= max(1, self._main.prominence(self._body))
-            )
-        if (current.title and not current.lines) or (names_an_entry and not guess):
+        is_first = kind not in self._titled and not is_repeated
+        if not current.title or current.title.column != line.column:
+            return prominence > 0 or is_first
+        lead = self._prominence(_Dress.of(current.title)) - prominence
+        if current.kind == "skills" and kind in ("skills", "languages") and lead > -_SAME_RANK:
             return False
-        # Where entries are dressed like titles, the look alone proves nothing.
-        strangers = sum(not guess_kind(self._lines[i].text) for i in peers if i > known[0])
-        distinct = prominence >= 1 and strangers <= max(2, len(known) / 2)
-        spaced = line.space_above >= 0.7 * min(self._lines[i].space_above for i in known)
+        if lead < _SAME_RANK and prominence > 0:
+            return not (is_label and is_repeated)
+        if kind in _MAIN_KINDS:
+            return is_first
+        stands_out = prominence >= 2 or (prominence > 0 and not is_label)
+        return is_first and stands_out and current.kind != "skills" and bool(current.lines)
+
+    def _is_unknown_title(self, index: int, current: Block) -> bool:
+        line, dress = self._lines[index], self._dresses[index]
+        prominence, guess = self._prominence(dress), guess_kind(line.text)
+        if field_cues(line.text) and not (guess and prominence >= 2 and self._is_usual(index)):
+            return False
+        if current.title and not current.lines:
+            return False
+        like_last = current.title is not None and _Dress.of(current.title).matches(dress)
+        if not (self._is_usual(index) or like_last):
+            usual = self._prominence(self._usual) if self._usual else 0
+            return bool(guess) and prominence >= max(1, usual)
         if guess:
-            return (
-                (not names_an_entry
-                and (prominence >= 1 or (spaced and line.space_above > 0)))
-                or distinct
-            )
+            return prominence >= 1 or self._is_spaced_like_a_title(index)
+        if prominence < 1 or not self._is_distinct(dress):
+            return False
         if current.kind == "top":
-            return distinct and len(current.lines) > 2
-        return distinct and (prominence >= 2 or (spaced and not self._opens_entry(index, current)))
+            return len(current.lines) > 2
+        if prominence >= 2:
+            return True
+        return self._is_spaced_like_a_title(index) and not self._opens_entry(index, current)
+
+    def _is_distinct(self, dress: _Dress) -> bool:
+        """Whether it is worn by titles alone. If entries wear it too, it proves nothing."""
+        if dress not in self._distinct:
+            first = min(self._known, default=0)
+            pairs = zip(self._lines[first:], self._dresses[first:], strict=True)
+            guesses = [guess_kind(line.text) for line, other in pairs if other.matches(dress)]
+            strangers = guesses.count(None)
+            self._distinct[dress] = strangers <= max(2, len(guesses) - strangers)
+        return self._distinct[dress]
+
+    def _is_spaced_like_a_title(self, index: int) -> bool:
+        spaces = sorted(self._lines[known].space_above for known in self._known)
+        usual = spaces[len(spaces) // 2] if spaces else 0
+        return self._lines[index].space_above >= max(0.7 * usual, 1)
 
     def _opens_entry(self, index: int, current: Block) -> bool:
         below = self._lines[index + 1 : index + 3]
         return current.kind in _MAIN_KINDS and any(locate_period(line.text) for line in below)
 
-    @staticmethod
-    def _dress_of(line: SourceLine) -> _Dress:
-        return _dress(line)
-
-
-def _dress(line: SourceLine) -> _Dress:
-    return _Dress(look_of(line), line.text.isupper() and not has_chinese(line.text), line.ruled)
-
 
 def _known_kind(line: SourceLine) -> str | None:
-    if len(line.cells) > 1 and not has_chinese(line.text) and not title_kind(line.text):
-        return None
-    return title_kind(line.text)
+    """A word in lower case is the end of a sentence, unless it stands out."""
+    is_plain = line.text.isascii() and line.text.islower() and not line.style.bold
+    return None if is_plain and line.space_above < 0.5 * line.style.size else title_kind(line.text)
 
 
 def _could_be_title(line: SourceLine) -> bool:
     text = line.text
-    longest = 12 if has_chinese(text) and not re.search("[A-Za-z]", text) else 45
-    short = 1 < len(key_of(text)) <= longest and sum(len(w) > 2 for w in text.split()) <= 6
-    return short and not _NOT_IN_A_TITLE.search(text) and not (line.marker and not line.style.bold)
+    if _NOT_IN_A_TITLE.search(text) or (line.marker and not line.style.bold):
+        return False
+    longest = 45 if re.search("[A-Za-z]", text) else 12
+    words = sum(len(word) > 2 for word in text.split())
+    return 1 < len(key_of(text)) <= longest and words <= 6 and not split_label(text, "entry")[0]

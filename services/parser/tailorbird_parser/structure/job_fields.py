@@ -26,11 +26,11 @@ _CUTS = (
     (re.compile(r"\s[-–—－~]+\s|\s?[–—]+\s?|\s?[:：]\s?|\s?·\s?"), 0.5),
     (re.compile(r"\s?[,，]\s?"), 0.7),
     (re.compile(rf"(?<=[{HAN}）)])\s+|\s+(?=[{HAN}])"), 0.6),
-    (re.compile(rf"\s?/\s?|(?<=[{HAN}])-|\s(?:for|with)\s"), 1.1),
+    (re.compile(rf"\s/\s|(?<=[{HAN}])[/-]|\s(?:for|with)\s"), 1.1),
     (re.compile(r"\s?[(（](?=[^()（）]+[)）]$)"), 1.2),
     (
         re.compile(
-            rf"(?:(?<=公司|集团|银行|医院|学校|中心|大学|中学|酒店)|(?<=事务所))(?=[{HAN}A-Z])"
+            rf"(?:(?<=公司|集团|银行|分行|支行|医院|学校|中心|大学|中学|酒店|科技|传媒)|(?<=事务所))(?=[{HAN}A-Z])"
         ),
         1.0,
     ),
@@ -167,11 +167,11 @@ def _organization_score(text: str) -> float:
 
 def _role_score(text: str) -> float:
     if text in cue("work_types"):
-        return 0.6
+        return 2.6 if role_likeness(text) else 0
     likeness = role_likeness(text)
     parts = re.split(r",| at | [-–—] |(?<=[^ -~])\s", without_brackets(text))
     holds_employer = any(names_institution(part) and role_likeness(part) < 3 for part in parts)
-    is_department = not likeness and cue("departments").ends(text)
+    is_department = not likeness and (cue("departments").ends(text) or text.endswith("项目"))
     return (likeness or 0.5) - 2 * holds_employer - is_department - (" at " in text)
 
 

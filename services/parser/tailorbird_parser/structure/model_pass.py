@@ -108,11 +108,8 @@ class _Question:
 
     def _show(self, number: int) -> str | dict[int, str]:
         line = self.lines[number]
-        if (
-            (is_prose(line.text)
-            and not find_period(line.text))
-            or (line.marker
-            and is_prose(line.text))
+        if (is_prose(line.text) and not find_period(line.text)) or (
+            line.marker and is_prose(line.text)
         ):
             return f"{line.marker} {line.text[:_DESCRIPTION_SHOWN]}".strip()
         pieces = dict(enumerate(_cut(line.text), start=len(self._pieces) + 1))

@@ -3,27 +3,37 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tailorbird_common.language.words import HAN, has_chinese
-from tailorbird_parser.reading.source import Cell, SourceLine
-from tailorbird_parser.structure.cues import names_institution, role_likeness, without_brackets
+from tailorbird_parser.reading.source import SourceLine, Span
+from tailorbird_parser.structure.cues import (
+    names_institution,
+    role_likeness,
+    split_label,
+    without_brackets,
+)
 from tailorbird_parser.structure.details import EMAIL, labelled_values
-from tailorbird_parser.structure.lexicon import cue, is_chinese_surname, key_of, labels, words_of
+from tailorbird_parser.structure.joining import join_lines
+from tailorbird_parser.structure.lexicon import cue, is_chinese_surname, key_of, words_of
 from tailorbird_parser.structure.looks import body_look, same_size
 from tailorbird_parser.structure.places import is_place
 from tailorbird_parser.structure.titles import guess_kind, title_kind
-from tailorbird_parser.structure.wrapping import join_lines
 
 _NAME_WORD = r"[^\W\d_]+(?:[-'’.][^\W\d_]+)*\.?"
-_LATIN_NAME = re.compile(rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,4}}")
-_CHINESE_NAME = re.compile(rf"(?:[{HAN}] ?){{2,4}}|[{HAN}]{{2,6}}·[{HAN}·]{{2,10}}")
+_LETTER_SPACED = r"(?:[^\W\d] +){3,}[^\W\d]"
+_LATIN_NAME = re.compile(rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,4}}|{_LETTER_SPACED}")
+_CHINESE_NAME = re.compile(rf"(?:[{HAN}] *){{2,4}}|[{HAN}]{{2,6}}·[{HAN}·]{{2,10}}")
 _AFTER_NAME = re.compile(r"\s*[,，|｜•/:：]\s*|\s+[-–—·]\s+|\s+(?=\S+@|[+(]?\d)")
-_DOCUMENT_WORD = re.compile(
-    r"^(?:r[eé]sum[eé]|cv|curriculum vitae)(?: of)?\s|(?:'s)?\s(?:r[eé]sum[eé]|cv)$|的?(?:个人|求职)?简历$"
-    r"|^(?:hi|hello)[,!]? i(?:'| a)m ",
+_DOCUMENT = r"(?:r[eé]sum[eé]|cv|curriculum vitae)"
+_GREETING = r"(?:(?:hi|hello)[,!]? )?i(?:['’]| a)m |(?:你好[，！]?)?我[是叫]"
+_AROUND_NAME = re.compile(
+    rf"^(?:{_DOCUMENT}(?: of| [-–—|])?\s|{_GREETING})|(?:['’]s)?\s{_DOCUMENT}$|的?(?:个人|求职)?简历",
     re.IGNORECASE,
 )
-_LEAST_SCORE = 2.0
+_COMMON_NOUN = re.compile(r"\w{3}(?:ment|tion|ing|ness|ics|ogy|ity|ware)\b", re.IGNORECASE)
+_LABELLED_SCORE = 12
+_LEAST_SCORE = 2
 
 
 @dataclass(frozen=True)
@@ -38,11 +48,15 @@ def join_stacked_name(lines: list[SourceLine]) -> list[SourceLine]:
     largest = max((line.style.size for line in lines), default=0)
     if largest < 1.3 * body_look(lines).size:
         return lines
-    for index, (above, below) in enumerate(zip(lines, lines[1:], strict=False)):
-        pair = (above, below)
-        if all(same_size(line.style.size, largest) and _is_name_part(line) for line in pair):
-            if len(above.text.split()) == 1 or len(below.text.split()) == 1:
-                return [*lines[:index], join_lines(above, below), *lines[index + 2 :]]
+
+    def is_half(line: SourceLine) -> bool:
+        is_large = line.style.size > 0.85 * largest and not has_chinese(line.text)
+        return is_large and _is_name(line.text) and not role_likeness(line.text)
+
+    for index, (above, below) in enumerate(pairwise(lines)):
+        has_one_word = " " not in above.text or " " not in below.text
+        if has_one_word and is_half(above) and is_half(below):
+            return [*lines[:index], join_lines(above, below), *lines[index + 2 :]]
     return lines
 
 
@@ -52,69 +66,79 @@ def find_name(lines: Sequence[SourceLine]) -> Name | None:
     return best if best and best.score >= _LEAST_SCORE else None
 
 
-def _is_name_part(line: SourceLine) -> bool:
-    return not has_chinese(line.text) and _is_name(line.text)
-
-
 def _candidates(lines: Sequence[SourceLine]) -> Iterator[Name]:
     body_size = body_look(lines).size
-    mailboxes = [
-        key_of(email.partition("@")[0]) for line in lines for email in EMAIL.findall(line.text)
-    ]
-    titles_passed = 0
+    emails = [email for line in lines for email in EMAIL.findall(line.text)]
+    mailboxes = " ".join(key_of(email.partition("@")[0]) for email in emails)
+    titles_passed, above = 0, ""
     for index, line in enumerate(lines):
-        if title_kind(line.text) not in (None, "contact"):
-            titles_passed += 1
-            continue
+        titles_passed += title_kind(line.text) not in (None, "contact")
+        is_announced = split_label(above, "person") == ("name", "") or above in cue(
+            "document_titles"
+        )
+        above = line.text
         for field, value in labelled_values(line.text):
             if field == "name" and (name := _name_in(value)):
-                yield Name(name, line, 12 - min(titles_passed, 6))
+                yield Name(name, line, _LABELLED_SCORE - min(titles_passed, 6))
         if line.page > 1 or len(line.text) > 160:
             continue
-        for cell in line.cells:
-            if name := _name_in(_largest_text(cell)):
-                size = max(span.style.size for span in cell.spans) / body_size
-                early = 0 if titles_passed else 1 + 2 / (1 + index)
-                looks = min(5 * (size - 1), 7) + (line.heading_level == 1) + cell.style.bold / 2
-                yield Name(
-                    name, line, looks + early + _word_score(name, mailboxes) - bool(line.marker)
-                )
+        place = (0 if titles_passed else 1 + 2 / (1 + index)) + 2 * is_announced - bool(line.marker)
+        for spans in _stretches(line):
+            size = max(span.style.size for span in spans)
+            text = "".join(span.text if span.style.size > 0.7 * size else " " for span in spans)
+            if name := _name_in(text):
+                look = min(5 * (size / body_size - 1), 7) + (line.heading_level == 1)
+                yield Name(name, line, place + look + _word_score(name, text, mailboxes))
 
 
-def _largest_text(cell: Cell) -> str:
-    """The cell without what stands beside the name in much smaller type."""
-    largest = max(span.style.size for span in cell.spans)
-    return "".join(s.text if s.style.size > 0.7 * largest else " " for s in cell.spans).strip()
+def _stretches(line: SourceLine) -> list[list[Span]]:
+    """Each cell; or all as one, if a widely spaced name was read as several."""
+    sizes = [cell.style.size for cell in line.cells]
+    is_words = all(cell.text.isalpha() and _could_be_in_name(cell.text) for cell in line.cells)
+    if 1 < len(sizes) < 4 and is_words and same_size(min(sizes), max(sizes)):
+        return [[Span(line.text.replace("\t", " "), line.style)]]
+    return [cell.spans for cell in line.cells]
 
 
-def _word_score(name: str, mailboxes: list[str]) -> float:
+def _could_be_in_name(word: str) -> bool:
+    return len(word) == 1 or (not has_chinese(word) and _is_name(word) and not role_likeness(word))
+
+
+def _word_score(name: str, whole: str, mailboxes: str) -> float:
     if has_chinese(name):
-        return 1 if is_chinese_surname(name[0]) and len(key_of(name)) < 4 else -1
+        if is_chinese_surname(name[0]) and len(name) < 4:
+            return 1.5
+        return -1 - 6 * bool(role_likeness(name) or names_institution(name) or guess_kind(name))
     words = words_of(name)
-    in_email = any(len(word) > 2 and word in mailbox for word in words for mailbox in mailboxes)
-    return 2.5 * in_email - (len(words) == 1) - name.islower() - 2 * bool(guess_kind(name))
+    in_email = any(len(word) > 2 and word in mailboxes for word in words)
+    is_given = bool(words) and words[0] in cue("given_names")
+    if in_email or is_given:
+        return 2.5 * in_email + 1.5 * is_given - (len(words) == 1) - 2 * bool(role_likeness(name))
+    is_title = role_likeness(name) or ("/" in whole and role_likeness(whole))
+    is_phrase = names_institution(name) or guess_kind(name) or _COMMON_NOUN.search(name)
+    # With no way to reach them, a resume is likely to be anonymous.
+    return (
+        -6 * bool(is_title)
+        - 3 * bool(is_phrase)
+        - (len(words) == 1)
+        - name.islower()
+        - (not mailboxes) / 2
+    )
 
 
 def _name_in(text: str) -> str:
-    text = _DOCUMENT_WORD.sub("", without_brackets(text).strip("\"“”'‘’ "))
+    text = _AROUND_NAME.sub("", without_brackets(text)).strip("\"“”'‘’ -—|")
     text = _AFTER_NAME.split(text)[0].strip()
     if has_chinese(text) and not _CHINESE_NAME.fullmatch(text):
-        text = next(filter(has_chinese, text.split()))
+        text = re.findall(f"[{HAN}·]+", text)[0]
     if not _is_name(text):
         return ""
     return text.replace(" ", "") if has_chinese(text) else text
 
 
 def _is_name(text: str) -> bool:
-    chinese = has_chinese(text)
-    spaced_out = re.fullmatch(r"(?:[^\W\d] +){3,}[^\W\d]", text)
-    if not ((_CHINESE_NAME if chinese else _LATIN_NAME).fullmatch(text) or spaced_out):
+    if not (_CHINESE_NAME if has_chinese(text) else _LATIN_NAME).fullmatch(text):
         return False
-    if text in cue("document_titles") or title_kind(text) or text in cue("personal_values"):
-        return False
-    if key_of(text) in labels("person") or key_of(text) in labels("entry") or is_place(text):
-        return False
-    if chinese and is_chinese_surname(text[0]) and len(key_of(text)) < 4:
-        return True
-    is_trade_name = len(text.split()) == 2 and cue("trade_surnames").ends(text)
-    return is_trade_name or not (role_likeness(text) >= 1.5 or names_institution(text))
+    is_label = split_label(text, "person")[0] or split_label(text, "entry")[0]
+    is_known = text in cue("document_titles") or text in cue("personal_values") or title_kind(text)
+    return not (is_label or is_known or is_place(text))

@@ -10,6 +10,10 @@ _POSTCODE = re.compile(r"\s+(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][
 _METRO_AREA = re.compile(r"^Greater | (?:Metropolitan |Metro )?Area$")
 _CHINESE_UNIT = re.compile(r"[省市]|自治区|特别行政区")
 _CHINESE_DISTRICT = re.compile(r".{2,3}[区县]")
+_TOWN_BEFORE_MORE = re.compile(
+    r"(?P<town>(?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)(?P<comma> ?, )(?P<region>\w+)(?= (?:[-–—] )?[A-Z])"
+)
+_STATE_UNIVERSITY = re.compile(r"(?:the )?university of (.+)|(.+) state university", re.IGNORECASE)
 _LONGEST_CITY_WORDS = 3
 
 
@@ -23,7 +27,9 @@ def is_place(text: str) -> bool:
     if all(map(_is_known, parts)):
         return True
     # A town that we don't know is still a town before its state.
-    return len(parts) > 1 and all(map(_is_region, parts[1:])) and _could_be_town(parts[0])
+    if len(parts) == 1 or (len(parts) > 2 and parts[1] in place_names("cities")):
+        return False
+    return all(map(_is_region, parts[1:])) and _could_be_town(parts[0])
 
 
 def is_known_place(text: str) -> bool:
@@ -39,7 +45,37 @@ def split_off_place(text: str) -> tuple[str, str]:
             return _with_city_moved(name, rest.strip(" ()（）"), text)
     if has_chinese(text):
         return _split_chinese(text)
-    return text, ""
+    name, _, town = text.rpartition(", ")
+    is_whole = (
+        cue("legal_forms").ends(name) or cue("organizations").ends(name) or cue("trades").ends(name)
+    )
+    return (
+        (name, town)
+        if is_whole and town.istitle() and " " not in town and _could_be_town(town)
+        else (text, "")
+    )
+
+
+def set_places_apart(text: str) -> str:
+    """Put tabs around a city and its state that stand in the middle of a text."""
+
+    def marked(match: re.Match[str]) -> str:
+        words = match["town"].split()
+        for start in range(len(words)):
+            if " ".join(words[start:]) in place_names("cities") and _is_region(match["region"]):
+                name, town = " ".join(words[:start]), " ".join(words[start:])
+                return f"{name}\t{town}{match['comma']}{match['region']}\t"
+        return match[0]
+
+    return _TOWN_BEFORE_MORE.sub(marked, text)
+
+
+def is_campus(name: str, place: str) -> bool:
+    """Whether the place is part of a name, as in "University of California, Los Angeles"."""
+    state = _STATE_UNIVERSITY.fullmatch(name)
+    return bool(
+        state and _is_region(state[1] or state[2]) and "," not in place and not _is_region(place)
+    )
 
 
 def _with_city_moved(name: str, place: str, text: str) -> tuple[str, str]:

@@ -8,10 +8,12 @@ from tailorbird_parser.structure.cues import without_brackets
 from tailorbird_parser.structure.lexicon import heading_kinds, key_of, words_of
 
 _LONGEST_TITLE = 64
-# Numbering, or an icon that was read as a letter.
-_ORNAMENT = re.compile(r"^(?:[一二三四五六七八九十]、|\d{1,2}[.、)]?\s*|\S\s+(?=\S\S)|my\s)", re.I)
+_NUMBERING = r"[一二三四五六七八九十]、|\d{1,2}[.、)]?\s*"
+_ICON_READ_AS_A_LETTER = r"\S\s+(?=\S\S)"
+_ORNAMENT = re.compile(rf"^(?:{_NUMBERING}|{_ICON_READ_AS_A_LETTER}|my\s)", re.IGNORECASE)
 _JOINER = re.compile(r"\s*(?:[&/,+、|与及和]|\band\b)\s*", re.IGNORECASE)
-_NOT_CHINESE = re.compile(f"[^{HAN}/、]")
+_NOT_CHINESE = re.compile(f"[^{HAN}/、&]")
+_HAS_A_VALUE = re.compile(r"\d|[:：]\s*\S")
 _LETTER_SPACED = re.compile(r"(?:\b\w{1,2} ){3}")
 # "Volunteer Experience" is not work, whichever word comes first.
 _OVERRULES_WORK = ("projects", "volunteer", "education")
@@ -26,22 +28,31 @@ def title_kind(text: str) -> str | None:
     plain = _ORNAMENT.sub("", without_brackets(text))
     if kind := titles.get(key_of(text)) or titles.get(key_of(plain)):
         return kind
-    if has_chinese(plain) and not re.search(r"\d|[:：]\s*\S", plain):
-        # A Chinese title often has its English beside it.
-        if words_of(plain) and not _kind_by_words(re.sub(f"[{HAN}]", " ", plain)):
-            beside = "".join(words_of(plain))
-            if beside not in titles and not re.search("info|eval|assess|intent|self|job", beside):
-                return None
-        plain = _NOT_CHINESE.sub("", plain)
-    kinds = [titles.get(key_of(part)) for part in _JOINER.split(plain) if part]
+    kinds = joined_kinds(plain)
     if not kinds or None in kinds:
         return None
-    return "skills" if "skills" in kinds and kinds[0] not in ("work", "education") else kinds[0]
+    return next((kind for kind in ("work", "education", "skills") if kind in kinds), kinds[0])
+
+
+def joined_kinds(text: str) -> list[str | None]:
+    """The kind of each title in "Skills & Interests"."""
+    if has_chinese(text) and _is_bilingual(text):
+        text = _NOT_CHINESE.sub("", text)
+    return [heading_kinds("titles").get(key_of(part)) for part in _JOINER.split(text) if part]
 
 
 def guess_kind(text: str) -> str | None:
     """The kind that a title's words suggest, known title or not."""
     return title_kind(text) or _kind_by_words(text)
+
+
+def _is_bilingual(text: str) -> bool:
+    """Whether the Latin words could be a translation, unlike those of "Python 项目"."""
+    english = " ".join(words_of(text))
+    if _HAS_A_VALUE.search(text):
+        return False
+    is_short = len(_NOT_CHINESE.sub("", text)) < 4 or "\t" in text
+    return not is_short or bool(guess_kind(english)) or english.endswith(("tion", "ment", "info"))
 
 
 def _kind_by_words(text: str) -> str | None:
@@ -52,7 +63,8 @@ def _kind_by_words(text: str) -> str | None:
     else:
         words = [word for word in re.findall("[a-z]+", fold(text)) if word in known]
     kinds = [known[word] for word in words]
-    if "work" in kinds and not _JOINER.search(text):
-        others = [kind for kind in kinds if kind in _OVERRULES_WORK]
-        return others[0] if others else "skills" if kinds[-1] == "skills" else "work"
-    return kinds[0] if kinds else None
+    if "work" not in kinds or _JOINER.search(text):
+        return kinds[0] if kinds else None
+    if kinds[-1] in ("skills", "awards"):
+        return kinds[-1]
+    return next((kind for kind in kinds if kind in _OVERRULES_WORK), "work")

@@ -1,42 +1,38 @@
-"""Joining the printed lines of one bullet or paragraph."""
+"""Joining the printed lines of one bullet, paragraph or long name."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
-from tailorbird_common.language.dates import locate_period
+from tailorbird_common.language.dates import find_periods, locate_period
 from tailorbird_common.language.words import has_chinese
-from tailorbird_parser.reading.source import Cell, SourceLine, Span
-from tailorbird_parser.structure.cues import is_prose, split_label
-from tailorbird_parser.structure.lexicon import cue, words_of
+from tailorbird_parser.reading.source import SourceLine
+from tailorbird_parser.structure.cues import field_cues, is_prose
+from tailorbird_parser.structure.joining import ADDRESS, join_lines
+from tailorbird_parser.structure.lexicon import words_of
 from tailorbird_parser.structure.looks import same_size
+from tailorbird_parser.structure.margins import Margins
+from tailorbird_parser.structure.places import is_place
 
-_SOFT_HYPHEN = "\u00ad"
-_UNFINISHED = re.compile(
-    r"(?:[,，、&/(（\u00ad]|\w-|\b(?:and|or|of|the|to|for|with|in|on|by|a|an|from|at|as))$"
-)
+_LINKING_WORD = r"\b(?:and|or|of|the|to|for|with|in|on|by|a|an|from|at|as)"
+_UNFINISHED = re.compile(rf"(?:[,，、&/(（|·\u00ad–—-]|{_LINKING_WORD})$")
 _FINISHED = re.compile(r"[.!?。！？；:：]$")
-_OWN_LABEL = re.compile(r"[^\W\d][\w &/-]{1,28}(?::\s|：)")
-_ADDRESS = re.compile(r"\S+@\S+|(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,4}(?:/\S*)?")
-_WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
-# Plain text narrower than this was not wrapped by an editor.
-_NARROWEST_TEXT_WRAP = 58
-_WIDEST_TEXT_WRAP = 132
+_OWN_LABEL = re.compile(r"[A-Z][\w &/-]{1,28}:\s|\w{2,6}：")
 
 
 def join_wrapped(
     lines: Sequence[SourceLine], stands_alone: Callable[[SourceLine], bool] = lambda line: False
 ) -> list[SourceLine]:
     """The lines as their writer typed them. One that `stands_alone` is never joined."""
-    margins = _Margins(lines)
+    margins = Margins(lines)
     words = Counter(word for line in lines for word in words_of(line.text))
     joined: list[SourceLine] = []
     for above, line in zip([None, *lines], lines, strict=False):
         if (
             above
-            and _may_continue(joined[-1], above, line)
-            and _continues(joined[-1], above, line, margins.is_full(above, line))
+            and _is_next_in_paragraph(above, line, margins)
+            and _is_aligned(joined[-1], above, line)
+            and _reads_on(joined[-1], above, line, margins)
             and not (stands_alone(above) or stands_alone(line))
         ):
             joined[-1] = join_lines(joined[-1], line, words)
@@ -45,139 +41,82 @@ def join_wrapped(
     return joined
 
 
-def join_lines(
-    first: SourceLine, second: SourceLine, words: Counter[str] | None = None
-) -> SourceLine:
-    """One line of two; `words` are the document's, to tell a hyphen from a broken word."""
-    cells = [*first.cells[:-1], join_cells(first.cells[-1], second.cells[0], words)]
-    return replace(
-        first,
-        cells=cells + second.cells[1:],
-        bottom=second.bottom,
-        ruled=first.ruled or second.ruled,
-        confidence=min(first.confidence, second.confidence),
-    )
-
-
-def join_cells(first: Cell, second: Cell, words: Counter[str] | None = None) -> Cell:
-    *kept, last = first.spans
-    ending = _ending(last.text.rstrip(), second.text, words or Counter())
-    return Cell(
-        [*kept, Span(ending, last.style), *second.spans],
-        first.left,
-        max(first.right, second.right),
-        first.anchors + second.anchors,
-        first.links + [link for link in second.links if link not in first.links],
-    )
-
-
-def _ending(text: str, following: str, words: Counter[str]) -> str:
-    """`text` as it must end for `following` to come straight after it."""
-    if text.endswith(("-", _SOFT_HYPHEN)) and text[-2:-1].isalnum():
-        return text[:-1] if _is_broken_word(text, following, words) else text[:-1] + "-"
-    if _WIDE.match(text[-1:]) or _WIDE.match(following):
-        return text
-    last_word = text.rpartition(" ")[2]
-    breaks_address = _ADDRESS.fullmatch(last_word) and (
-        last_word[-1] in "/@" or ("@" in last_word and "." not in last_word.partition("@")[2][:-1])
-    )
-    return text if breaks_address or (last_word.endswith("@") and len(last_word) > 1) else text + " "
-
-
-def _is_broken_word(text: str, following: str, words: Counter[str]) -> bool:
-    if not (following[0].islower() and text[-2].isalpha()):
-        return False
-    head, tail = "".join(words_of(text)[-1:]), "".join(words_of(following)[:1])
-    if words[head + tail]:
-        return True
-    return not (head in cue("hyphenated") or (words[head] > 1 and words[tail] > 1))
-
-
-class _Margins:
-    """Where the text of each column wraps."""
-
-    def __init__(self, lines: Sequence[SourceLine]) -> None:
-        self._text_width = max((_width(line.text) for line in lines), default=0)
-        # Bullets may wrap short of the column's edge, beside a gutter of dates.
-        ends: dict[tuple[int, int], list[float]] = defaultdict(list)
-        for line in lines:
-            ends[_block(line)].append(line.right)
-        self._edges = {block: max(rights) for block, rights in ends.items() if len(rights) > 3}
-
-    def is_full(self, above: SourceLine, line: SourceLine) -> bool:
-        """Whether the first word of `line` could not have fitted on the line above."""
-        first = line.cells[0]
-        word = first.text[:2] if _WIDE.match(first.text) else first.text.split()[0]
-        if not above.right:
-            wrapped = _NARROWEST_TEXT_WRAP <= self._text_width <= _WIDEST_TEXT_WRAP
-            return wrapped and _width(f"{above.text} {word}") + 6 > self._text_width
-        needed = (first.right - first.left) * (_width(word) + 1) / _width(first.text)
-        column_edge = max(above.column_right, above.right)
-        edge = self._edges.get(_block(above), column_edge)
-        if edge - above.column_left < 0.7 * (column_edge - above.column_left):
-            edge = column_edge
-        return above.right + needed + above.style.size > edge
-
-
-def _block(line: SourceLine) -> tuple[int, int]:
-    return line.column, round(line.cells[-1].left / 4)
-
-
-def _width(text: str) -> int:
-    return len(text) + len(_WIDE.findall(text))
-
-
-def _may_continue(whole: SourceLine, above: SourceLine, line: SourceLine) -> bool:
-    """Whether `line` stands where the rest of `above` would."""
+def _is_next_in_paragraph(above: SourceLine, line: SourceLine, margins: Margins) -> bool:
     if not above.wraps or line.marker or line.heading_level or len(line.cells) > 1:
         return False
-    if line.column != above.column or line.in_margin != above.in_margin or above.ruled > line.ruled:
+    if (line.column, line.in_margin) != (above.column, above.in_margin) or above.ruled > line.ruled:
         return False
-    size = above.cells[-1].style.size
-    if line.page == above.page and line.space_above > 0.8 * size:
+    if line.page == above.page and line.space_above > margins.widest_leading(line):
         return False
-    sizes = (size, above.spans[-1].style.size)
-    if not any(same_size(each, span.style.size) for each in sizes for span in line.spans):
-        return False
+    sizes = (above.cells[-1].style.size, above.spans[-1].style.size)
+    return any(same_size(size, span.style.size) for size in sizes for span in line.spans)
+
+
+def _is_aligned(whole: SourceLine, above: SourceLine, line: SourceLine) -> bool:
+    size = line.style.size
     if len(whole.cells) > 1:
         return abs(line.left - whole.cells[-1].left) < size
-    centred = above.right and abs(above.left + above.right - line.left - line.right) < size
-    right_aligned = above.right and abs(above.right - line.right) < 1
-    return bool(centred or right_aligned) or -2.5 * size < line.left - whole.left < 12 * size
+    # A paragraph may indent its first line, or hang from a label.
+    return -2.5 * size < line.left - whole.left < 12 * size or Margins.is_ragged_left(above, line)
 
 
-def _continues(whole: SourceLine, above: SourceLine, line: SourceLine, full: bool) -> bool:
-    before, text = whole.cells[-1].text, line.text
-    if _opens_something(text) and not _UNFINISHED.search(before):
-        return False
+def _reads_on(whole: SourceLine, above: SourceLine, line: SourceLine, margins: Margins) -> bool:
+    """Whether the words, the style and the room left on the line above say that it wrapped."""
+    before, text = above.cells[-1].text, line.text
+    full = margins.is_full(above, line)
     ends_in, starts_in = above.spans[-1].style, line.spans[0].style
-    same_style = (ends_in.bold, ends_in.italic) == (starts_in.bold, starts_in.italic)
-    if text[0].islower() and not _ADDRESS.match(text):
-        return full or (same_style and not _FINISHED.search(before) and len(before.split()) > 4)
+    same_face = (ends_in.bold, ends_in.italic) == (starts_in.bold, starts_in.italic)
+    if _breaks_a_date(before, text) or text[0] in "|&，。、；）)":
+        return True
     if _UNFINISHED.search(before):
-        return full or (same_style and len(before) > 24)
-    if whole.marker and abs(line.left - whole.left) < 2 and whole.left > 0:
-        # Under a bullet's text, and not under its mark.
-        return full and (same_style or not _FINISHED.search(before))
-    if not (full and same_style) or ends_in.color != starts_in.color:
+        return full or (same_face and len(before) > 24)
+    if _opens_something(text):
         return False
+    if text.split()[0].islower() and text[0].islower() and not ADDRESS.match(text):
+        is_open = same_face and not _FINISHED.search(before)
+        return full or (is_open and (bool(whole.marker) or len(before.split()) > 4))
+    if not full or margins.parts_paragraphs(above, line):
+        return False
+    if whole.marker and whole.left and abs(line.left - whole.left) < 2:
+        # It hangs under a bullet's text.
+        return same_face or not _FINISHED.search(before)
+    return same_face and ends_in.color == starts_in.color and _is_one_text(whole, line)
+
+
+def _is_one_text(whole: SourceLine, line: SourceLine) -> bool:
+    """Of two lines in one style, the first of them full, whether they are more than neighbours."""
+    before, text = whole.cells[-1].text, line.text
     if _FINISHED.search(before):
-        return not whole.marker and not has_chinese(before) and _runs_on(before)
-    if (dates := locate_period(before)) and dates.is_range and not is_prose(before):
+        has_several_sentences = ". " in before or (has_chinese(before) and "。" in before[:-1])
+        return has_several_sentences and not whole.marker
+    is_list = sum(map(before.count, ",、•·|")) > 2 and not locate_period(before)
+    if whole.marker or is_list or is_prose(before):
+        return True
+    if _ends_with_date(before):
         return False
-    return bool(whole.marker) or is_prose(before) or before.count(",") + before.count("、") > 2
+    # A name that is too long for a narrow column has one cue between its two halves.
+    last_part = re.split(r"[|,·]", before)[-1]
+    first, second = field_cues(last_part), field_cues(re.split(r"[|,·]", text)[0])
+    if (first and second) or is_prose(text) or (is_place(text) and "," in text):
+        return False
+    return bool(first or second or line.style.bold) and not locate_period(text[:12])
 
 
-def _runs_on(text: str) -> bool:
-    """Whether it is a paragraph of several sentences, and not one of a list of them."""
-    return ". " in text
+def _ends_with_date(text: str) -> bool:
+    return any(mention.end >= len(text) - 1 for mention in find_periods(text))
+
+
+def _breaks_a_date(before: str, text: str) -> bool:
+    """Whether a range of dates begins on one line and ends on the next."""
+    tail = before[-30:]
+    if _ends_with_date(tail) and (next_date := locate_period(text)) and next_date.start == 0:
+        return bool(_UNFINISHED.search(tail)) and not next_date.is_range
+    mentions = find_periods(f"{tail} {text[:30]}")
+    return any(each.is_range and each.start < len(tail) < each.end for each in mentions)
 
 
 def _opens_something(text: str) -> bool:
     dates = locate_period(text)
-    if dates and dates.is_range and not is_prose(text):
+    if dates and dates.is_range and not is_prose(text) and dates.start < 2:
         return True
-    labelled = _OWN_LABEL.match(text) and not text[0].islower()
-    return bool(labelled) and (
-        not has_chinese(text) or bool(split_label(text, "entry")[0]) or len(text.split("：")[0]) < 7
-    )
+    return _OWN_LABEL.match(text) is not None

@@ -1,0 +1,1 @@
+"""Made-up resumes with known truth, in many layouts and formats."""

@@ -1,0 +1,61 @@
+"""Making one line of two, so that words are neither glued nor split."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+
+from tailorbird_parser.reading.source import Cell, SourceLine, Span
+from tailorbird_parser.structure.lexicon import cue, words_of
+
+WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
+ADDRESS = re.compile(r"\S+@\S*|(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,4}(?:/\S*|$)")
+_HYPHENS = ("-", "\u00ad")
+
+
+def join_lines(
+    first: SourceLine, second: SourceLine, words: Counter[str] | None = None
+) -> SourceLine:
+    """`words` are the document's, to tell a hyphen from a broken word."""
+    cells = [*first.cells[:-1], join_cells(first.cells[-1], second.cells[0], words)]
+    return replace(
+        first,
+        cells=cells + second.cells[1:],
+        bottom=second.bottom,
+        ruled=first.ruled or second.ruled,
+        confidence=min(first.confidence, second.confidence),
+    )
+
+
+def join_cells(first: Cell, second: Cell, words: Counter[str] | None = None) -> Cell:
+    *spans, last = first.spans
+    ending = last.text.rstrip()
+    if ending.endswith(_HYPHENS) and first.text[-2:-1].isalpha():
+        is_broken = _is_broken_word(first.text, second.text, words or Counter())
+        ending = ending[:-1] + ("" if is_broken else "-")
+    elif _needs_space(first.text, second.text):
+        ending += " "
+    return Cell(
+        [*spans, Span(ending, last.style), *second.spans],
+        first.left,
+        max(first.right, second.right),
+        first.anchors + second.anchors,
+        first.links + [link for link in second.links if link not in first.links],
+    )
+
+
+def _needs_space(text: str, following: str) -> bool:
+    if WIDE.match(text[-1]) or WIDE.match(following):
+        return False
+    last_word = text.split()[-1]
+    breaks_address = ADDRESS.fullmatch(last_word) and last_word[-1] in "/@"
+    return not (breaks_address or (last_word[:-1].isdigit() and last_word[-1] == "-"))
+
+
+def _is_broken_word(text: str, following: str, words: Counter[str]) -> bool:
+    if not following[0].islower():
+        return False
+    head, tail = "".join(words_of(text[-40:])[-1:]), "".join(words_of(following)[:1])
+    if words[head + tail]:
+        return True
+    both_stand_alone = words[head] > 1 and words[tail] > 1
+    return not (head in cue("hyphenated") or both_stand_alone)
