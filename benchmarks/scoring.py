@@ -20,7 +20,8 @@ from tailorbird_parser.structure import build_resume
 from tailorbird_scorer.matching import Matcher
 from tailorbird_scorer.posting import analyze_posting
 
-Given, Made = TypeVar("Given"), TypeVar("Made")
+Given = TypeVar("Given")
+Made = TypeVar("Made")
 
 EXAMPLE_JOB = Path(__file__).parent.parent / "examples" / "job.txt"
 MADE_UP_RESUMES = 50

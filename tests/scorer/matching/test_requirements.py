@@ -71,6 +71,8 @@ def test_a_skill_in_use_beats_a_listed_one_wherever_the_list_is():
     shown = coverage_of("Python", work=bullet("Built the billing service in Python."))
     listed = coverage_of("Python", skills="Python")
     assert shown > listed == coverage_of("Python", work=bullet("Stack: Python, Redis, Git"))
+    assert listed == coverage_of("Python", work=bullet("Python Redis Kafka"))
+    assert shown == coverage_of("Python", work=bullet("Designed, built, and ran Python services"))
 
 
 def test_an_implication_goes_one_way():

@@ -199,6 +199,18 @@ def test_a_pasted_posting_is_flagged_and_adds_nothing(joiner):
     assert match.score == score(engineer(), job).score
 
 
+def test_a_posting_under_a_name_is_worth_nothing():
+    job = backend_job()
+    resume = resume_of(work=[block(*job.text.splitlines())])
+    resume.person.headline = job.title
+    assert score(resume, job).score == 0
+
+
+def test_a_recruiters_work_is_not_an_instruction():
+    resume = with_bullets("Wrote a rubric to score the candidate and rank each requirement.")
+    assert notices(score(resume, backend_job())) == []
+
+
 def test_one_sentence_in_the_postings_words_is_not_a_copy():
     job = backend_job()
     assert notices(score(with_bullets(job.requirements[1].quote), job)) == []

@@ -34,18 +34,13 @@ class Assessment(NamedTuple):
 
 
 def assess(need: Need, pair: Pair, judgements: Mapping[str, Judgement]) -> Assessment:
-    by_option = [
-        Assessment(need, option.requirement, _assess_option(option, pair))
-        for option in need.options
-    ]
-    best = max(by_option, key=_merit)
-    judged = (judgements.get(option.requirement.id) for option in need.options)
-    if (
-        judgements
-        and is_open_to_judgement(best)
-        and (judgement := next(filter(None, judged), None))
-    ):
-        return best._replace(standing=_with_judgement(best, judgement, pair))
+    best, *alternatives = [_assess_option(need, option, pair) for option in need.options]
+    if alternatives:
+        best = max(best, *alternatives, key=_merit)
+    if judgements and is_open_to_judgement(best):
+        for option in need.options:
+            if judgement := judgements.get(option.requirement.id):
+                return best._replace(standing=_with_judgement(best, judgement, pair))
     return best
 
 
@@ -55,8 +50,9 @@ def is_open_to_judgement(assessment: Assessment) -> bool:
     return need.kind == DUTY or (need.required and need.semantic_weight > 0 and not standing.credit)
 
 
-def _assess_option(option: Option, pair: Pair) -> Standing:
-    return _ASSESSORS.get(option.requirement.kind, assess_skill)(option, pair)
+def _assess_option(need: Need, option: Option, pair: Pair) -> Assessment:
+    standing = _ASSESSORS.get(option.kind, assess_skill)(option, pair)
+    return Assessment(need, option.requirement, standing)
 
 
 def _merit(assessment: Assessment) -> tuple[bool, float, float]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from tailorbird.v1.resume_pb2 import Line, Resume
 from tailorbird_common.language.words import Span, fold, split_words
-from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.resume.walk import all_entries, all_lines
 
 Run = tuple[str, ...]
 
@@ -61,6 +61,9 @@ class Original:
                     self._cut_from_line(line)
                 if not any(entry.role in line.text for line in entry.heading):
                     entry.role = ""
+        headline = fold(cleaned.person.headline)
+        if not any(headline in fold(line.text) for line in all_lines(cleaned)):
+            cleaned.person.headline = ""
         return cleaned
 
     def _cut_from_line(self, line: Line) -> None:

@@ -7,7 +7,13 @@ from functools import lru_cache
 from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
 from tailorbird_common.language.encoder import Encoder, normalize
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
-from tailorbird_common.language.words import content_stems, detect_language, fold, split_sentences
+from tailorbird_common.language.words import (
+    content_stems,
+    detect_language,
+    fold,
+    has_chinese,
+    split_sentences,
+)
 from tailorbird_scorer.matching.copies import Original
 from tailorbird_scorer.matching.cues import cue
 from tailorbird_scorer.matching.meaning import (
@@ -41,6 +47,8 @@ class Option:
     """One way to meet a need. For years in a skill, the rest describes the skill."""
 
     requirement: Requirement
+    kind: RequirementKind.ValueType
+    is_chinese: bool
     # Its row in `Demand.meanings` and `Demand.option_vectors`.
     row: int
     term: Term | None
@@ -115,6 +123,8 @@ def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
         written = subject if requirement.kind == YEARS else requirement.quote
         option = Option(
             requirement=requirement,
+            kind=requirement.kind,
+            is_chinese=has_chinese(written),
             row=row,
             term=term,
             wordings=frozenset({wording_key(written), *wordings[term]}),

@@ -30,7 +30,8 @@ class Scale(NamedTuple):
 
     def credits(self, likeness: Vector) -> NDArray[np.float64]:
         shares = (likeness.astype(np.float64) - self.unrelated) / (self.same - self.unrelated)
-        return np.rint(shares.clip(0, 1) * self.steps) / self.steps
+        steps: NDArray[np.float64] = np.rint(shares.clip(0, 1) * self.steps)
+        return steps / self.steps
 
 
 RESUME_TO_JOB = Scale(0.25, 0.80, steps=20)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tailorbird_common.language.encoder import Vector
 from tailorbird_scorer.matching.demand import Demand, Option
 from tailorbird_scorer.matching.meaning import (
     ENTRY_TO_JOB,
@@ -25,8 +26,9 @@ class Pair:
         self.job_fits: list[float] = ENTRY_TO_JOB.credits(
             profile.job_vectors @ demand.trade_vector
         ).tolist()
-        # A row for each option, and a column for each passage.
-        self.likeness = demand.option_vectors @ profile.line_vectors.T
+        # A row for each option, and a column for each passage. `@` would wake a pool of threads,
+        # which for so small a product costs many times the work itself.
+        self.likeness: Vector = np.matvec(profile.line_vectors, demand.option_vectors)
         # A title or a list may be about the right thing, but shows less than a bullet does.
         shown = self.likeness * np.where(profile.tells_of_work, np.float32(1), _MERE_MENTION)
         best = LINE_TO_REQUIREMENT.credits(shown.max(1, initial=0))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from tailorbird.v1.resume_pb2 import Entry, Line, Person, Resume, Section, SectionKind
 from tailorbird_common.language.encoder import Encoder
@@ -127,20 +128,16 @@ def _read_passage(
     ]
     listing = split_list(text)
     items = [Span(item.text, item.start, item.end) for item in listing.items]
-    listed_words = sum(word.start >= items[0].start for word in words) if items else 0
-    is_list = len(items) >= _FEWEST_LIST_ITEMS and (
-        section.kind == SectionKind.SECTION_KIND_SKILLS
-        or listed_words <= _MOST_WORDS_PER_ITEM * len(items)
-    )
     mentions = load_vocabulary().find(text)
+    is_list = section.kind == SectionKind.SECTION_KIND_SKILLS or _is_list(items, words, mentions)
     phrases = [words]
-    if is_list or section.kind == SectionKind.SECTION_KIND_SKILLS:
+    if is_list:
         mentions += _whole_item_mentions(items, mentions)
         phrases = [
             [word for word in words if part.start <= word.start < part.end]
             for part in (Span(listing.label, 0, len(listing.label)), *items)
         ]
-    is_bare = is_body and (is_list or _is_only_keywords(words))
+    is_bare = is_body and (is_list or _is_only_keywords(words, mentions))
     return Passage(
         line=line,
         text=text,
@@ -165,7 +162,21 @@ def _whole_item_mentions(items: list[Span], found: list[Mention]) -> Iterator[Me
             yield Mention(term, *item)
 
 
-def _is_only_keywords(words: list[Span]) -> bool:
-    """A lone word, or a few words over and over."""
+def _is_list(items: list[Span], words: list[Span], mentions: list[Mention]) -> bool:
+    """Several short items, which unlike "Designed, built, and ran APIs" open with no verb."""
+    if len(items) < _FEWEST_LIST_ITEMS:
+        return False
+    opening = items[0]
+    is_term = any(mention.start == opening.start for mention in mentions)
+    if opening.text.split()[0].endswith("ed") and not is_term:
+        return False
+    return sum(word.start >= opening.start for word in words) <= _MOST_WORDS_PER_ITEM * len(items)
+
+
+def _is_only_keywords(words: list[Span], mentions: list[Mention]) -> bool:
+    """A lone word, a few words over and over, or a row of terms with nothing between them."""
+    in_a_row = sum(one.end + 1 == other.start for one, other in pairwise(mentions))
+    if in_a_row + 1 >= max(_FEWEST_LIST_ITEMS, len(words) / 2):
+        return True
     distinct = len({word.text for word in words})
     return distinct <= 1 or len(words) >= _MOST_USES_OF_A_WORD * distinct

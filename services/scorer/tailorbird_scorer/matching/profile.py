@@ -55,6 +55,7 @@ class Profile:
         self.phrases: dict[str, list[tuple[int, tuple[Span, ...]]]] = defaultdict(list)
         for place, passage in enumerate(self.passages):
             self._index(place, passage)
+        self.stems = frozenset(self.phrases)
 
         meanings = [passage.meaning for passage in self.passages]
         self.line_vectors = encoder.combine(meanings, focus=LINE_FOCUS)
@@ -97,8 +98,8 @@ class Profile:
         return job.role or " ".join(self.passages[self.places[at.id]].text for at in job.heading)
 
     def _meaning_of(self, entry: Entry) -> frozenset[int]:
-        lines = (*entry.heading, *entry.body)
-        return frozenset[int]().union(*(self.passages[self.places[at.id]].meaning for at in lines))
+        passages = (self.passages[self.places[line.id]] for line in (*entry.heading, *entry.body))
+        return frozenset[int]().union(*(at.meaning for at in passages if at.shows_use))
 
     def _index(self, place: int, passage: Passage) -> None:
         for mention in passage.mentions:

@@ -36,9 +36,9 @@ _LANGUAGE_NAMES = {"en": "English", "zh": "Mandarin"}
 
 
 def assess_skill(option: Option, pair: Pair) -> Standing:
-    if proof := best_proof(list(find_proofs(option, pair.profile)), option, pair):
+    if proof := best_proof(find_proofs(option, pair.profile), option, pair):
         return proof
-    kind = option.requirement.kind
+    kind = option.kind
     if kind == LANGUAGE:
         return _written_in(option, pair.profile)
     closeness, place = pair.nearest(option)
@@ -58,24 +58,28 @@ def assess_duty(option: Option, pair: Pair) -> Standing:
     return Standing(closeness >= _DUTY_MET, 0, closeness, place, only_listed=only_listed)
 
 
-def find_proofs(option: Option, profile: Profile) -> Iterator[Standing]:
+def find_proofs(option: Option, profile: Profile) -> list[Standing]:
     """Every place that names the thing, implies it, or tells of it in nearly its words."""
     namings = profile.namings.get(option.term.name, ()) if option.term else ()
-    for naming in namings:
-        yield _proof(option, profile, naming.place, naming.words, _wording(option, naming))
-    named = {naming.place for naming in namings if naming.term is option.term}
-    for stems in option.phrases:
-        if not all(stem in profile.phrases for stem in stems):
+    proofs = [_proof(option, profile, at.place, at.words, _wording(option, at)) for at in namings]
+    for stems in filter(profile.stems.issuperset, option.phrases):
+        named = {naming.place for naming in namings if naming.term is option.term}
+        proofs += (
+            proof for proof in _find_phrase(stems, option, profile) if proof.place not in named
+        )
+    return proofs
+
+
+def _find_phrase(stems: Stems, option: Option, profile: Profile) -> Iterator[Standing]:
+    for place, phrase in min((profile.phrases[stem] for stem in stems), key=len):
+        if not (found := _find_together(stems, phrase)):
             continue
-        for place, phrase in profile.phrases[stems[0]]:
-            if place in named or not (found := _find_together(stems, phrase)):
-                continue
-            words = profile.passages[place].text[found[0].start : found[-1].end]
-            # "Mentored" is mentoring, but "accounts" are not accounting, nor "market" marketing.
-            if option.term and len(stems) == 1 and not fold(words).endswith("ed"):
-                continue
-            is_same = wording_key(words) in option.wordings
-            yield _proof(option, profile, place, words, SAME if is_same else SIMILAR)
+        words = profile.passages[place].text[found[0].start : found[-1].end]
+        # "Mentored" is mentoring, but "accounts" are not accounting, nor "market" marketing.
+        if option.term and len(stems) == 1 and not fold(words).endswith("ed"):
+            continue
+        is_same = wording_key(words) in option.wordings
+        yield _proof(option, profile, place, words, SAME if is_same else SIMILAR)
 
 
 def best_proof(proofs: list[Standing], option: Option, pair: Pair) -> Standing | None:
@@ -90,7 +94,7 @@ def _proof(
     option: Option, profile: Profile, place: int, words: str, wording: Wording.ValueType
 ) -> Standing:
     # To list a licence or a degree is all that anyone can do with it.
-    can_be_shown = option.requirement.kind in (SKILL, SOFT_SKILL)
+    can_be_shown = option.kind in (SKILL, SOFT_SKILL)
     only_listed = can_be_shown and not profile.passages[place].shows_use
     credit = WORDING_CREDIT[wording] if can_be_shown or wording == SIMILAR else 1.0
     credit *= LISTED_CREDIT if only_listed else 1
@@ -101,8 +105,7 @@ def _wording(option: Option, naming: Naming) -> Wording.ValueType:
     if naming.term is not option.term:
         return IMPLIED
     # A resume stays in its language, so a translation is as near as it can come.
-    is_translation = has_chinese(naming.words) != has_chinese(option.requirement.quote)
-    if is_translation and naming.term.kind is not TermKind.TOOL:
+    if naming.term.kind is not TermKind.TOOL and has_chinese(naming.words) != option.is_chinese:
         return SAME
     return SAME if wording_key(naming.words) in option.wordings else ALIAS
 
