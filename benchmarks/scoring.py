@@ -1,6 +1,7 @@
 """How fast pairs are scored: python -m benchmarks.scoring [--resumes FILE...] [--jobs FILE...]
 
-With no files, it scores made-up resumes in both languages against the example posting.
+With no files, it scores made-up resumes in both languages against the example posting. Given
+files of several trades, named like chef_1.pdf and chef_2.txt, it also says how well they rank.
 """
 
 import argparse
@@ -10,6 +11,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from itertools import cycle, islice, product
 from pathlib import Path
+from statistics import mean, median
 from typing import TypeVar
 
 from benchmarks.resumes.samples import make_sample
@@ -43,6 +45,26 @@ def made_up_resumes() -> list[File]:
         ]
 
 
+def print_ranking(scores: dict[Path, dict[Path, float]]) -> None:
+    """From each job's scores by resume: how often its own trade outscores another."""
+    areas, all_own, all_others = [], [], []
+    for job, by_resume in scores.items():
+        own = [score for resume, score in by_resume.items() if trade(resume) == trade(job)]
+        others = [score for resume, score in by_resume.items() if trade(resume) != trade(job)]
+        if own and others:
+            areas.append(mean((a > b) + (a == b) / 2 for a, b in product(own, others)))
+            all_own += own
+            all_others += others
+    if areas:
+        print(f"ranking AUC         {mean(areas):8.3f}")
+        print(f"median, own trade   {median(all_own):8.0f}")
+        print(f"median, others      {median(all_others):8.0f}")
+
+
+def trade(path: Path) -> str:
+    return path.stem.partition("_")[0]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resumes", type=Path, nargs="+", default=[])
@@ -62,6 +84,13 @@ def main() -> None:
     print(f"preparing a resume  {1000 * per_resume:8.1f} ms")
     print(f"preparing a job     {1000 * per_job:8.1f} ms")
     print(f"scoring             {1 / per_pair:8,.0f} pairs a second")
+    named = dict(zip(options.resumes, profiles, strict=False))
+    print_ranking(
+        {
+            job: {path: matcher.score(profile, demand).score for path, profile in named.items()}
+            for job, demand in zip(options.jobs, demands, strict=True)
+        }
+    )
 
 
 if __name__ == "__main__":
