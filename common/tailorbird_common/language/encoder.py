@@ -95,7 +95,7 @@ class Encoder:
 def normalize(vectors: Vector) -> Vector:
     """The same directions at length 1. A vector of zeros stays as it is."""
     lengths: Vector = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, np.float32(1e-9))
+    return np.asarray(vectors / np.maximum(lengths, 1e-9), np.float32)
 
 
 @cache
