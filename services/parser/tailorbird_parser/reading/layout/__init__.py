@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from tailorbird.v1.resume_pb2 import Anchor
-from tailorbird_parser.reading.layout.boxes import Box, Page, Rect, merge_by_height
+from tailorbird_parser.reading.layout.boxes import Box, Page, Rect, is_date, merge_by_height
 from tailorbird_parser.reading.layout.columns import Block, find_blocks
-from tailorbird_parser.reading.layout.cues import mark_cues
 from tailorbird_parser.reading.layout.margins import take_margins
 from tailorbird_parser.reading.layout.rows import read_rows
+from tailorbird_parser.reading.layout.titles import mark_titles, mend_titles
 from tailorbird_parser.reading.marks import find_marker
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceDocument, SourceLine
@@ -42,7 +42,9 @@ def order_boxes(
     ranks = {box: rank for rank, box in enumerate(settled)}
     for box in boxes:
         box.text = box.line.text
-    mark_cues(boxes)
+        box.is_date = is_date(box.text)
+    boxes = mend_titles(boxes)
+    mark_titles(boxes)
     blocks = find_blocks(boxes)
     edges = _column_edges(blocks)
     lines: list[SourceLine] = []

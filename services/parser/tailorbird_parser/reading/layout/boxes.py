@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import NamedTuple
 
+from tailorbird_common.language.dates import find_periods
 from tailorbird_parser.reading.marks import is_cjk, is_marker
 from tailorbird_parser.reading.source import SourceLine, Span, Style
 from tailorbird_parser.reading.typed import tidy_spans
@@ -14,7 +15,7 @@ from tailorbird_parser.reading.typed import tidy_spans
 ASCENT = 0.8  # The share of a line's height that is above its baseline.
 # Distances are in ems, the size of the text.
 _MARKER_REACH = 3.5
-_SPACE = 0.12
+_SPACE = 0.15
 
 
 class Rect(NamedTuple):
@@ -98,6 +99,15 @@ class Box:
         self.right = max(self.right, other.right)
         self.style, self.text = self.line.style, self.line.text
 
+    def take_in(self, others: Sequence["Box"], text: str) -> None:
+        """Become the whole of a phrase that was wrapped onto the others."""
+        for other in others:
+            self.extend(other, spaced=False)
+        self.line.cells[0].spans, self.text = [Span(text, self.style)], text
+
+
+Row = list[Box]
+
 
 @dataclass(slots=True)
 class Page:
@@ -109,9 +119,24 @@ class Page:
     borders: list[Rect] = field(default_factory=list)
 
 
-def group_rows(boxes: Iterable[Box]) -> list[list[Box]]:
+def is_date(text: str) -> bool:
+    """Whether the text is a date or a period, and little else."""
+    if len(text) > 50 or not any(map(str.isdigit, text)):
+        return False
+    return sum(found.end - found.start for found in find_periods(text)) >= 0.45 * len(text)
+
+
+def unwrapped_text(boxes: Sequence[Box]) -> str:
+    text = boxes[0].text
+    for box in boxes[1:]:
+        rest = f"{box.line.marker} {box.text}".lstrip()
+        text += rest if is_cjk(text[-1]) or is_cjk(rest[0]) else f" {rest}"
+    return text
+
+
+def group_rows(boxes: Iterable[Box]) -> list[Row]:
     """Rows from top to bottom, each from left to right."""
-    rows: list[list[Box]] = []
+    rows: list[Row] = []
     for box in sorted(boxes, key=lambda box: box.middle):
         if rows and _fits(box, rows[-1]):
             rows[-1].append(box)
@@ -120,11 +145,11 @@ def group_rows(boxes: Iterable[Box]) -> list[list[Box]]:
     return [sorted(row, key=lambda box: box.left) for row in rows]
 
 
-def _fits(box: Box, row: list[Box]) -> bool:
+def _fits(box: Box, row: Row) -> bool:
     return box.is_level_with(row[0]) and all(box.overlap(each) < box.size for each in row[-20:])
 
 
-def merge_by_height(settled: Sequence[Box], rows: Sequence[list[Box]]) -> list[list[Box]]:
+def merge_by_height(settled: Sequence[Box], rows: Sequence[Row]) -> list[Row]:
     """Put the rows in among boxes that must keep their order."""
     reached = list(accumulate((box.bottom for box in settled), max))
     places = [(bisect_left(reached, row[0].middle), 0, row) for row in rows]
@@ -158,6 +183,5 @@ def _absorb(before: Box, box: Box, reach: float) -> bool:
         return True  # Drawn twice, for a shadow or for bold.
     if not -0.5 < gap < reach or box.line.marker or is_marker(box.line.text):
         return False
-    is_chinese = is_cjk(text[-1]) or is_cjk(box.line.text[0])
-    before.extend(box, spaced=gap > (0.3 if is_chinese else _SPACE))
+    before.extend(box, spaced=gap > _SPACE)
     return True

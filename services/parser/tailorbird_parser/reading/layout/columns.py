@@ -10,9 +10,7 @@ from dataclasses import dataclass
 from itertools import count, groupby, pairwise
 from statistics import median
 
-from tailorbird_parser.reading.layout.boxes import Box, group_rows
-
-Row = list[Box]
+from tailorbird_parser.reading.layout.boxes import Box, Row, group_rows
 
 _CLEARANCE = 3.0  # points of white to the left of a column
 _MAX_GUTTERS = 60
@@ -92,7 +90,7 @@ def _strength(band: _Band) -> float:
     """Long bands first; then one that parts no date from its row, and runs along the titles."""
     left, right = band.left, band.right
     boxes = left + right
-    edge = min((box.left - box.size for box in right if box.is_title), default=0)
+    edge = min((title.left for title in _flush_left_titles(right)), default=0)
     strays = [box for box in right if box.right < edge]
     row_ends = {row[-1] for row in band.rows[band.start : band.end]}
     faults = (
@@ -195,15 +193,20 @@ def _holds_columns(band: _Band) -> bool:
     return _is_sidebar(left, right) or _is_sidebar(right, left)
 
 
+def _flush_left_titles(side: list[Box]) -> list[Box]:
+    return [
+        title
+        for title, below in pairwise(side)
+        if title.is_title and -2 < below.left - title.left < 2.5 * title.size
+    ]
+
+
 def _has_only_distant_titles(side: list[Box]) -> bool:
     """Whether its titles head some column further right, and not the text along this gutter."""
-    verdicts = []
-    for title, below in pairwise(side):
-        if title.is_title:
-            is_flush_left = -2 < below.left - title.left < 2.5 * title.size
-            before = sum(box.left < title.left - 4 * title.size for box in side)
-            verdicts.append(is_flush_left and before > len(side) / 2)
-    return bool(verdicts) and all(verdicts)
+    titles = _flush_left_titles(side)
+    edge = min((title.left - 4 * title.size for title in titles), default=0)
+    is_every_title = len(titles) == sum(box.is_title for box in side)
+    return is_every_title and 2 * sum(box.left < edge for box in side) > len(side)
 
 
 def _is_flush(box: Box, other: Box) -> bool:

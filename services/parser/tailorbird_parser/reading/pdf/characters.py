@@ -15,7 +15,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tailorbird_common.language.glyphs import UNREADABLE
-from tailorbird_parser.reading.marks import SOFT_HYPHEN, is_icon_font
+from tailorbird_parser.reading.marks import SOFT_HYPHEN, is_cjk, is_icon_font
 from tailorbird_parser.reading.pdf import fonts
 from tailorbird_parser.reading.pdf.frame import Frame
 from tailorbird_parser.reading.source import Style
@@ -77,7 +77,11 @@ def read_characters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Characte
                 ink = inks.at(index, drawn_by)
             last_object = drawn_by
         assert ink is not None
-        right = rights[index] - _OVERHANG_OF_F * ink.style.size if letter == "f" else rights[index]
+        right = rights[index]
+        if letter == "f":
+            right -= _OVERHANG_OF_F * ink.style.size
+        elif code > 0x2E80 and not ink.style.font and is_cjk(letter):
+            right = lefts[index] + ink.style.size  # A nameless font gives only its ink's width.
         yield Character(letter, lefts[index], right, baselines[index], ink, after, drawn_by)
         after = ""
 

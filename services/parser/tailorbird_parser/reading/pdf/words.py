@@ -21,8 +21,7 @@ from tailorbird_parser.reading.typed import tidy_spans
 _DETAIL = re.compile(r"[@/]\w{3}|\w{3}\.\w\w|\d{3}")
 _SHORTEST_SENTENCE = 40  # bytes, so that a Chinese character counts for more
 _SPACE = 0.11
-_SPACE_AMONG_REAL_ONES = 0.2
-_SPACE_IN_CHINESE = 0.3
+_CLEAR_SPACE = 0.16  # where the file has real spaces too, or the text is Chinese
 _WIDE_GAP = 0.7
 _WIDEST_JUSTIFIED_SPACE = 3.5
 
@@ -87,7 +86,7 @@ def _split_run(run: list[Character]) -> list[Word]:
     tracking = max(-0.1, inner[len(inner) // 2]) if len(inner) > 2 else 0.0
     if tracking > _WIDE_GAP:
         tracking = 0.0
-    least = _SPACE_AMONG_REAL_ONES if any(each.after == " " for each in run[1:]) else _SPACE
+    least = _CLEAR_SPACE if any(each.after == " " for each in run[1:]) else _SPACE
     spread = 1 + 4 * max(tracking, 0)  # The wider the letters are spaced, the less evenly.
     words = [Word([run[0]], None)]
     for gap, character in zip(gaps, run[1:], strict=True):
@@ -104,9 +103,8 @@ def _split_run(run: list[Character]) -> list[Word]:
 def _is_break(last: Character, character: Character, gap: float) -> bool:
     if character.after == " ":
         return True
-    chinese = is_cjk(last.text) + is_cjk(character.text)
-    if chinese:
-        return gap > (_SPACE_IN_CHINESE if chinese == 1 else _SPACE_AMONG_REAL_ONES)
+    if is_cjk(last.text) or is_cjk(character.text):
+        return gap > _CLEAR_SPACE
     return gap > (_SPACE / 2 if character.after else _SPACE)
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from tailorbird_parser.reading.layout.boxes import Box
+from tailorbird_parser.reading.layout.boxes import Box, is_date
 from tailorbird_parser.reading.layout.columns import order_columns
-from tailorbird_parser.reading.layout.cues import is_date, is_known_title
+from tailorbird_parser.reading.layout.titles import is_known_title
 
 # The lines of each cell, by the column of the grid that it starts in.
 TableRow = dict[int, list[Box]]

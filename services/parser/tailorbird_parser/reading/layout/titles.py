@@ -1,0 +1,104 @@
+"""Finds section titles: the one piece of meaning, besides dates, that reading order needs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from tailorbird_common.language.words import has_chinese
+from tailorbird_parser.reading.layout.boxes import Box, Rect, Row, unwrapped_text
+from tailorbird_parser.reading.source import SourceLine
+from tailorbird_parser.structure.titles import title_kind
+
+_LONGEST_TITLE = 45
+_LONGEST_PIECE = 20  # of a title that is broken over lines
+_NEARBY = 12  # boxes, in order of height
+
+Look = tuple[int, bool, int, bool]
+
+
+def is_known_title(line: SourceLine) -> bool:
+    text = line.text
+    return len(text) <= _LONGEST_TITLE and not line.marker and title_kind(text) is not None
+
+
+def mend_titles(boxes: Sequence[Box]) -> list[Box]:
+    """Join titles that a narrow place has wrapped, or set one character under another."""
+    pieces = [box for box in boxes if len(box.text) <= _LONGEST_PIECE and not box.line.marker]
+    pieces.sort(key=lambda box: box.baseline)
+    absorbed: set[Box] = set()
+    for number, head in enumerate(pieces):
+        chain = [head]
+        for box in pieces[number + 1 : number + _NEARBY] if head not in absorbed else ():
+            is_next = 0.5 < (box.baseline - chain[-1].baseline) / box.size < 2
+            if is_next and box.is_aligned_with(chain[-1]) and _look(box) == _look(head):
+                chain.append(box)
+        for count in range(min(len(chain), 6 if len(head.text) < 3 else 3), 1, -1):
+            if title_kind(text := unwrapped_text(chain[:count])):
+                if has_chinese(text) and not head.text.isascii():
+                    head.baseline = (head.baseline + chain[count - 1].baseline) / 2
+                head.take_in(chain[1:count], text)
+                absorbed.update(chain[1:count])
+                break
+    return [box for box in boxes if box not in absorbed]
+
+
+def mark_titles(boxes: Sequence[Box]) -> None:
+    """A title is a known one, or looks and stands as known ones do."""
+    alike: defaultdict[Look, list[Box]] = defaultdict(list)
+    for box in boxes:
+        box.is_title = is_known_title(box.line)
+        alike[_look(box)].append(box)
+    known = [box for box in boxes if box.is_title]
+    main_looks = {_look(box) for box in known if title_kind(box.text) in ("work", "education")}
+    # The headline under a name often looks like a title.
+    first_top = min((box.top for box in known), default=0)
+    for look, group in alike.items():
+        titles = [box for box in group if box.is_title]
+        share = len(titles) / len(group)
+        for box in group:
+            if main_looks and look not in main_looks and share < 1 / 3:
+                box.is_title = False  # Such as "Languages", as a label in a list of skills.
+            elif len(titles) > 1 and box.bottom > first_top:
+                box.is_title |= _stands_like(box, titles, share)
+            box.is_main_title = box.is_title and look in main_looks
+
+
+def _stands_like(box: Box, titles: Sequence[Box], share_known: float) -> bool:
+    if len(box.text) > _LONGEST_TITLE or box.is_date or box.line.marker:
+        return False
+    return share_known >= 2 / 3 or (share_known >= 1 / 3 and any(map(box.is_aligned_with, titles)))
+
+
+def _look(box: Box) -> Look:
+    is_capitals = box.text.isupper() and not has_chinese(box.text)
+    return round(2 * box.size), box.style.bold, box.style.color, is_capitals
+
+
+def put_titles_first(rows: list[Row], borders: Sequence[Rect]) -> Iterator[Row]:
+    """A title in the gutter becomes a line of its own, above all that it stands beside."""
+    for number, row in enumerate(rows):
+        if row[0].is_title:
+            title, home = row[0], number
+            top = _top_of_cell(title, borders)
+            while home and rows[home - 1] and _is_beside(rows[home - 1][0], title, top):
+                home -= 1
+            if home < number:
+                title.baseline, title.is_main_title = rows[home][0].baseline, True
+                rows[home].insert(0, row.pop(0))
+    for row in filter(None, rows):
+        # A second title in the row is the first one's translation.
+        if len(row) > 1 and row[0].is_main_title and not row[1].is_title:
+            yield [row.pop(0)]
+        yield row
+
+
+def _is_beside(box: Box, title: Box, top: float) -> bool:
+    return box.left > title.right and box.bottom > top
+
+
+def _top_of_cell(title: Box, borders: Sequence[Rect]) -> float:
+    """A form centres a title in its table cell. Elsewhere it is the title's own top."""
+    levels = [border.top for border in borders if title.overlap(border) > 0]
+    top = max((level for level in levels if level < title.middle), default=title.top)
+    bottom = min((level for level in levels if level > title.middle), default=title.bottom)
+    is_centred = abs((top + bottom) / 2 - title.middle) < 2 * title.size
+    return min(top, title.top) if is_centred else title.top
