@@ -13,6 +13,8 @@ from tailorbird.v1.resume_pb2 import Entry, Line, Period, Person, Resume, Sectio
 from tailorbird.v1.rewriter_pb2 import RenderRequest
 from tailorbird_common.docx_anchors import walk_paragraphs
 from tailorbird_common.resume.walk import all_entries, all_lines
+from tailorbird_parser.reading import read_file
+from tailorbird_parser.structure import build_resume
 from tailorbird_rewriter.export import render
 
 FORMATS = ["docx", "pdf", "markdown", "text", "json"]
@@ -129,3 +131,11 @@ def reorder(resume, *words):
 def leave_out(resume, words):
     entry, line = find(resume, words)
     return _edit(EditKind.EDIT_KIND_LEAVE_OUT, entry.id, line_id=line.id, before=line.text)
+
+
+def parse(content, name="resume"):
+    return build_resume(read_file(File(name=name, content=content)))
+
+
+def body_lines(resume):
+    return [line.text for _, entry in all_entries(resume) for line in entry.body]

@@ -24,6 +24,7 @@ from tailorbird_rewriter.export.outline import BULLET, Block, Role, Span, outlin
 from tailorbird_rewriter.export.theme import Look
 from tailorbird_rewriter.export.word.elements import element, text_nodes, twips
 from tailorbird_rewriter.export.word.ruler import Ruler
+from tailorbird_rewriter.export.word.wrapping import find_font, text_width
 
 _TEMPLATES = Path(__file__).parent / "templates"
 _PARTS = (
@@ -42,6 +43,7 @@ _STYLES = {
     Role.PARAGRAPH: "Normal",
 }
 _LONGEST_PROPERTY = 255
+_LEAST_GAP = 12  # points
 
 
 def write_new_docx(original: Resume, tailored: Resume, look: Look) -> tuple[bytes, list[Notice]]:
@@ -128,19 +130,28 @@ def _paragraph_format(block: Block, previous: Block, look: Look) -> Element:
     style = "NumberedItem" if block.marker not in ("", BULLET) else _STYLES[block.role]
     properties = element("pPr", element("pStyle", val=style))
     if block.is_spread:
-        properties.append(_spread_tabs(len(block.cells), look))
+        properties.extend(_spread_tabs(block, look))
     if block.opens_entry and previous.role != Role.TITLE:
         properties.append(element("spacing", before=twips(look.theme.space_above_entry)))
     return properties
 
 
-def _spread_tabs(cells: int, look: Look) -> Element:
-    width = look.paper.width - 2 * look.theme.margin
+def _spread_tabs(block: Block, look: Look) -> list[Element]:
+    """Stops that leave equal gaps between the cells. Crowded cells just follow each other."""
+    theme = look.theme
+    room, font = look.paper.width - 2 * theme.margin, find_font(theme.word_font)
+    texts = ("".join(span.text for span in cell) for cell in block.cells)
+    widths = [text_width(text, font.width) * theme.text_size for text in texts]
+    gap = (room - sum(widths)) / (len(widths) - 1)
+    if gap < _LEAST_GAP:
+        return []
     inner = [
-        element("tab", val="center", pos=twips(width * place / (cells - 1)))
-        for place in range(1, cells - 1)
+        element(
+            "tab", val="center", pos=twips(sum(widths[:place]) + place * gap + widths[place] / 2)
+        )
+        for place in range(1, len(widths) - 1)
     ]
-    return element("tabs", *inner, element("tab", val="right", pos=twips(width)))
+    return [element("tabs", *inner, element("tab", val="right", pos=twips(room)))]
 
 
 def _runs(block: Block, part: DocumentPart) -> list[Element]:

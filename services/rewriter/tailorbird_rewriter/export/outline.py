@@ -14,6 +14,7 @@ BULLET = "•"
 
 # What may stand before the dates at the end of a heading. Set flush right, they need none of it.
 _DIVIDERS = " |｜·•,，–—-"
+_GAP_BY_DIVIDER = re.compile(r"\t(?=[|｜·•])|(?<=[|｜·•])\t")
 _SAFE_ADDRESS = re.compile(r"(?:https?://|mailto:|tel:)\S", re.IGNORECASE)
 _SCHEME = re.compile(r"[a-z][a-z+-]*:(?!\d)", re.IGNORECASE)
 
@@ -64,20 +65,17 @@ def outline(resume: Resume, *, dates_flush_right: bool = False) -> list[Block]:
     return [block for block in blocks if block.cells]
 
 
-def shows_address(span: Span) -> bool:
-    """Whether a link's label is its address, so that a reader of plain text needs no more."""
-    address = span.url.casefold().rstrip("/").removeprefix("mailto:").removeprefix("tel:")
-    label = span.text.casefold().strip().rstrip("/")
-    return address in (
-        f"{scheme}{host}{label}" for scheme in ("", "http://", "https://") for host in ("", "www.")
-    )
-
-
 def _header(resume: Resume) -> Iterator[Block]:
     name, headline = resume.person.name, resume.person.headline
     name_line = next((line for line in resume.header if name and name in line.text), None)
-    for line in resume.header:
-        if line is name_line:
+    lines = list(resume.header)
+    # A label such as "Curriculum vitae" may stand above the name, but a sidebar's details may not.
+    above = lines[: lines.index(name_line)] if name_line else []
+    with_details = {detail.line_id for detail in resume.person.details}
+    if any(line.id in with_details or (headline and headline in line.text) for line in above):
+        lines.insert(0, lines.pop(len(above)))
+    for line in lines:
+        if line == name_line:
             yield _block(Role.NAME, line, strong=name)
         elif headline and line.text.endswith(headline) and "\t" not in line.text:
             yield _block(Role.HEADLINE, line)
@@ -117,7 +115,10 @@ def _body(entry: Entry, *, has_labels: bool) -> Iterator[Block]:
 
 
 def _block(role: Role, line: Line, *, strong: str = "", opens_entry: bool = False) -> Block:
-    spans = _spans(printable(line.text), strong, list(line.links))
+    text = printable(line.text)
+    if role == Role.CONTACT:
+        text = _GAP_BY_DIVIDER.sub(" ", text)
+    spans = _spans(text, strong, list(line.links))
     cells = [list(cell) for is_gap, cell in groupby(spans, _is_gap) if not is_gap]
     cells = [cell for cell in map(_trim, cells) if cell]
     counts = any(character.isalnum() for character in line.marker.lstrip("o"))

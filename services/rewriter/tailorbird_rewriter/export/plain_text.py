@@ -1,8 +1,12 @@
 """A resume as plain text."""
 
+import re
 import unicodedata
+from itertools import groupby
 
-from tailorbird_rewriter.export.outline import BULLET, Block, Role, Span, shows_address
+from tailorbird_rewriter.export.outline import BULLET, Block, Role
+
+_PREFIX = re.compile(r"^(?:https?://|mailto:|tel:)?(?:www\.)?")
 
 
 def write_text(blocks: list[Block]) -> str:
@@ -12,7 +16,7 @@ def write_text(blocks: list[Block]) -> str:
         starts_part = block.role == Role.TITLE or (block.opens_entry and previous != Role.TITLE)
         if lines and starts_part:
             lines.append("")
-        text = "\t".join("".join(map(_with_address, cell)) for cell in block.cells)
+        text = _text(block)
         marker = "-" if block.marker == BULLET else block.marker
         lines.append(f"{marker} {text}" if marker else text)
         if block.role == Role.TITLE:
@@ -21,8 +25,26 @@ def write_text(blocks: list[Block]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _with_address(span: Span) -> str:
-    return f"{span.text} ({span.url})" if span.url and not shows_address(span) else span.text
+def _text(block: Block) -> str:
+    """An address follows its label among contact details, but never breaks into a sentence."""
+    cells, addresses = [], []
+    for cell in block.cells:
+        text = ""
+        for url, group in groupby(cell, lambda span: span.url):
+            label = "".join(span.text for span in group)
+            address = f" <{url}>" if url and not _is_address(label, url) else ""
+            text += label + address if block.role == Role.CONTACT else label
+            addresses += [] if block.role == Role.CONTACT else [address]
+        cells.append(text)
+    return "\t".join(cells) + "".join(dict.fromkeys(addresses))
+
+
+def _is_address(label: str, url: str) -> bool:
+    """Whether a link's words already tell a reader where it leads."""
+    address, words = (
+        re.sub(r"[\W_]", "", _PREFIX.sub("", text.casefold())) for text in (url, label)
+    )
+    return address == words or (url.startswith("tel:") and address.endswith(words))
 
 
 def _width(text: str) -> int:

@@ -28,7 +28,7 @@ def edit_docx(
     ruler = Ruler(document)
     plan = Plan(ruler, resume, edits)
     notices = plan.notices + added_pages(ruler.pages(), plan.pages(), estimated=True)
-    plan.write(TrackingPen(document) if track else Pen())
+    plan.write(TrackingPen(document) if track else Pen(document))
     content = io.BytesIO()
     document.save(content)
     return content.getvalue(), notices

@@ -14,6 +14,7 @@ from tailorbird_rewriter.export.own_docx.editor import (
     spell_like,
 )
 from tailorbird_rewriter.export.own_docx.places import Place, Places, Stretch
+from tailorbird_rewriter.export.word.elements import written_paragraphs
 
 _BLOCKS = (f"{W}p", f"{W}tr", f"{W}tbl", f"{W}sdt")
 _FLOATING = ("{*}anchor", f"{W}pict")
@@ -140,8 +141,8 @@ def _child_of(parent: Element, paragraph: Element) -> Element | None:
 
 
 def _is_only_text(block: Element, place: Place) -> bool:
-    written = {paragraph for paragraph in block.iter(f"{W}p") if paragraph.text.strip()}
-    return written == set(place.elements) and next(block.iter(*_FLOATING), None) is None
+    has_shapes = next(block.iter(*_FLOATING), None) is not None
+    return not has_shapes and written_paragraphs(block) == set(place.elements)
 
 
 def _in_frame_of(block: Element, model: Place, paragraph: Element) -> Element:
@@ -160,7 +161,7 @@ def _blank_before(block: Element) -> Element | None:
 
 
 def _is_blank(node: Element | None) -> bool:
-    if node is None or node.tag != f"{W}p" or node.text.strip():
+    if node is None or node.tag != f"{W}p" or written_paragraphs(node):
         return False
     return next(node.iter(f"{W}drawing", f"{W}pict", f"{W}br", f"{W}sectPr"), None) is None
 

@@ -17,7 +17,12 @@ from tailorbird_rewriter.export.own_docx.runs import (
     spell,
     without_history,
 )
-from tailorbird_rewriter.export.word.elements import element, set_alike
+from tailorbird_rewriter.export.word.elements import (
+    element,
+    set_alike,
+    switch_bullet_off,
+    written_paragraphs,
+)
 
 # A paragraph that holds one of these is emptied, never removed.
 _NOT_TEXT = (f"{W}drawing", f"{W}pict", f"{W}object", f"{W}sectPr", f"{MC}AlternateContent")
@@ -30,6 +35,7 @@ class Editor:
         self.pen = pen
         self._box_copies: dict[Element, list[Element]] = {}
         self._doomed: list[Element] = []
+        self._removed_up_to: set[tuple[str, int]] = set()
 
     def reword(self, place: Place, text: str) -> list[Element]:
         return [node for splice in reword(place, text) for node in self.splice(splice)]
@@ -88,7 +94,7 @@ class Editor:
             for _ in range(blank_lines)
         ]
         for blank in blanks:
-            Pen().unbullet(blank)
+            switch_bullet_off(blank)
         self.add_blocks(blanks, paragraph, before=False)
 
     def touch(self, stretch: Stretch) -> None:
@@ -133,10 +139,13 @@ class Editor:
             self._doomed.append(stretch.paragraph.element)
             return [stretch.paragraph.element]
         rest = stretch.text[end:]
-        if stretch.text[:start].endswith("\n"):
+        # One line break goes with it: the one before, unless that went with the line before.
+        key = stretch.paragraph.key
+        if stretch.text[:start].endswith("\n") and (key, start) not in self._removed_up_to:
             start -= 1
         elif rest.lstrip(" ").startswith("\n"):
             end += rest.index("\n") + 1
+            self._removed_up_to.add((key, end))
         return self.splice(Splice(stretch, start, end, []))
 
     def _insert(self, splice: Splice) -> list[Element]:
@@ -150,7 +159,7 @@ class Editor:
             # Where the link goes on after the new words, they stand before it.
             before = before or any(letter.look.link == link for letter in following)
             beside = link.first if before else link.last
-        beside = _outside_insertion(beside, before=before)
+        beside = _outside_insertion(beside, self.pen, before=before)
         runs = make_runs(splice.letters, inside)
         self.add_blocks(runs, beside, before=before)
         return runs
@@ -184,7 +193,7 @@ def _enclosing_link(splice: Splice) -> Link | None:
     return links.pop() if len(links) == 1 and splice.letters else None
 
 
-def _outside_insertion(run: Element, *, before: bool) -> Element:
+def _outside_insertion(run: Element, pen: Pen, *, before: bool) -> Element:
     """Revisions do not nest, so one of the user's own is parted beside the run."""
     revision = run.getparent()
     if revision.tag not in (f"{W}ins", f"{W}moveTo"):
@@ -193,6 +202,7 @@ def _outside_insertion(run: Element, *, before: bool) -> Element:
         rest = revision.makeelement(revision.tag, revision.attrib)
         rest.extend(reversed(others) if before else others)
         (revision.addprevious if before else revision.addnext)(rest)
+        pen.copied(rest)
     return revision
 
 
@@ -203,8 +213,7 @@ def _row_filled_by(place: Place) -> Element | None:
         return None
     if next(row.iter(f"{W}vMerge", *_NOT_TEXT), None) is not None:
         return None
-    written = {paragraph for paragraph in row.iter(f"{W}p") if paragraph.text.strip()}
-    return row if written == set(place.elements) else None
+    return row if written_paragraphs(row) == set(place.elements) else None
 
 
 def _can_go(paragraph: Element, doomed: dict[Element, None]) -> bool:

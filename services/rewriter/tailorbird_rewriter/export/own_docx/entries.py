@@ -15,7 +15,7 @@ from tailorbird_rewriter.export.own_docx.editor import (
 )
 from tailorbird_rewriter.export.own_docx.places import Place, Places
 from tailorbird_rewriter.export.own_docx.rewording import Splice, reworded_letters
-from tailorbird_rewriter.export.word.elements import markup_of
+from tailorbird_rewriter.export.word.elements import is_last, markup_of
 
 Touched = dict[str, list[Element]]
 
@@ -37,13 +37,16 @@ def write_entry(
     for line in new:
         if line.id in homes:
             previous = homes[line.id].id
-            touched[line.id] += _settle(line, originals[line.id], homes[line.id], places, editor)
         else:
             homeless[previous].append(line)
+    # Of two insertions at one spot, the later stands first; so whole lines are added first.
     for previous, lines in homeless.items():
         neighbour = places[originals[previous] if previous else old[0]]
         moved = {line.id: places[originals[line.id]] for line in lines if line.id in originals}
         touched |= _add(lines, moved, neighbour, editor, before=previous is None)
+    for line in new:
+        if line.id in homes:
+            touched[line.id] = _settle(line, originals[line.id], homes[line.id], places, editor)
     for line in old:
         if line not in homes.values():
             removed = editor.remove(places[line])
@@ -80,12 +83,17 @@ def _can_trade(places: Sequence[Place]) -> bool:
 
 
 def _is_even_list(moved: Sequence[Place], places: Places, old: Sequence[Line]) -> bool:
-    """Whether the lines from the first moved to the last are neighbours that are spaced alike."""
+    """Whether the lines from the first moved to the last are neighbours that are spaced alike.
+
+    The paragraph that ends a cell, a box or the body is better left where it is.
+    """
     ids = [line.id for line in old]
     lines = old[ids.index(moved[0].line.id) : ids.index(moved[-1].line.id) + 1]
     span = [places[line] for line in lines]
     paragraphs = [paragraph for place in span for paragraph in place.elements]
-    return _can_move(span) and all(
+    if not _can_move(span) or is_last(paragraphs[-1]):
+        return False
+    return all(
         other in islice(one.itersiblings(f"{W}p", f"{W}tbl"), 1)
         and markup_of(one.find(f"{W}pPr/{W}spacing")) == markup_of(other.find(f"{W}pPr/{W}spacing"))
         for one, other in pairwise(paragraphs)
@@ -128,12 +136,13 @@ def _add_within_paragraph(
     lines: list[Line], neighbour: Place, editor: Editor, *, before: bool
 ) -> Touched:
     """Where the user parts lines with Shift+Enter, so do we."""
+    stretch = neighbour.first if before else neighbour.last
+    follows_break = stretch.text[: stretch.lead].endswith("\n")
+    offset = stretch.lead - follows_break if before else stretch.end
     letters = []
     for line in lines:
         own = lead_letters(neighbour, line.marker) + spell_like(neighbour, line.text)
         line_break = spell_like(neighbour, "\n")
-        letters += own + line_break if before else line_break + own
-    stretch = neighbour.first if before else neighbour.last
-    offset = stretch.lead if before else stretch.end
+        letters += own + line_break if before and not follows_break else line_break + own
     nodes = editor.splice(Splice(stretch, offset, offset, letters))
     return {line.id: nodes for line in lines}

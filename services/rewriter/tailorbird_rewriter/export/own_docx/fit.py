@@ -82,15 +82,14 @@ class Room:
         self._growth: dict[Element, float] = defaultdict(float)
 
     def needed(self, changes: list[Change]) -> float:
-        return sum(map(self._most_growth, changes))
+        return sum(map(self._likely_growth, changes))
 
     def take(self, changes: list[Change]) -> bool:
         """Use up the room for them, if there is enough."""
         needed: dict[_Frame, float] = defaultdict(float)
         for change in changes:
-            if (height := self._most_growth(change)) and (
-                frame := self._frame_of(change.paragraph)
-            ):
+            frame = self._frame_of(change.paragraph)
+            if frame and (height := self._most_growth(change)):
                 needed[frame] += height
                 self._last_changed[frame] = change.paragraph
         if any(height > self._spare[frame] + _ROUNDING for frame, height in needed.items()):

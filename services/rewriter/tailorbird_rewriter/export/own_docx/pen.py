@@ -9,15 +9,21 @@ from docx.document import Document
 from tailorbird_common.docx_anchors import Element, W
 from tailorbird_rewriter.export.characters import printable
 from tailorbird_rewriter.export.own_docx.runs import without_history
-from tailorbird_rewriter.export.word.elements import element, set_alike
+from tailorbird_rewriter.export.word.elements import element, is_last, set_alike, switch_bullet_off
 
 _REVIEWER = "Suggested edit"
+_ROOM_FOR_COMMENTS = 1000  # Their ids, which python-docx chooses, must not be a revision's.
 _DELETED_TAGS = {f"{W}t": f"{W}delText", f"{W}instrText": f"{W}delInstrText"}
 _WRAPPERS = (f"{W}hyperlink", f"{W}fldSimple", f"{W}ins")
 
 
 class Pen:
     """Changes the document outright."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        taken = (int(number) for number in document.element.xpath("//@w:id") if number.isdigit())
+        self._ids = count(max(taken, default=0) + _ROOM_FOR_COMMENTS)
 
     def added(self, node: Element) -> None:
         """Take note of a run, link, paragraph, row or table that was just put in."""
@@ -42,10 +48,12 @@ class Pen:
 
     def unbullet(self, paragraph: Element) -> None:
         """Take the bullet off a paragraph that is now empty."""
-        paragraph.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = 0
+        switch_bullet_off(paragraph)
 
     def copied(self, node: Element) -> None:
-        """Take note of a copy of something that was changed."""
+        """Give the revisions in a copy ids of their own."""
+        for revision in node.iter(f"{W}ins", f"{W}del", f"{W}moveTo", f"{W}pPrChange"):
+            revision.set(f"{W}id", str(next(self._ids)))
 
     def explain(self, reason: str, nodes: list[Element]) -> None:
         """Say why these nodes changed."""
@@ -58,10 +66,8 @@ class TrackingPen(Pen):
     """Writes each change as a revision, and its reason as a comment."""
 
     def __init__(self, document: Document) -> None:
-        self._document = document
+        super().__init__(document)
         self._date = datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        taken = (int(number) for number in document.element.xpath("//@w:id") if number.isdigit())
-        self._ids = count(max(taken, default=0) + 1000)
         self._paragraph_marks: dict[Element, Element] = {}
 
     def added(self, node: Element) -> None:
@@ -71,16 +77,9 @@ class TrackingPen(Pen):
         self._mark("del", node)
 
     def unbullet(self, paragraph: Element) -> None:
-        earlier = without_history(paragraph.get_or_add_pPr())
-        earlier[:] = [node for node in earlier if node.tag != f"{W}rPr"]
+        earlier = _settings_of(paragraph)
         super().unbullet(paragraph)
-        if paragraph.pPr.find(f"{W}pPrChange") is None:
-            paragraph.pPr.append(self._revision("pPrChange"))
-            paragraph.pPr[-1].append(earlier)
-
-    def copied(self, node: Element) -> None:
-        for revision in node.iter(f"{W}ins", f"{W}del", f"{W}pPrChange"):
-            revision.set(f"{W}id", str(next(self._ids)))
+        self._note_settings(paragraph, earlier)
 
     def explain(self, reason: str, nodes: list[Element]) -> None:
         runs = [run for node in nodes for run in node.iter(f"{W}r")]
@@ -99,17 +98,25 @@ class TrackingPen(Pen):
 
         Where that one is marked, marking the one before it instead comes to the same.
         """
-        for last in [each for each in self._paragraph_marks if _is_last(each)]:
+        marks = self._paragraph_marks
+        for last in filter(is_last, marks):
             earlier = list(last.itersiblings(f"{W}p", f"{W}tbl", preceding=True))
-            marked = [last, *takewhile(self._paragraph_marks.__contains__, earlier)]
+            marked = [last, *takewhile(marks.__contains__, earlier)]
             hosts = earlier[: len(marked)]
-            if (
-                len(hosts) == len(marked)
-                and hosts[-1].tag == f"{W}p"
-                and set_alike(hosts[-1], last)
-            ):
-                for paragraph, host in zip(marked, hosts, strict=True):
-                    _mark_properties(host).insert(0, self._paragraph_marks[paragraph])
+            if len(hosts) < len(marked) or hosts[-1].tag != f"{W}p":
+                continue
+            if not all(set_alike(host, last) for host in hosts):
+                if any(marks[paragraph].tag == f"{W}del" for paragraph in marked):
+                    continue
+                self._note_settings(last, _settings_of(hosts[-1]))
+            for paragraph, host in zip(marked, hosts, strict=True):
+                _mark_properties(host).insert(0, marks[paragraph])
+
+    def _note_settings(self, paragraph: Element, earlier: Element) -> None:
+        """Record how the paragraph is to be set if the change is rejected."""
+        if paragraph.pPr.find(f"{W}pPrChange") is None:
+            paragraph.pPr.append(self._revision("pPrChange"))
+            paragraph.pPr[-1].append(earlier)
 
     def _mark(self, kind: str, node: Element) -> None:
         for row in node.iter(f"{W}tr"):
@@ -153,5 +160,7 @@ def _mark_properties(paragraph: Element) -> Element:
     return properties.find(f"{W}rPr")
 
 
-def _is_last(paragraph: Element) -> bool:
-    return next(paragraph.itersiblings(f"{W}p", f"{W}tbl"), None) is None
+def _settings_of(paragraph: Element) -> Element:
+    settings = without_history(paragraph.get_or_add_pPr())
+    settings[:] = [node for node in settings if node.tag != f"{W}rPr"]
+    return settings

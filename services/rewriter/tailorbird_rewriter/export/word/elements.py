@@ -45,3 +45,18 @@ def set_alike(one: Element, other: Element) -> bool:
         for paragraph in (one, other)
     ]
     return settings[0] == settings[1]
+
+
+def is_last(paragraph: Element) -> bool:
+    """Whether it ends its cell, its box or the body."""
+    return next(paragraph.itersiblings(f"{W}p", f"{W}tbl"), None) is None
+
+
+def written_paragraphs(node: Element) -> set[Element]:
+    """The paragraphs in a row or a table that are not blank."""
+    texts = (text for text in node.iter(f"{W}t") if (text.text or "").strip())
+    return {next(text.iterancestors(f"{W}p")) for text in texts}
+
+
+def switch_bullet_off(paragraph: Element) -> None:
+    paragraph.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = 0

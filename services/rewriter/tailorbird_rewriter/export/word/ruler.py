@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.part import Part
+from lxml import etree
 
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W, index_paragraphs
+from tailorbird_common.docx_anchors import Element, W, index_paragraphs
 from tailorbird_common.docx_boxes import Area, Sheet, locate_text_box
 from tailorbird_common.docx_styles import TWIPS_PER_POINT, Styles, number
 from tailorbird_common.language.words import has_chinese
@@ -48,8 +49,9 @@ class Ruler:
         self._styles = Styles(document)
         self.paragraphs = index_paragraphs(document)
         self._by_element = {each.element: each for each in self.paragraphs.values()}
-        self._settings: dict[Element, Setting] = {}
-        self._heights: dict[Element, float] = {}
+        self._settings: dict[tuple[object, ...], Setting] = {}
+        self.setting = cache(self._find_setting)
+        self._own_height = cache(self._paragraph_height)
         self.sheet = Sheet.of(self.body.find(f"{W}sectPr"))
         grid = self.body.find(f"{W}sectPr/{W}docGrid[@{W}type]")
         is_ruled = grid is not None and grid.get(f"{W}type") != "default"
@@ -71,9 +73,7 @@ class Ruler:
     def height(self, node: Element, growth: Mapping[Element, float] = {}) -> float:
         """Of a paragraph, a table, a row, or what a cell or a box holds."""
         if node.tag == f"{W}p":
-            if node not in self._heights:
-                self._heights[node] = self._paragraph_height(node)
-            return self._heights[node] + growth.get(node, 0)
+            return self._own_height(node) + growth.get(node, 0)
         if node.tag == f"{W}tr":
             cells = [
                 self.height(cell, growth)
@@ -84,10 +84,23 @@ class Ruler:
             return exact_height(node) or max([least, *cells])
         return sum(self.height(block, growth) for block in _blocks(node))
 
-    def setting(self, paragraph: Element) -> Setting:
-        if paragraph not in self._settings:
-            self._settings[paragraph] = self._read_setting(self._by_element[paragraph])
-        return self._settings[paragraph]
+    def _find_setting(self, paragraph: Element) -> Setting:
+        anchored = self._by_element[paragraph]
+        run = (
+            max(anchored.pieces, key=lambda piece: len(piece.text)).run if anchored.pieces else None
+        )
+        script = "eastAsia" if has_chinese(anchored.text) else "ascii"
+        # Styles are slow to look up, and most paragraphs are set like some other.
+        sources = (paragraph, paragraph.getnext(), run)
+        key = (
+            paragraph.getparent(),
+            self._columns.get(paragraph),
+            script,
+            *map(_properties, sources),
+        )
+        if key not in self._settings:
+            self._settings[key] = self._read_setting(paragraph, run, script)
+        return self._settings[key]
 
     def _paragraph_height(self, paragraph: Element) -> float:
         if paragraph not in self._by_element:
@@ -96,11 +109,9 @@ class Ruler:
         heights = (number(picture.get("cy")) / _EMU_PER_POINT for picture in pictures)
         return max([self.setting(paragraph).height(self._by_element[paragraph].text), *heights])
 
-    def _read_setting(self, anchored: AnchoredParagraph) -> Setting:
-        styles, paragraph, pieces = self._styles, anchored.element, anchored.pieces
-        run = max(pieces, key=lambda piece: len(piece.text)).run if pieces else None
+    def _read_setting(self, paragraph: Element, run: Element | None, script: str) -> Setting:
+        styles = self._styles
         size = styles.size(run, paragraph)
-        script = "eastAsia" if has_chinese(anchored.text) else "ascii"
         name = styles.of_run(run, paragraph, "rFonts", script)
         themed = styles.of_run(run, paragraph, "rFonts", f"{script}Theme") or ""
         font = find_font(name or self._theme_fonts.get(themed.removesuffix("HAnsi")))
@@ -239,6 +250,11 @@ def box_padding(box: Element, *sides: str) -> float:
         number(stated.get(f"{side}Ins"), _BOX_PADDING[side] * _EMU_PER_POINT) / _EMU_PER_POINT
         for side in sides
     )
+
+
+def _properties(node: Element | None) -> bytes:
+    found = None if node is None else next(node.iterchildren(f"{W}pPr", f"{W}rPr"), None)
+    return b"" if found is None else bytes(etree.tostring(found))
 
 
 def _blocks(parent: Element) -> Iterator[Element]:

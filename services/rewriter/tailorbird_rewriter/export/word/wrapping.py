@@ -34,15 +34,15 @@ def count_lines(text: str, room: float, font_width: float, tracking: float) -> i
     for line in text.split("\n"):
         lines, used = lines + 1, 0.0
         for word, overhang in _UNBREAKABLE.findall(line):
-            width = _width(word, font_width, tracking)
+            width = text_width(word, font_width, tracking)
             if used and used + width > room:
                 lines, used = lines + 1, 0
-            used += width + _width(overhang, font_width, tracking)
+            used += width + text_width(overhang, font_width, tracking)
     return lines
 
 
 @lru_cache(maxsize=8192)
-def _width(text: str, font_width: float, tracking: float) -> float:
+def text_width(text: str, font_width: float, tracking: float = 0) -> float:
     widths = _widths()
     return sum(
         tracking + (1 if _is_wide(each) else font_width * widths.get(each, _USUAL_WIDTH))
