@@ -1,13 +1,16 @@
 """What follows from a text's numbers: 800 down to 200 is 600 less, 75% less, or 4 times less."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import combinations
 from math import isclose
 from typing import NamedTuple
 
+from tailorbird_rewriter.facts.passage import Passage
 from tailorbird_rewriter.facts.quantities import RELATIVE, Quantity
 
-_YEAR = 31557600
+YEAR = 31557600
+_MOST_COMBINED = 8
 _ROUNDING = 0.5
 _CONVERSION_ERROR = 0.02
 _HEDGED_ERROR = 0.1
@@ -22,21 +25,29 @@ class Figure(NamedTuple):
     is_derived: bool = True
 
 
-def stated_figures(quantities: list[Quantity]) -> Iterator[Figure]:
+@lru_cache(maxsize=1024)
+def figures_of(passage: Passage) -> list[Figure]:
+    quantities = [quantity for _, quantity in passage.numbers]
+    return [*_stated_figures(quantities), *_derived_figures(quantities[:_MOST_COMBINED])]
+
+
+def _stated_figures(quantities: list[Quantity]) -> Iterator[Figure]:
     for quantity in quantities:
         yield Figure(quantity.amount, quantity.dimension, (quantity,), is_derived=False)
         if quantity.dimension == "times":
             yield Figure(100 * (quantity.amount - 1), "percent", (quantity,))
-        elif quantity.dimension == "percent" and quantity.amount % 100 == 0:
+        if quantity.dimension == "percent" and quantity.amount > 100:
+            yield Figure(quantity.amount - 100, "percent", (quantity,))
+        if quantity.dimension == "percent" and quantity.amount % 100 == 0:
             yield Figure(1 + quantity.amount / 100, "times", (quantity,))
 
 
-def derived_figures(quantities: list[Quantity]) -> Iterator[Figure]:
+def _derived_figures(quantities: list[Quantity]) -> Iterator[Figure]:
     for first, second in combinations(quantities, 2):
         if first.partner is second and first.role != "range":
             yield from _change(*((first, second) if first.role == "old" else (second, first)))
         elif first.is_year and second.is_year:
-            yield Figure(abs(second.amount - first.amount) * _YEAR, "time", (first, second))
+            yield Figure(abs(second.amount - first.amount) * YEAR, "time", (first, second))
         elif not (first.partner or second.partner or first.is_year or second.is_year):
             yield from _combinations(first, second)
     counts = [quantity for quantity in quantities if not quantity.dimension]
@@ -47,7 +58,7 @@ def derived_figures(quantities: list[Quantity]) -> Iterator[Figure]:
 def _change(old: Quantity, new: Quantity) -> Iterator[Figure]:
     basis, difference = (old, new), abs(new.amount - old.amount)
     if old.is_year:
-        yield Figure(difference * _YEAR, "time", basis)
+        yield Figure(difference * YEAR, "time", basis)
         return
     yield Figure(difference, "points" if old.dimension == "percent" else old.dimension, basis)
     if old.amount and new.amount:
@@ -71,18 +82,20 @@ def _combinations(first: Quantity, second: Quantity) -> Iterator[Figure]:
         dimension = first.dimension or second.dimension
         if dimension not in RELATIVE:
             yield Figure(small * large, dimension, basis)
+        if dimension not in RELATIVE and small:
+            yield Figure(large / small, dimension, basis)
 
 
 def agrees(claimed: Quantity, figure: Figure) -> bool:
     """Whether `claimed` is the figure, in any unit, fairly rounded or fairly hedged."""
+    period = figure.basis[0].period
+    if claimed.period and period and claimed.period != period and claimed.dimension not in RELATIVE:
+        figure = figure._replace(amount=figure.amount * period / claimed.period, is_derived=True)
     if claimed.dimension != figure.dimension:
         dimensions = {claimed.dimension, figure.dimension}
         if "" not in dimensions or dimensions & {"percent", "times"}:
             return False
-        if figure.is_derived:
-            return isclose(claimed.amount, figure.amount)
-        stated = figure.basis[0]
-        return isclose(claimed.value * claimed.magnitude, stated.value * stated.magnitude)
+        return isclose(claimed.amount / claimed.size, figure.amount / figure.basis[0].size)
     gap = claimed.amount - figure.amount
     if isclose(claimed.amount, figure.amount):
         return True
@@ -96,5 +109,6 @@ def agrees(claimed: Quantity, figure: Figure) -> bool:
     if claimed.dimension == "percent":
         is_fraction = figure.is_derived or not (figure.amount % 1 == claimed.amount % 1 == 0)
         return is_fraction and abs(gap) <= _ROUNDING and abs(gap) <= 0.03 * figure.amount
-    is_converted = claimed.size != figure.basis[0].size
-    return (is_converted or figure.is_derived) and abs(gap) <= _CONVERSION_ERROR * figure.amount
+    if claimed.size != figure.basis[0].size:
+        return abs(gap) <= _CONVERSION_ERROR * figure.amount
+    return figure.is_derived and abs(gap) < min(_ROUNDING, _CONVERSION_ERROR * figure.amount)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from tailorbird.v1.edit_pb2 import Finding
+from tailorbird_rewriter.facts.additions import check_additions
 from tailorbird_rewriter.facts.form import check_form
 from tailorbird_rewriter.facts.grounds import Grounds
 from tailorbird_rewriter.facts.numbers import check_numbers
@@ -21,4 +22,9 @@ def check_claim(source: str, rewrite: str, evidence: Sequence[str] = ()) -> list
         return faults
     grounds = Grounds(source, rewrite, evidence)
     findings = [*check_numbers(grounds), *check_stance(grounds), *check_support(grounds)]
+    findings += [
+        each
+        for each in check_additions(grounds)
+        if not any(other.span in each.span for other in findings)
+    ]
     return list({each.span: each for each in reversed(findings)}.values())[::-1]

@@ -55,10 +55,14 @@ class Lexicon:
         """The meanings, any one of which supports a word of the rewrite."""
         self.contrasts = PhraseTable(any_form=True)
         """Labels are "line:choice"."""
+        self.periods = PhraseTable(any_form=False)
+        """Labels are how many times a year."""
 
         lists = tomllib.loads((DATA / "marks.toml").read_text(encoding="utf-8"))
         claims = lists.pop("claims")
         self.claim_kinds = tuple(claims)
+        for times_a_year, phrases in lists.pop("periods").items():
+            self.periods.add(_items(phrases), times_a_year)
         for name, phrases in (lists | claims).items():
             self.marks.add(_items(phrases), name)
         for line in read_data_lines(DATA / "light.txt"):
@@ -68,6 +72,10 @@ class Lexicon:
                 narrower, _, broader = line.partition(" > ")
                 self.gives.add(_items(narrower), line)
                 self.takes.add(_items(broader or narrower), line)
+        for line in read_data_lines(DATA / "aliases.txt"):
+            short, _, long = line.partition(" > ")
+            self.gives.add(_items(short), f"alias {line}")
+            self.takes.add(_items(long or short), f"alias {line}")
         for row, line in enumerate(read_data_lines(DATA / "contrasts.txt")):
             for choice in _items(line):
                 self.contrasts.add(choice.split("/"), f"{row}:{choice}")

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 
-from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.vocabulary import Mention, TermKind, load_vocabulary
 from tailorbird_common.language.words import Span, fold, has_chinese, split_words, stem
 from tailorbird_rewriter.facts.lexicon import load_lexicon
 from tailorbird_rewriter.facts.quantities import Quantity, find_quantities
 
 _SENTENCE_GAP = re.compile(r"[;!?。\n|\t]|\.\s")
 _CLAUSE_GAP = re.compile(r"[,:()]|\s-\s|--")
-_AND = ("and", "和", "及", "与", "以及")
+_OPENING_QUOTES = ("“", "《", "「")
+_PERIOD_REACH = 4
+_STANCES = {"shared", "pending", "negation", "novice"}
 
 
 @dataclass(eq=False, slots=True)
@@ -34,6 +36,8 @@ class Word:
     contrasts: set[str] = field(default_factory=set)
     stance: set[str] = field(default_factory=set)
     """Which of "shared", "pending", "negation" and "novice" govern it."""
+    is_name: bool = False
+    """Whether it is written as a name is: with capitals, with digits or in quotation marks."""
     sentence: int = 0
     clause: int = 0
     phrase: int = 0
@@ -43,9 +47,13 @@ class Word:
         return "grammar" in self.marks and self.mention is None
 
     @property
+    def is_tool(self) -> bool:
+        return self.mention is not None and self.mention.term.kind is TermKind.TOOL
+
+    @property
     def is_content(self) -> bool:
         """Whether it says what the work was, as "invoices" does and "handled" does not."""
-        return not self.quantity and not self.marks & {"grammar", "light", "outcome", "hedge"}
+        return not self.quantity and not self.marks & {"grammar", "light", "outcome"}
 
     @property
     def is_verb(self) -> bool:
@@ -72,6 +80,16 @@ class Passage:
     def clause_of(self, word: Word) -> list[Word]:
         return [other for other in self.words if other.clause == word.clause]
 
+    def sentence_of(self, word: Word) -> list[Word]:
+        return [other for other in self.words if other.sentence == word.sentence]
+
+    def before(self, word: Word) -> list[Word]:
+        """The words of its clause that come before it."""
+        return [other for other in self.clause_of(word) if other.start < word.start]
+
+    def after(self, word: Word) -> list[Word]:
+        return [other for other in self.clause_of(word) if other.start > word.start]
+
     def clauses(self) -> list[list[Word]]:
         return [list(words) for _, words in groupby(self.words, lambda word: word.clause)]
 
@@ -84,6 +102,7 @@ def read_passage(text: str) -> Passage:
     passage = Passage(text, _split(text))
     _label(passage)
     _divide(passage)
+    _find_periods(passage)
     _spread_stances(passage)
     return passage
 
@@ -92,11 +111,10 @@ def _split(text: str) -> list[Word]:
     words: list[Word] = []
     position = 0
     for quantity in find_quantities(text):
-        if not quantity.is_article:
-            words += _plain_words(text, position, quantity.start)
-            written = text[quantity.start : quantity.end]
-            words.append(Word(written, quantity.start, quantity.end, fold(written), quantity))
-            position = quantity.end
+        words += _plain_words(text, position, quantity.start)
+        written = quantity.text
+        words.append(Word(written, quantity.start, quantity.end, fold(written), quantity))
+        position = quantity.end
     return words + _plain_words(text, position, len(text))
 
 
@@ -137,6 +155,37 @@ def _label(passage: Passage) -> None:
         for word in words:
             if word.start < mention.end and mention.start < word.end:
                 word.mention = mention
+    for word in words:
+        word.is_name = not word.quantity and _is_written_as_name(word, passage.text)
+
+
+def _is_written_as_name(word: Word, text: str) -> bool:
+    before = text[: word.start].rstrip()
+    if has_chinese(word.text):
+        return before.endswith(_OPENING_QUOTES)
+    if has_chinese(text) or any(map(str.isdigit, word.text)):
+        return True
+    opens_sentence = not before or before[-1] in ".;:!?•-"
+    return any(map(str.isupper, word.text[opens_sentence:])) and len(word.text) > 1
+
+
+def _find_periods(passage: Passage) -> None:
+    """Give each "a day" or "monthly" to the number that it stands by."""
+    words = passage.words
+    for places, labels in load_lexicon().periods.find([word.text for word in words]):
+        word = words[places[-1]]
+        word.marks.add("period")
+        distances = {
+            each.quantity: abs(words.index(each) - places[0])
+            for each in passage.clause_of(word)
+            if each.quantity and not each.quantity.is_year
+        }
+        nearest = min(distances, key=distances.__getitem__, default=None)
+        if nearest and distances[nearest] <= _PERIOD_REACH:
+            if nearest.dimension == "times" and distances[nearest] == 1:
+                nearest.dimension = ""
+            for quantity in filter(None, (nearest, nearest.partner)):
+                quantity.period = quantity.period or int(min(labels))
 
 
 def _divide(passage: Passage) -> None:
@@ -148,13 +197,13 @@ def _divide(passage: Passage) -> None:
         gap = folded[last.end : word.start]
         has_number |= last.quantity is not None
         verb_follows = any(after.is_verb for after in words[index + 1 : index + 2])
-        is_and = word.stem in _AND or "、" in gap
+        is_and = "and" in word.marks or "、" in gap
         new_sentence = bool(_SENTENCE_GAP.search(gap))
         new_clause = (
             new_sentence
             or bool(_CLAUSE_GAP.search(gap))
             or ("joint" in word.marks and "joint" not in last.marks)
-            or (is_and and (verb_follows or has_number))
+            or (is_and and (verb_follows or (has_number and not last.is_name)))
         )
         word.sentence = last.sentence + new_sentence
         word.clause = last.clause + new_clause
@@ -167,13 +216,20 @@ def _spread_stances(passage: Passage) -> None:
     earlier: list[Word] = []
     for clause in passage.clauses():
         governing: set[str] = set()
-        for word in clause:
-            governing |= word.marks & {"shared", "pending", "negation", "novice"}
+        for index, word in enumerate(clause):
+            is_service = any("served" in each.marks for each in clause[index + 1 : index + 3])
+            if is_service and "shared" in word.marks:
+                word.marks = word.marks - {"shared"} | {"together"}
+            governing |= word.marks & _STANCES
             word.stance |= governing
+            # 不 denies only what comes next, as in 不合格的退给供应商.
+            if index and clause[index - 1].text == "不":
+                governing.discard("negation")
         markers = [word for word in clause if word.marks & {"unfinished", "pending"}]
         # "CPA (in progress)" and "CPA, expected 2026" speak of the clause before.
         is_aside = not any(word.is_content for word in clause if word not in markers)
-        if markers and (is_aside or any("unfinished" in word.marks for word in markers)):
+        is_closing = any("unfinished" in word.marks or word is clause[-1] for word in markers)
+        if markers and (is_aside or is_closing):
             for word in clause + (earlier if is_aside else []):
                 word.stance.add("pending")
         earlier = clause

@@ -20,14 +20,16 @@ _DIGITS = r"\d+(?:,\d{3})*(?:\.\d+)?"
 _CALENDAR_YEARS = range(1950, 2100)
 
 _RANGE_GAP = re.compile(r"\s*(?:-|~|to|or|到|至)\s*")
-_CHANGE_GAP = re.compile(r"(?:\bto\b|->|→|到|至|为|成)[^,;，；]{0,14}$")
-_FROM = re.compile(r"(?:\bfrom|\bwas|\binstead of|从|由|原来|原先|之前)[^,;，；\d]{0,16}$")
+_TO = re.compile(r"(?:\bto\b|->|→|到|至|为|成)[^,;，；]{0,14}$")
+_FROM = re.compile(r"(?:\bfrom|\bwas|从|由|原来|原先|之前)[^,;，；\d]{0,16}$")
+_FORMERLY = re.compile(r"\D{0,24}\b(?:from|instead of|vs|versus|compared (?:to|with))\W{1,3}")
 
 
 @dataclass(eq=False, slots=True)
 class Quantity:
     """A number in a text. `value` is as written; `size` is that of its unit."""
 
+    text: str
     start: int
     end: int
     value: float
@@ -36,8 +38,8 @@ class Quantity:
     magnitude: float = 1
     hedge: str = ""
     """"about", "under", "over" or none."""
-    is_article: bool = False
-    """Whether it may mean no more than "a", as "one" and "一" do."""
+    period: int = 0
+    """For a rate, how many times a year: 12 for "a month"."""
     partner: "Quantity | None" = None
     """The other end of its range or change."""
     role: str = ""
@@ -75,14 +77,16 @@ class _Notation:
             rf"""
             (?: (?P<before> {_any(self.before)} ) \s* (?:(?:by|an?)\s)? )?
             (?:
-                (?P<phrase> {_any(self.phrases)} ) (?! [\s-](?:check|entry|party) )
+                (?P<phrase> {_any(self.phrases)} ) (?! [\s-](?:check|entry|party|place|grade|shift|year) )
               | (?P<whole> 百|{_CHINESE} ) 分之 (?P<part> {_CHINESE} | 百 | {_DIGITS} )
+              | (?P<tenths> [一二两三四五六七八九] ) 成 (?P<hundredths> [一二三四五六七八九] )
               | (?P<ordinal> {_any(self.ordinals)} ) (?<! per\ second ) (?<! a\ second )
               | (?: (?P<currency> {_any(self.currencies, open_end=True)} ) \s* )?
                 (?:
                     (?<! [a-z\d] ) (?<! [a-z\d]\. ) (?P<digits> {_DIGITS} ) (?:st|nd|rd|th)?
+                  | (?<= \b(?:to|in|of)\  ) (?P<article> an? ) (?= \ (?:hour|day|week|month|year)\b )
                   | \b (?P<words> (?:{word}|a(?=\ {large})) (?:[\s-](?:and\ )?(?:{word}|{large}))* )
-                  | (?<! [初高周期统唯之] ) (?P<chinese> {_CHINESE} )
+                  | (?! (?<=[初高])[一二三](?![十百千万]) ) (?<! [周期统唯之] ) (?P<chinese> {_CHINESE} ) (?! [维手方甲] )
                 )
                 (?P<more> [多余+] )?
                 (?P<magnitudes> (?: \s? (?!千[克米]) {magnitude} )* )
@@ -117,16 +121,17 @@ def _any(phrases: Iterable[str], *, open_end: bool = False) -> str:
 def find_quantities(text: str) -> list[Quantity]:
     """The numbers in order. Digits that end a name, as in "p95", are no number."""
     folded = fold(text)
-    quantities = [_read(match) for match in _notation().pattern.finditer(folded)]
-    for first, second in pairwise(q for q in quantities if not q.is_article or q.dimension):
-        _pair(first, second, folded)
+    # These mean no more than "a".
+    matches = (m for m in _notation().pattern.finditer(folded) if m[0] not in ("one", "一"))
+    quantities = [_read(match, text) for match in matches]
+    _pair_up(quantities, folded)
     return quantities
 
 
-def _read(match: re.Match[str]) -> Quantity:
+def _read(match: re.Match[str], text: str) -> Quantity:
     notation = _notation()
-    part = {name: text.replace("-", " ") for name, text in match.groupdict("").items()}
-    quantity = Quantity(match.start(), match.end(), 0)
+    part = {name: each.replace("-", " ") for name, each in match.groupdict("").items()}
+    quantity = Quantity(text[match.start() : match.end()], *match.span(), value=0)
     quantity.hedge = notation.before.get(part["before"]) or notation.after.get(
         part["after"] or part["more"] or part["still_more"], ""
     )
@@ -135,15 +140,17 @@ def _read(match: re.Match[str]) -> Quantity:
     elif part["whole"]:
         quantity.value = 100 * _value(part["part"]) / _value(part["whole"])
         quantity.dimension = "percent"
+    elif part["tenths"]:
+        quantity.value = 10 * _value(part["tenths"]) + _value(part["hundredths"])
+        quantity.dimension = "percent"
     elif part["ordinal"]:
         quantity.value = notation.ordinals[part["ordinal"]]
     else:
-        quantity.value = _value(part["digits"] or part["words"] or part["chinese"])
+        quantity.value = _value(part["digits"] or part["words"] or part["chinese"] or "1")
         for name in re.findall(r"[a-z]+|\S", part["magnitudes"]):
             quantity.magnitude *= notation.magnitudes[name]
         currency = notation.currencies.get(part["currency"], "")
         quantity.dimension, quantity.size = notation.units.get(part["unit"], (currency, 1))
-        quantity.is_article = match[0] in ("one", "一")
         is_bare = not (currency or part["magnitudes"]) and part["unit"] in ("", "年")
         if is_bare and part["digits"].isdigit() and int(quantity.value) in _CALENDAR_YEARS:
             quantity.dimension, quantity.size = "calendar", 1
@@ -185,29 +192,37 @@ def _chinese_value(written: str) -> float:
     return total + group + digit * place / 10
 
 
-def _pair(first: Quantity, second: Quantity, text: str) -> None:
-    """Join the ends of "5-6" or "from 50 to 30 minutes", which share their unit."""
-    if (
-        first.partner
-        or ("" not in (first.dimension, second.dimension)
-        and (first.dimension != second.dimension))
-    ):
-        return
-    gap = text[first.end : second.start]
-    if (_FROM.search(text, 0, first.start) and _CHANGE_GAP.search(gap)) or gap.strip() in ("→", "->"):
-        first.role, second.role = "old", "new"
-    elif _FROM.search(gap) and len(gap) < 30 and not _FROM.search(text, 0, first.start):
-        if re.match(r"[^,;，；]{0,16}(?:\bto\b|到|至)\s*\S?\d", text[second.end :]):
-            return
-        first.role, second.role = "new", "old"
-    elif _RANGE_GAP.fullmatch(gap):
-        first.role = second.role = "range"
+def _pair_up(quantities: list[Quantity], text: str) -> None:
+    """Join the ends of "from 50 to 30 minutes" or "5-6", which share their unit."""
+    for roles_of in (_as_change, _as_range, _as_change_told_backwards):
+        for first, second in pairwise(quantities):
+            dimensions = {first.dimension, second.dimension} - {""}
+            if first.partner or second.partner or len(dimensions) > 1:
+                continue
+            if roles := roles_of(text[: first.start], text[first.end : second.start]):
+                first.role, second.role = roles
+                _join(first, second)
+
+
+def _as_change(before: str, gap: str) -> tuple[str, str] | None:
+    is_change = gap.strip() in ("→", "->") or (_FROM.search(before) and _TO.search(gap))
+    return ("old", "new") if is_change else None
+
+
+def _as_range(before: str, gap: str) -> tuple[str, str] | None:
+    return ("range", "range") if _RANGE_GAP.fullmatch(gap) else None
+
+
+def _as_change_told_backwards(before: str, gap: str) -> tuple[str, str] | None:
+    return ("new", "old") if _FORMERLY.fullmatch(gap) else None
+
+
+def _join(first: Quantity, second: Quantity) -> None:
+    first.partner, second.partner = second, first
+    if first.role == "range":
+        second.hedge = second.hedge or first.hedge
         if first.magnitude == 1 and first.value < second.value:
             first.magnitude = second.magnitude
-    else:
-        return
-    first.partner, second.partner = second, first
-    second.hedge = second.hedge or (first.hedge if first.role == "range" else "")
     for bare, other in ((first, second), (second, first)):
         if not bare.dimension and not other.is_year:
             bare.dimension, bare.size = other.dimension, other.size

@@ -1,0 +1,161 @@
+"""Whether a number is still said of the thing that the source said it of."""
+
+from tailorbird_common.language.words import has_chinese
+from tailorbird_rewriter.facts.arithmetic import YEAR, Figure
+from tailorbird_rewriter.facts.grounds import Grounds
+from tailorbird_rewriter.facts.passage import Passage, Word
+from tailorbird_rewriter.facts.quantities import RELATIVE, Quantity
+
+_LONGEST_NOUN = 5
+# How many words further off a word counts for being in another phrase, or in another clause.
+_OTHER_PHRASE, _OTHER_CLAUSE = 1, 6
+_CLEARLY_CLOSER = 1.25
+
+
+class Attachment:
+    """A number of the rewrite, beside the numbers of one passage that it is taken from."""
+
+    def __init__(
+        self, claimed: Quantity, figure: Figure, passage: Passage, grounds: Grounds
+    ) -> None:
+        self._claimed, self._figure = claimed, figure
+        self._passage, self._rewrite, self._grounds = passage, grounds.rewrite, grounds
+        self._number = next(word for word in grounds.rewrite.words if word.quantity is claimed)
+        self._originals = [word for word, each in passage.numbers if each in figure.basis]
+        own = [*figure.basis, *(each.partner for each in figure.basis)]
+        self._rivals = [
+            word
+            for word, each in passage.numbers
+            if each.dimension == claimed.dimension and each not in own
+        ]
+
+    def has_moved(self) -> bool:
+        if not self._figure.is_derived:
+            if self._takes_a_rivals_verb():
+                return True
+            counted = _counted(self._number, self._rewrite)
+            was_counted = _counted(self._originals[0], self._passage)
+            if counted and was_counted:
+                return self._counts_another_thing(counted, was_counted)
+        return self._fits_a_rival() or self._lost_its_subject() or self._is_length_of_a_skill()
+
+    def _are_akin(self, words: list[Word], originals: list[Word]) -> bool:
+        return any(
+            original in self._grounds.origins[word]
+            or word.takes & original.gives
+            or (has_chinese(word.text) and set(word.text) & set(original.text) - {"率"})
+            for word in words
+            for original in originals
+        )
+
+    def _takes_a_rivals_verb(self) -> bool:
+        """Whether "won 5 of 20 bids" became "won 20 bids"."""
+        verb = [word for word in self._rewrite.before(self._number)[-1:] if _is_topic(word)]
+        origins = [origin for word in verb for origin in self._grounds.same[word]]
+
+        def follows_verb(number: Word) -> bool:
+            return any(word in origins for word in self._passage.before(number)[-1:])
+
+        is_whole = any(
+            word.stem in ("of", "out") for word in self._passage.before(self._originals[0])[-2:]
+        )
+        return is_whole and any(map(follows_verb, self._rivals))
+
+    def _counts_another_thing(self, counted: list[Word], was_counted: list[Word]) -> bool:
+        """Whether "a 32-bed unit" became "32 patients"."""
+        original = self._originals[0]
+        if self._passage.text.startswith("-", original.end):
+            was_counted = was_counted[:1]
+        elif (
+            len(counted[0].text) == len(was_counted[0].text) == 1 and len(counted + was_counted) > 2
+        ):
+            # The measure word tells 18 层住宅 from 18 栋住宅.
+            counted, was_counted = counted[:1], was_counted[:1]
+        # "Interviewed 15 customers" is "15 interviews".
+        if self._are_akin(counted, was_counted + self._passage.before(original)[-1:]):
+            return False
+        return any(
+            origin in self._passage.words for word in counted for origin in self._grounds.same[word]
+        ) and not self._is_renamed(counted, was_counted)
+
+    def _is_renamed(self, counted: list[Word], was_counted: list[Word]) -> bool:
+        """Whether a vague noun gave way to the one that it stood for."""
+        return not any(word.is_content or self._grounds.uses(word) for word in was_counted)
+
+    def _fits_a_rival(self) -> bool:
+        """Whether the words about it stand, in the source, by another number of its kind."""
+        if not self._rivals or not (self._claimed.dimension or self._claimed.partner):
+            return False
+        nearness = _nearness(self._number, self._rewrite)
+
+        def fit(candidate: Word) -> float:
+            near = _nearness(candidate, self._passage)
+            return sum(
+                weight * max((near.get(each, 0) for each in self._grounds.origins[word]), default=0)
+                for word, weight in nearness.items()
+            )
+
+        return max(map(fit, self._rivals)) > _CLEARLY_CLOSER * max(map(fit, self._originals))
+
+    def _lost_its_subject(self) -> bool:
+        """Whether nothing that it is now said of comes from what it was said of."""
+        subject = [word for each in self._originals for word in _subject(each, self._passage)]
+        said_of = _subject(self._number, self._rewrite)
+        if not any(word.is_content for word in subject) or not any(w.is_content for w in said_of):
+            return False
+        if self._are_akin(said_of, subject):
+            return False
+        is_stated_share = self._claimed.dimension in RELATIVE and not self._figure.is_derived
+        is_left_behind = any(self._grounds.uses(word) for word in subject if word.is_content)
+        is_taken_over = any(self._grounds.same[word] for word in said_of if word.is_content)
+        return is_stated_share or (is_left_behind and is_taken_over)
+
+    def _is_length_of_a_skill(self) -> bool:
+        """Whether the years of a whole career are claimed for one tool."""
+        if self._claimed.size != YEAR or self._passage is self._grounds.source:
+            return False
+        return any(
+            word.is_tool and not self._are_akin([word], self._passage.words)
+            for word in self._rewrite.clause_of(self._number)
+            if word.start > self._number.start and word.phrase <= self._number.phrase + 1
+        )
+
+
+def _counted(number: Word, passage: Passage) -> list[Word]:
+    """The words for what is counted: "order events" in "2M order events a day"."""
+    if number.quantity and number.quantity.dimension:
+        return []
+    after = passage.after(number)[:_LONGEST_NOUN]
+    counted: list[Word] = []
+    for word in after[1:] if after and "counter" in after[0].marks else after:
+        if "and" in word.marks and counted and counted[-1].is_name:
+            continue
+        if word.is_grammar or word.quantity:
+            break
+        if "period" not in word.marks:
+            counted.append(word)
+    return counted
+
+
+def _is_topic(word: Word) -> bool:
+    return not (word.is_grammar or word.quantity or word.marks & {"period", "change", "outcome"})
+
+
+def _subject(number: Word, passage: Passage) -> list[Word]:
+    """What its clause is about or, if that says too little, its clause and the one before."""
+    own = [word for word in passage.clause_of(number) if _is_topic(word)]
+    is_share = number.quantity is not None and number.quantity.dimension == "percent"
+    if own and (is_share or sum(word.is_content for word in own) > 1):
+        return own
+    return own + [w for w in passage.words if w.clause == number.clause - 1 and _is_topic(w)]
+
+
+def _nearness(number: Word, passage: Passage) -> dict[Word, float]:
+    words = [word for word in passage.words if word is number or _is_topic(word)]
+    place = words.index(number)
+
+    def distance(index: int, word: Word) -> int:
+        is_apart = (word.phrase != number.phrase, word.clause != number.clause)
+        return abs(index - place) + _OTHER_PHRASE * is_apart[0] + _OTHER_CLAUSE * is_apart[1]
+
+    return {word: 1 / distance(at, word) for at, word in enumerate(words) if word is not number}
