@@ -3,7 +3,7 @@
 import re
 
 _LINE_BREAKS = re.compile(r"[\n\r\v\f\x85\u2028\u2029]+")
-_CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff\ufffe\uffff]")
+_CONTROL_CODES = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufdd0-\ufdef\ufeff\ufffe\uffff]")
 
 
 def printable(text: str) -> str:

@@ -18,7 +18,6 @@ from docx.parts.styles import StylesPart
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.docx_anchors import Element
-from tailorbird_rewriter.export.characters import printable
 from tailorbird_rewriter.export.notices import added_pages
 from tailorbird_rewriter.export.outline import BULLET, Block, Role, Span, outline
 from tailorbird_rewriter.export.theme import Look
@@ -88,7 +87,7 @@ def _empty_package(document: Element, look: Look) -> DocumentPart:
         uri = PackURI(f"/word/{name}")
         part.relate_to(part_type.load(uri, content_type, content, package), relationship)
     properties = package.core_properties
-    author = printable(look.author)[:_LONGEST_PROPERTY]
+    author = look.author[:_LONGEST_PROPERTY]
     properties.title = properties.author = properties.last_modified_by = author
     return part
 

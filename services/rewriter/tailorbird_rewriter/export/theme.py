@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.resume_pb2 import DetailKind, Resume
+from tailorbird_rewriter.export.characters import printable
 
 DEFAULT_THEME = "modern"
 
@@ -84,7 +85,9 @@ def choose_look(resume: Resume, theme: str = "", paper: str = "") -> Look:
         raise TailorbirdError(
             Reason.BAD_REQUEST, f"The theme must be {' or '.join(theme_names())}."
         )
-    return Look(_load_theme(theme), _PAPERS[paper], resume.language or "en", resume.person.name)
+    return Look(
+        _load_theme(theme), _PAPERS[paper], resume.language or "en", printable(resume.person.name)
+    )
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from copy import deepcopy
+from itertools import takewhile
 
 from tailorbird_common.docx_anchors import MC, Element, W
 from tailorbird_rewriter.export.own_docx.pen import Pen
@@ -19,7 +20,6 @@ from tailorbird_rewriter.export.own_docx.runs import (
 )
 from tailorbird_rewriter.export.word.elements import (
     element,
-    set_alike,
     switch_bullet_off,
     written_paragraphs,
 )
@@ -86,16 +86,16 @@ class Editor:
             self.pen.added(block)
 
     def pad(self, paragraph: Element, blank_lines: int) -> None:
-        """Add blank lines after the paragraphs that are set like this one."""
-        while (following := paragraph.getnext()) is not None and set_alike(paragraph, following):
-            paragraph = following
+        """Add blank lines of the paragraph's height where the next gap in the text is."""
+        written = takewhile(written_paragraphs, paragraph.itersiblings())
+        last = [paragraph, *written][-1]
         blanks = [
             element("p", *map(without_history, paragraph.findall(f"{W}pPr")))
             for _ in range(blank_lines)
         ]
         for blank in blanks:
             switch_bullet_off(blank)
-        self.add_blocks(blanks, paragraph, before=False)
+        self.add_blocks(blanks, last, before=False)
 
     def touch(self, stretch: Stretch) -> None:
         """Take note that the text here is about to change."""

@@ -136,16 +136,15 @@ class TrackingPen(Pen):
         return element(kind, id=next(self._ids), author=_REVIEWER, date=self._date)
 
     def _commentable(self, run: Element) -> Element:
-        """Word takes no comment in a text box or a page header, so those go to the body."""
+        """The run's outermost wrapper or, where a comment cannot go, the nearest in the body.
+
+        Word takes none in a text box or a page header, and LibreOffice garbles one in a floating
+        table.
+        """
         body = self._document.element.body
-        ancestors = [run, *run.iterancestors()]
-        if body not in ancestors:
-            ancestors = [next(body.iter(f"{W}r"), run)]
-        return [
-            node
-            for node in ancestors
-            if node.getparent() is not None and node.getparent().tag == f"{W}p"
-        ][-1]
+        if body not in run.iterancestors() or run.xpath("ancestor::w:tbl[w:tblPr/w:tblpPr]"):
+            run = next(iter(body.xpath("w:p//w:r")), run)
+        return run.xpath("ancestor-or-self::*[parent::w:p]")[0]
 
 
 def _live_runs(node: Element) -> Iterator[Element]:

@@ -20,6 +20,8 @@
 )
 // So would a line break inside "on-call" or an address.
 #show regex("[A-Za-z0-9.@:]{1,24}([-/][A-Za-z0-9.@]{1,16}){1,3}"): box
+// A word too long for a line would run off the page.
+#show regex("[A-Za-z0-9_]{60,}"): it => it.text.clusters().map(box).join()
 #show heading: it => it.body
 
 #let span(it, strong-style) = {
