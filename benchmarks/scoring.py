@@ -80,7 +80,7 @@ def main() -> None:
     profiles, per_resume = timed(matcher.read_resume, resumes)
     demands, per_job = timed(matcher.read_job, jobs)
     pairs = list(islice(cycle(product(profiles, demands)), PAIRS))
-    _, per_pair = timed(lambda pair: matcher.score(*pair), pairs)
+    _, per_pair = timed(lambda pair: matcher.score(*pair).score, pairs)
     print(f"preparing a resume  {1000 * per_resume:8.1f} ms")
     print(f"preparing a job     {1000 * per_job:8.1f} ms")
     print(f"scoring             {1 / per_pair:8,.0f} pairs a second")

@@ -125,6 +125,17 @@ def test_a_skill_that_no_list_knows_is_found_by_its_words():
     assert coverage_of("hive inspection", skills="hive tools, inspection, honey") == 0
 
 
+def test_a_duty_is_not_met_without_the_tool_that_it_names():
+    duty = "Deploy backend services to Kubernetes"
+    job = job_of("", need(duty, "duty"), "Kubernetes")
+    without, with_it = (
+        score(resume_of(work=bullet(f"Deployed backend services on {tool}.")), job)
+        for tool in ("Docker", "k8s")
+    )
+    assert duty in gaps(without)
+    assert duty in proofs(with_it)
+
+
 def test_a_shared_stem_is_not_a_skill():
     assert coverage_of("accounting", work=bullet("Opened new accounts for shops.")) == 0
 

@@ -38,13 +38,16 @@ _LANGUAGE_NAMES = {"en": "English", "zh": "Mandarin"}
 def assess_skill(option: Option, pair: Pair) -> Standing:
     if proof := best_proof(find_proofs(option, pair.profile), option, pair):
         return proof
-    kind = option.kind
-    if kind == LANGUAGE:
+    if option.kind == LANGUAGE:
         return _written_in(option, pair.profile)
     closeness, place = pair.nearest(option)
-    if kind == SOFT_SKILL:
+    if option.kind == SOFT_SKILL:
         return Standing(closeness >= _SOFT_SKILL_MET, 0, closeness, place)
-    if kind == SKILL and option.term and (relative := _find_relative(option.term, pair.profile)):
+    if (
+        option.kind == SKILL
+        and option.term
+        and (relative := _find_relative(option.term, pair.profile))
+    ):
         if option.requirement.or_equivalent and _is_equivalent(relative.term, option.term):
             return _proof(option, pair.profile, relative.place, relative.words, SIMILAR)
         closeness = _NEAR_SKILL * max(closeness, _RELATIVE)
@@ -54,6 +57,9 @@ def assess_skill(option: Option, pair: Pair) -> Standing:
 
 def assess_duty(option: Option, pair: Pair) -> Standing:
     closeness, place = pair.nearest(option)
+    if not pair.demand.tools_of_duties[option.row] <= pair.profile.namings.keys():
+        # To have deployed services is only near to deploying them on Kubernetes.
+        return Standing(False, 0, min(closeness, _DUTY_MET), place)
     only_listed = place is not None and not pair.profile.passages[place].shows_use
     return Standing(closeness >= _DUTY_MET, 0, closeness, place, only_listed=only_listed)
 
