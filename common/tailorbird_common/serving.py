@@ -2,14 +2,13 @@
 
 import asyncio
 import hmac
-import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import grpc
-from google.protobuf.descriptor import ServiceDescriptor
+from google.protobuf.descriptor import FileDescriptor
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha import reflection
 from opentelemetry import propagate
@@ -21,7 +20,6 @@ from tailorbird_common.errors import explain
 from tailorbird_common.tracing import rpc_span
 
 Context: TypeAlias = "grpc.aio.ServicerContext[Any, Any]"
-Handler: TypeAlias = "grpc.RpcMethodHandler[Any, Any]"
 Headers = Mapping[str, str]
 Admit = Callable[[Headers], Awaitable[None]]
 
@@ -31,12 +29,18 @@ _STOP_GRACE_SECONDS = 1
 
 @dataclass(frozen=True)
 class Service:
-    descriptor: ServiceDescriptor
-    servicer: object
+    # The proto file that declares it.
+    contract: FileDescriptor
+    add_to: Callable[[grpc.aio.Server], None]
     # Raises if the caller may not use the service.
     admit: Admit
     # Whether what the service depends on is there; None if it depends on nothing.
     is_healthy: Callable[[], Awaitable[bool]] | None = None
+
+    @property
+    def name(self) -> str:
+        [declared] = self.contract.services_by_name.values()
+        return str(declared.full_name)
 
 
 def bearer_key(headers: Headers) -> str:
@@ -72,9 +76,9 @@ class Server:
     @asynccontextmanager
     async def serving(self, services: Sequence[Service]) -> AsyncIterator[None]:
         for service in services:
-            self._admit_by_service[service.descriptor.full_name] = service.admit
-            _registration(service)(service.servicer, self._server)
-        status = health.aio.HealthServicer()  # type: ignore[attr-defined]
+            self._admit_by_service[service.name] = service.admit
+            service.add_to(self._server)
+        status = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
         names = [*self._admit_by_service, health.SERVICE_NAME, reflection.SERVICE_NAME]
         reflection.enable_server_reflection(names, self._server)
@@ -88,17 +92,11 @@ class Server:
             await self._server.stop(_STOP_GRACE_SECONDS)
 
 
-def _registration(service: Service) -> Callable[[object, grpc.aio.Server], None]:
-    """The generated `add_…Servicer_to_server`, which stands beside the servicer's base class."""
-    stubs = sys.modules[f"{service.descriptor.file.name[:-6].replace('/', '.')}_pb2_grpc"]
-    return getattr(stubs, f"add_{service.descriptor.name}Servicer_to_server")  # type: ignore[no-any-return]
-
-
 async def _report_health(services: Sequence[Service], status: Any) -> None:
     states = health_pb2.HealthCheckResponse
     while True:
         healthy = {
-            service.descriptor.full_name: not service.is_healthy or await service.is_healthy()
+            service.name: not service.is_healthy or await service.is_healthy()
             for service in services
         }
         for name, is_up in {**healthy, "": all(healthy.values())}.items():
@@ -122,19 +120,19 @@ class _Gate(grpc.aio.ServerInterceptor):
         return _guard(handler, method, admit) if handler and admit else handler
 
 
-def _guard(handler: Handler, method: str, admit: Admit) -> Handler:
+def _guard(handler: Any, method: str, admit: Admit) -> Any:
     async def answer(request: Any, context: Context) -> Any:
         if handler.unary_unary:
-            return await handler.unary_unary(request, context)  # type: ignore[arg-type]
+            return await handler.unary_unary(request, context)
         # Closed here, so that a call that its client has left stops working at once.
-        async with aclosing(handler.unary_stream(request, context)) as responses:  # type: ignore[misc, arg-type, type-var]
-            async for response in responses:  # type: ignore[attr-defined]
+        async with aclosing(handler.unary_stream(request, context)) as responses:
+            async for response in responses:
                 await context.write(response)
         return None
 
     async def guarded(request: Any, context: Context) -> Any:
         metadata = context.invocation_metadata() or ()
-        headers = {key: value for key, value in metadata if isinstance(value, str)}  # type: ignore[misc, has-type]
+        headers = {key: value for key, value in metadata if isinstance(value, str)}
         try:
             with rpc_span(method, SpanKind.SERVER, propagate.extract(headers)):
                 try:

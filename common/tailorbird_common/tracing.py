@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from typing import Any
 
 from opentelemetry import propagate, trace
 from opentelemetry.context import Context
@@ -65,7 +66,7 @@ def keep_langsmith_off() -> None:
 @contextmanager
 def span(
     name: str,
-    attributes: Mapping[str, str | int] | None = None,
+    attributes: Mapping[str, Any] | None = None,
     *,
     kind: SpanKind = SpanKind.INTERNAL,
     parent: Context | None = None,
@@ -77,10 +78,14 @@ def span(
         try:
             yield current
         except Exception as error:
-            known = isinstance(error, TailorbirdError) and error.reason.value
-            current.set_attribute(ERROR_TYPE, known or type(error).__name__)
-            current.set_status(StatusCode.ERROR)
+            mark_failed(current, error)
             raise
+
+
+def mark_failed(failed: Span, error: Exception) -> None:
+    kind = error.reason.value if isinstance(error, TailorbirdError) else type(error).__name__
+    failed.set_attribute(ERROR_TYPE, kind)
+    failed.set_status(StatusCode.ERROR)
 
 
 @contextmanager

@@ -1,1 +1,16 @@
-"""The typed client of Tailorbird's gRPC API."""
+"""The typed client of Tailorbird's gRPC API. The messages are in tailorbird.v1."""
+
+from tailorbird._shared import FORMATS
+from tailorbird.async_client import AsyncClient, AsyncRunHandle
+from tailorbird.client import Client, RunHandle
+from tailorbird.errors import Reason, TailorbirdError
+
+__all__ = [
+    "FORMATS",
+    "AsyncClient",
+    "AsyncRunHandle",
+    "Client",
+    "Reason",
+    "RunHandle",
+    "TailorbirdError",
+]

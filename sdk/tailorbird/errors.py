@@ -1,7 +1,8 @@
 """The one error that crosses the wire: a canonical code, a reason and a plain sentence."""
 
+from collections.abc import Iterable
 from enum import StrEnum, unique
-from typing import Self
+from typing import Any, Self
 
 import grpc
 from google.rpc import error_details_pb2, status_pb2
@@ -96,8 +97,9 @@ class TailorbirdError(Exception):
     @classmethod
     def from_rpc(cls, error: grpc.RpcError, peer: str) -> Self:
         """The error that a failed call carries. `peer` begins a sentence: "The parser"."""
-        for key, value in error.trailing_metadata() or ():
-            if key == _STATUS_KEY and isinstance(value, bytes):
+        trailers: Iterable[Any] = error.trailing_metadata() or ()
+        for key, value in trailers:
+            if key == _STATUS_KEY:
                 status, info = status_pb2.Status.FromString(value), error_details_pb2.ErrorInfo()
                 if any(detail.Unpack(info) for detail in status.details):
                     return cls.from_reason_name(info.reason, status.message)

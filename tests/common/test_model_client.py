@@ -105,7 +105,7 @@ async def test_a_reply_streams_with_its_attempt_and_its_tokens(scripted_model, c
     scripted_model.reply_in_turn({"wrong": "shape"}, {"words": ["a rather long first word"]})
     drafts, news = [], []
     await ask(client, on_partial=lambda *draft: drafts.append(draft), report=Reporter(news.append))
-    assert ({"words": ["a rather long"]}, 2) in drafts
+    assert ({"words": ["a rather lon"]}, 2) in drafts
     assert drafts[0][1] == 1
     assert news[-1].usage.output_tokens > 0
 

@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any, Self
 
 import openai
@@ -128,8 +127,8 @@ class Endpoint:
             tokens = reply.usage_metadata or {}
             usage = Usage(
                 calls=1,
-                input_tokens=tokens.get("input_tokens"),
-                output_tokens=tokens.get("output_tokens"),
+                input_tokens=tokens.get("input_tokens", 0),
+                output_tokens=tokens.get("output_tokens", 0),
             )
             span.set_attribute(tracing.MODEL_INPUT_TOKENS, usage.input_tokens)
             span.set_attribute(tracing.MODEL_OUTPUT_TOKENS, usage.output_tokens)
@@ -155,7 +154,6 @@ class Endpoint:
             raise TailorbirdError(Reason.MODEL_QUOTA_SPENT, message) from None
 
 
-@cache
 def _schema(reply: type[BaseModel]) -> dict[str, Any]:
     return dict(convert_to_openai_function(reply, strict=True)["parameters"])
 

@@ -123,6 +123,7 @@ class Document(_message.Message):
     NAME_FIELD_NUMBER: _builtins.int
     SIZE_BYTES_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
+    FILE_DIGESTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Set by the server."""
     name: _builtins.str
@@ -133,6 +134,10 @@ class Document(_message.Message):
     def create_time(self) -> _timestamp_pb2.Timestamp:
         """When it was first uploaded."""
 
+    @_builtins.property
+    def file_digests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The SHA-256 of each of its files, in hexadecimal."""
+
     def __init__(
         self,
         *,
@@ -140,10 +145,11 @@ class Document(_message.Message):
         name: _builtins.str = ...,
         size_bytes: _builtins.int = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
+        file_digests: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "id", b"id", "name", b"name", "size_bytes", b"size_bytes"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "file_digests", b"file_digests", "id", b"id", "name", b"name", "size_bytes", b"size_bytes"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

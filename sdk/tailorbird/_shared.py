@@ -1,0 +1,120 @@
+"""What the sync and the async client have in common."""
+
+import os
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.sources import Sourceable, to_source
+from tailorbird.transport import call_metadata
+from tailorbird.v1 import export_pb2, run_pb2
+from tailorbird.v1.export_pb2 import ExportOptions
+from tailorbird.v1.orchestrator_pb2 import CreateRunRequest
+from tailorbird.v1.run_pb2 import Run, RunOptions
+
+Request = TypeVar("Request", bound=Message)
+Response = TypeVar("Response", bound=Message)
+
+DEFAULT_TIMEOUT_SECONDS = 660.0
+FORMATS = {
+    "docx": export_pb2.EXPORT_FORMAT_DOCX,
+    "pdf": export_pb2.EXPORT_FORMAT_PDF,
+    "md": export_pb2.EXPORT_FORMAT_MARKDOWN,
+    "txt": export_pb2.EXPORT_FORMAT_TEXT,
+    "json": export_pb2.EXPORT_FORMAT_JSON,
+}
+_LONGEST_PAUSE_SECONDS = 2.0
+
+
+class Connection:
+    """Where calls go, and who makes them."""
+
+    def __init__(
+        self,
+        target: str = "",
+        api_key: str = "",
+        *,
+        user: str = "",
+        timeout: float = DEFAULT_TIMEOUT_SECONDS,
+        reconnect_seconds: float = 30,
+    ) -> None:
+        """The target and the key default to TAILORBIRD_TARGET and TAILORBIRD_API_KEY.
+
+        `user` names a platform's end user. `timeout` is the deadline of every call but a watch,
+        which instead gives up after `reconnect_seconds` without a connection.
+        """
+        self.target = target or os.environ.get("TAILORBIRD_TARGET", "")
+        self._api_key = (api_key or os.environ.get("TAILORBIRD_API_KEY", "")).strip()
+        self._user = user
+        self._timeout = timeout
+        self.reconnect_seconds = reconnect_seconds
+        if not self.target:
+            raise TailorbirdError(Reason.BAD_SETTING, "Give a target, or set TAILORBIRD_TARGET.")
+        headers = self._api_key + user
+        if not (headers.isascii() and headers.isprintable()):
+            raise TailorbirdError(Reason.BAD_SETTING, "An API key and a user are printable ASCII.")
+
+    @contextmanager
+    def _calling(self, *, has_deadline: bool = True) -> Iterator[dict[str, Any]]:
+        timeout = self._timeout if has_deadline else None
+        try:
+            yield {"timeout": timeout, "metadata": call_metadata(self._api_key, self._user)}
+        except grpc.RpcError as error:
+            raise TailorbirdError.from_rpc(error, f"The orchestrator at {self.target}") from None
+
+
+class Patience:
+    """How long to wait before reconnecting, and when to give up."""
+
+    def __init__(self, seconds: float) -> None:
+        self._seconds = seconds
+        self._last_failure = self._outage_start = float("-inf")
+
+    def pause_after(self, error: TailorbirdError) -> float:
+        now = time.monotonic()
+        if now - self._last_failure > self._seconds:
+            # The connection had held since the last failure, so this is a new outage.
+            self._outage_start = now
+        self._last_failure = now
+        if error.reason != Reason.UNAVAILABLE or now - self._outage_start >= self._seconds:
+            raise error
+        return min(0.1 + now - self._outage_start, _LONGEST_PAUSE_SECONDS, self._seconds / 2)
+
+    def renew(self) -> None:
+        self._last_failure = float("-inf")
+
+
+def create_run_request(
+    resume: Sourceable, job: Sourceable, options: RunOptions | None, request_id: str
+) -> CreateRunRequest:
+    return CreateRunRequest(
+        resume=to_source(resume),
+        job=to_source(job),
+        options=options,
+        request_id=request_id or uuid.uuid4().hex,
+    )
+
+
+def export_options(extension: str, options: ExportOptions | None) -> ExportOptions:
+    export_format = FORMATS.get(extension.lower().lstrip("."))
+    if export_format is None:
+        raise TailorbirdError(Reason.BAD_REQUEST, f"The formats are {', '.join(FORMATS)}.")
+    chosen = ExportOptions()
+    chosen.CopyFrom(options or ExportOptions())
+    chosen.format = export_format
+    return chosen
+
+
+def succeeded(run: Run) -> Run:
+    """The run, or the error that ended it."""
+    if run.state == run_pb2.RUN_STATE_FAILED:
+        raise TailorbirdError.from_reason_name(run.failure.reason, run.failure.message)
+    if run.state == run_pb2.RUN_STATE_CANCELLED:
+        raise TailorbirdError(Reason.CANCELLED, f"Run {run.id} was cancelled.")
+    return run

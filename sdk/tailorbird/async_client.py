@@ -1,0 +1,147 @@
+"""The client for asyncio. client.py is its twin."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
+
+import grpc
+
+from tailorbird._shared import (
+    Connection,
+    Patience,
+    Request,
+    Response,
+    create_run_request,
+    export_options,
+    succeeded,
+)
+from tailorbird.errors import TailorbirdError
+from tailorbird.sources import Sourceable, to_source
+from tailorbird.transport import open_async_channel
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1.document_pb2 import Document
+from tailorbird.v1.event_pb2 import Event
+from tailorbird.v1.export_pb2 import Export, ExportOptions
+from tailorbird.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
+from tailorbird.v1.run_pb2 import Run, RunOptions
+
+if TYPE_CHECKING:
+    from tailorbird.v1.orchestrator_pb2_grpc import OrchestratorServiceAsyncStub
+
+
+class AsyncClient(Connection):
+    """A connection to an orchestrator. Every failure is a TailorbirdError."""
+
+    @cached_property
+    def _channel(self) -> grpc.aio.Channel:
+        return open_async_channel(self.target)
+
+    @cached_property
+    def rpc(self) -> "OrchestratorServiceAsyncStub":
+        """Every method of the API, for `call` and `stream`."""
+        return OrchestratorServiceStub(self._channel)
+
+    async def start(
+        self,
+        resume: Sourceable,
+        job: Sourceable,
+        *,
+        options: RunOptions | None = None,
+        request_id: str = "",
+    ) -> "AsyncRunHandle":
+        request = create_run_request(resume, job, options, request_id)
+        return self.run((await self.call(self.rpc.CreateRun, request)).id)
+
+    def run(self, run_id: str) -> "AsyncRunHandle":
+        return AsyncRunHandle(self, run_id)
+
+    async def runs(self, page_size: int = 0) -> AsyncIterator[Run]:
+        request = api.ListRunsRequest(page_size=page_size)
+        while True:
+            page = await self.call(self.rpc.ListRuns, request)
+            for run in page.runs:
+                yield run
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    async def upload(self, source: Sourceable) -> Document:
+        request = api.CreateDocumentRequest(source=to_source(source))
+        return await self.call(self.rpc.CreateDocument, request)
+
+    async def call(
+        self, method: "grpc.aio.UnaryUnaryMultiCallable[Request, Response]", request: Request
+    ) -> Response:
+        with self._calling() as options:
+            return await method(request, **options)
+
+    async def stream(
+        self,
+        method: "grpc.aio.UnaryStreamMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        has_deadline: bool = True,
+    ) -> AsyncIterator[Response]:
+        with self._calling(has_deadline=has_deadline) as options:
+            responses = method(request, **options)
+            try:
+                async for response in responses:
+                    yield response
+            finally:
+                responses.cancel()
+
+    async def close(self) -> None:
+        await self._channel.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *exception: object) -> None:
+        await self.close()
+
+
+@dataclass(frozen=True)
+class AsyncRunHandle:
+    client: AsyncClient
+    id: str
+
+    async def events(self, after: int = 0) -> AsyncIterator[Event]:
+        """Each event once and in order, until the run ends. It reconnects by itself."""
+        request = api.WatchRunRequest(run_id=self.id, after_sequence=after)
+        patience = Patience(self.client.reconnect_seconds)
+        while True:
+            try:
+                watch = self.client.stream(self.client.rpc.WatchRun, request, has_deadline=False)
+                async for event in watch:
+                    request.after_sequence = event.sequence
+                    patience.renew()
+                    yield event
+                return
+            except TailorbirdError as error:
+                await asyncio.sleep(patience.pause_after(error))
+
+    async def result(self) -> Run:
+        """Wait for the run to succeed. One that fails or is cancelled raises its error."""
+        if (run := await self.get()).HasField("end_time"):
+            return succeeded(run)
+        async for _ in self.events():
+            pass
+        return succeeded(await self.get())
+
+    async def get(self) -> Run:
+        return await self.client.call(self.client.rpc.GetRun, api.GetRunRequest(run_id=self.id))
+
+    async def export(self, extension: str, options: ExportOptions | None = None) -> Export:
+        """As "docx", "pdf", "md", "txt" or "json"."""
+        request = api.ExportRunRequest(run_id=self.id, options=export_options(extension, options))
+        return await self.client.call(self.client.rpc.ExportRun, request)
+
+    async def cancel(self) -> Run:
+        return await self.client.call(
+            self.client.rpc.CancelRun, api.CancelRunRequest(run_id=self.id)
+        )
+
+    async def delete(self) -> None:
+        await self.client.call(self.client.rpc.DeleteRun, api.DeleteRunRequest(run_id=self.id))

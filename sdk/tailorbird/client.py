@@ -1,0 +1,140 @@
+"""The client for code that blocks. async_client.py is its twin."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import grpc
+
+from tailorbird._shared import (
+    Connection,
+    Patience,
+    Request,
+    Response,
+    create_run_request,
+    export_options,
+    succeeded,
+)
+from tailorbird.errors import TailorbirdError
+from tailorbird.sources import Sourceable, to_source
+from tailorbird.transport import open_channel
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1.document_pb2 import Document
+from tailorbird.v1.event_pb2 import Event
+from tailorbird.v1.export_pb2 import Export, ExportOptions
+from tailorbird.v1.orchestrator_pb2_grpc import OrchestratorServiceStub
+from tailorbird.v1.run_pb2 import Run, RunOptions
+
+
+class Client(Connection):
+    """A connection to an orchestrator. Every failure is a TailorbirdError."""
+
+    @cached_property
+    def _channel(self) -> grpc.Channel:
+        return open_channel(self.target)
+
+    @cached_property
+    def rpc(self) -> OrchestratorServiceStub:
+        """Every method of the API, for `call` and `stream`."""
+        return OrchestratorServiceStub(self._channel)
+
+    def start(
+        self,
+        resume: Sourceable,
+        job: Sourceable,
+        *,
+        options: RunOptions | None = None,
+        request_id: str = "",
+    ) -> "RunHandle":
+        request = create_run_request(resume, job, options, request_id)
+        return self.run(self.call(self.rpc.CreateRun, request).id)
+
+    def run(self, run_id: str) -> "RunHandle":
+        return RunHandle(self, run_id)
+
+    def runs(self, page_size: int = 0) -> Iterator[Run]:
+        request = api.ListRunsRequest(page_size=page_size)
+        while True:
+            page = self.call(self.rpc.ListRuns, request)
+            yield from page.runs
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def upload(self, source: Sourceable) -> Document:
+        request = api.CreateDocumentRequest(source=to_source(source))
+        return self.call(self.rpc.CreateDocument, request)
+
+    def call(
+        self, method: "grpc.UnaryUnaryMultiCallable[Request, Response]", request: Request
+    ) -> Response:
+        with self._calling() as options:
+            return method(request, **options)
+
+    def stream(
+        self,
+        method: "grpc.UnaryStreamMultiCallable[Request, Response]",
+        request: Request,
+        *,
+        has_deadline: bool = True,
+    ) -> Iterator[Response]:
+        with self._calling(has_deadline=has_deadline) as options:
+            responses = method(request, **options)
+            try:
+                yield from responses
+            finally:
+                responses.cancel()
+
+    def close(self) -> None:
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+@dataclass(frozen=True)
+class RunHandle:
+    client: Client
+    id: str
+
+    def events(self, after: int = 0) -> Iterator[Event]:
+        """Each event once and in order, until the run ends. It reconnects by itself."""
+        request = api.WatchRunRequest(run_id=self.id, after_sequence=after)
+        patience = Patience(self.client.reconnect_seconds)
+        while True:
+            try:
+                watch = self.client.stream(self.client.rpc.WatchRun, request, has_deadline=False)
+                for event in watch:
+                    request.after_sequence = event.sequence
+                    patience.renew()
+                    yield event
+                return
+            except TailorbirdError as error:
+                time.sleep(patience.pause_after(error))
+
+    def result(self) -> Run:
+        """Wait for the run to succeed. One that fails or is cancelled raises its error."""
+        if (run := self.get()).HasField("end_time"):
+            return succeeded(run)
+        for _ in self.events():
+            pass
+        return succeeded(self.get())
+
+    def get(self) -> Run:
+        return self.client.call(self.client.rpc.GetRun, api.GetRunRequest(run_id=self.id))
+
+    def export(self, extension: str, options: ExportOptions | None = None) -> Export:
+        """As "docx", "pdf", "md", "txt" or "json"."""
+        request = api.ExportRunRequest(run_id=self.id, options=export_options(extension, options))
+        return self.client.call(self.client.rpc.ExportRun, request)
+
+    def cancel(self) -> Run:
+        return self.client.call(self.client.rpc.CancelRun, api.CancelRunRequest(run_id=self.id))
+
+    def delete(self) -> None:
+        self.client.call(self.client.rpc.DeleteRun, api.DeleteRunRequest(run_id=self.id))
