@@ -1,0 +1,1 @@
+"""Locks, wake-ups and dispatch: on one machine, or through Redis."""

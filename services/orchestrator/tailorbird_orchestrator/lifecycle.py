@@ -1,0 +1,185 @@
+"""A run's life as its user sees it: created, watched, cancelled, done again, exported, deleted."""
+
+from collections.abc import AsyncIterator, Iterable, Mapping
+from datetime import UTC, datetime
+
+from sqlalchemy import Connection
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1 import run_pb2
+from tailorbird.v1.document_pb2 import Source
+from tailorbird.v1.event_pb2 import Event
+from tailorbird.v1.export_pb2 import Export
+from tailorbird.v1.resume_pb2 import Correction, Resume
+from tailorbird.v1.rewriter_pb2 import RenderRequest
+from tailorbird.v1.run_pb2 import Run, StepResult
+from tailorbird_common import tracing
+from tailorbird_common.resume.corrections import correct_resume
+from tailorbird_orchestrator import reading
+from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.coordination.dispatch import Dispatcher
+from tailorbird_orchestrator.file_names import application_file_name
+from tailorbird_orchestrator.outcome import sum_up
+from tailorbird_orchestrator.sources import check_source
+from tailorbird_orchestrator.store import documents, results, runs
+from tailorbird_orchestrator.store.names import digest, new_id
+from tailorbird_orchestrator.store.runs import RequestStamp
+from tailorbird_orchestrator.store.schema import Caller
+from tailorbird_orchestrator.tailoring.inheritance import bequeath
+from tailorbird_orchestrator.workers import Listener
+
+_DEFAULT_PAGE_SIZE = 50
+_MAX_PAGE_SIZE = 500
+
+
+class Lifecycle:
+    def __init__(self, backend: Backend, dispatcher: Dispatcher) -> None:
+        self._backend = backend
+        self._database = backend.database
+        self._dispatcher = dispatcher
+
+    async def create(self, caller: Caller, request: api.CreateRunRequest) -> Run:
+        return await self._start(caller, request, _stamp(request))
+
+    async def rerun(self, caller: Caller, request: api.RerunRequest) -> Run:
+        stamp = _stamp(request)
+        if first := await self._database.read(runs.find_repeated, caller, stamp):
+            return first
+        parent = await self._database.read(runs.get, caller, request.run_id)
+        if not parent.HasField("end_time"):
+            raise TailorbirdError(Reason.WRONG_STATE, f"Run {parent.id} has not ended yet.")
+        again = api.CreateRunRequest(
+            resume=Source(document_id=parent.resume.id),
+            job=request.job if request.HasField("job") else Source(document_id=parent.job.id),
+            options=request.options if request.HasField("options") else parent.options,
+        )
+        reached = await self._database.read(results.reached, parent.id)
+        redone = {run_pb2.STEP_ANALYZE_JOB} if request.HasField("job") else set()
+        if request.corrections:
+            await self.correct(caller, parent.resume.id, request.corrections)
+        corrected = await self._database.read(documents.corrected_resume, caller, parent.resume.id)
+        if corrected and corrected != sum_up(reached.values()).resume:
+            redone.add(run_pb2.STEP_PARSE_RESUME)
+        from_step = request.from_step or run_pb2.STEP_GENERATE_SUGGESTIONS
+        its_own = await self._database.read(results.inherited, parent.id)
+        legacy = bequeath(reached, its_own, from_step, redone)
+        return await self._start(caller, again, stamp, parent.id, legacy)
+
+    async def correct(
+        self, caller: Caller, document_id: str, corrections: Iterable[Correction]
+    ) -> Resume:
+        # Corrections name ids of the reading that the user last saw.
+        seen = (
+            await self._database.read(documents.corrected_resume, caller, document_id)
+            or await self._database.read(results.latest_resume, caller, document_id)
+            or await reading.read_resume(
+                self._backend, caller, Source(document_id=document_id), Listener(), use_model=False
+            )
+        )
+        resume = correct_resume(seen, list(corrections))
+        await self._database.write(documents.save_corrected_resume, caller, document_id, resume)
+        return resume
+
+    async def get(self, caller: Caller, run_id: str) -> Run:
+        return await self._database.read(_with_result, caller, run_id)
+
+    async def page(self, caller: Caller, request: api.ListRunsRequest) -> api.ListRunsResponse:
+        if request.page_size < 0:
+            raise TailorbirdError(Reason.BAD_REQUEST, "page_size cannot be negative.")
+        size = min(request.page_size or _DEFAULT_PAGE_SIZE, _MAX_PAGE_SIZE)
+        found, token = await self._database.read(runs.page, caller, size, request.page_token)
+        return api.ListRunsResponse(runs=found, next_page_token=token)
+
+    async def watch(self, caller: Caller, run_id: str, sequence: int) -> AsyncIterator[Event]:
+        """Each watcher reads the database at its own pace, so a slow one holds up nobody."""
+        with self._backend.wakeups.watching(run_id) as wait:
+            while True:
+                events, is_over = await self._database.read(
+                    runs.events_after, caller, run_id, sequence
+                )
+                for event in events:
+                    sequence = event.sequence
+                    yield event
+                if is_over:
+                    return
+                if not events and not await wait():
+                    # Its owner may have been interrupted or killed.
+                    await self._dispatcher.offer(run_id)
+
+    async def cancel(self, caller: Caller, run_id: str) -> Run:
+        run = await self._database.write(runs.cancel, caller, run_id)
+        self._backend.wakeups.wake(run_id)
+        return run
+
+    async def delete(self, caller: Caller, run_id: str) -> None:
+        await self._database.write(runs.remove, caller, run_id)
+        self._backend.wakeups.wake(run_id)
+
+    async def export(self, caller: Caller, request: api.ExportRunRequest) -> Export:
+        run = await self.get(caller, request.run_id)
+        demand_success(run)
+        resume, workers = run.result.resume, self._backend.workers
+        original = await reading.editable_original(self._backend, caller, run, resume)
+        rendering = RenderRequest(
+            resume=resume,
+            edits=run.result.edits,
+            original=original if original.content else None,
+            options=request.options,
+        )
+        export = await workers.ask(workers.rewriter.Render, rendering)
+        export.file.name = application_file_name(run, export.file.name)
+        return export
+
+    async def _start(
+        self,
+        caller: Caller,
+        request: api.CreateRunRequest,
+        stamp: RequestStamp,
+        parent_id: str = "",
+        legacy: Mapping[str, StepResult] | None = None,
+    ) -> Run:
+        check_source(request.resume, "resume")
+        check_source(request.job, "posting")
+        if request.options.max_pages < 0:
+            raise TailorbirdError(Reason.BAD_REQUEST, "max_pages cannot be negative.")
+        new = Run(
+            id=new_id(),
+            state=run_pb2.RUN_STATE_QUEUED,
+            options=request.options,
+            parent_run_id=parent_id,
+            trace_id=tracing.current_trace_id(),
+        )
+        new.create_time.FromDatetime(datetime.now(UTC))
+        trace_parent = tracing.current_trace_parent()
+
+        def store(db: Connection) -> Run:
+            if first := runs.find_repeated(db, caller, stamp):
+                return first
+            new.resume.CopyFrom(documents.add(db, caller, request.resume))
+            new.job.CopyFrom(documents.add(db, caller, request.job))
+            stored = runs.add(db, caller, new, stamp, trace_parent)
+            if legacy and stored.id == new.id:
+                results.add_inherited(db, caller, new.id, legacy)
+            return stored
+
+        run = await self._database.write(store)
+        await self._dispatcher.offer(run.id)
+        return run
+
+
+def demand_success(run: Run) -> None:
+    if run.state != run_pb2.RUN_STATE_SUCCEEDED:
+        state = run_pb2.RunState.Name(run.state).removeprefix("RUN_STATE_").lower()
+        raise TailorbirdError(Reason.WRONG_STATE, f"Run {run.id} has not succeeded: it is {state}.")
+
+
+def _stamp(request: api.CreateRunRequest | api.RerunRequest) -> RequestStamp:
+    key = digest(request.request_id) if request.request_id else None
+    return RequestStamp(key, digest(request))
+
+
+def _with_result(db: Connection, caller: Caller, run_id: str) -> Run:
+    run = runs.get(db, caller, run_id)
+    run.result.CopyFrom(sum_up(results.reached(db, run.id).values()))
+    return run

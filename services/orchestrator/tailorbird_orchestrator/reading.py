@@ -1,0 +1,45 @@
+"""Having the workers read a caller's resumes and postings."""
+
+from tailorbird.v1.document_pb2 import File, Source
+from tailorbird.v1.parser_pb2 import ExtractTextRequest, ParseResumeRequest
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird.v1.run_pb2 import Run
+from tailorbird.v1.scorer_pb2 import AnalyzeJobRequest
+from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.sources import check_source, files_of, name_of, resume_file
+from tailorbird_orchestrator.store import documents
+from tailorbird_orchestrator.store.schema import Caller
+from tailorbird_orchestrator.workers import Listener
+
+
+async def read_resume(
+    backend: Backend, caller: Caller, source: Source, listener: Listener, *, use_model: bool
+) -> Resume:
+    """As the user corrected it, if they have."""
+    check_source(source, "resume")
+    database, workers = backend.database, backend.workers
+    document_id = documents.id_of(caller, source)
+    if corrected := await database.read(documents.corrected_resume, caller, document_id):
+        return corrected
+    file = resume_file(await database.read(documents.content, caller, source))
+    request = ParseResumeRequest(file=file, use_model=use_model)
+    return (await workers.follow(workers.parser.ParseResume, request, listener)).result
+
+
+async def posting_request(
+    backend: Backend, caller: Caller, source: Source, listener: Listener, *, use_model: bool
+) -> AnalyzeJobRequest:
+    check_source(source, "posting")
+    workers = backend.workers
+    posting = await backend.database.read(documents.content, caller, source)
+    request = ExtractTextRequest(files=files_of(posting))
+    text = (await workers.follow(workers.parser.ExtractText, request, listener)).result
+    return AnalyzeJobRequest(name=name_of(posting), text=text, use_model=use_model)
+
+
+async def editable_original(backend: Backend, caller: Caller, run: Run, resume: Resume) -> File:
+    """The user's own file where edits can be written into it, and otherwise an empty one."""
+    if resume.source_format != "docx":
+        return File()
+    source = Source(document_id=run.resume.id)
+    return resume_file(await backend.database.read(documents.content, caller, source))

@@ -1,0 +1,176 @@
+"""What a user does with a run that has succeeded: decide, answer and instruct.
+
+Each act adds one result to the run, with the score that follows from it.
+"""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1 import edit_pb2
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1.edit_pb2 import Answer, Claim, Edit
+from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
+from tailorbird.v1.run_pb2 import RunResult, StepResult
+from tailorbird.v1.scorer_pb2 import JudgeMatchRequest
+from tailorbird_common.resume.edits import apply_edits, latest_edits, live_edits, piece_of
+from tailorbird_common.resume.walk import all_entries
+from tailorbird_orchestrator import candidates
+from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.lifecycle import demand_success
+from tailorbird_orchestrator.outcome import changed, with_result
+from tailorbird_orchestrator.store import answers, runs
+from tailorbird_orchestrator.store.names import not_found
+from tailorbird_orchestrator.store.runs import LostOwnership
+from tailorbird_orchestrator.store.schema import Caller
+from tailorbird_orchestrator.tailoring import editing, inheritance
+from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.stage import Place
+from tailorbird_orchestrator.workers import Listener
+
+Act = Callable[[Journal, Place, Listener], Awaitable[StepResult]]
+
+_MAX_TEXT_CHARACTERS = 5_000
+_TEXT_EDITS = (edit_pb2.EDIT_KIND_REPLACE, edit_pb2.EDIT_KIND_INSERT)
+
+
+async def decide_edits(backend: Backend, caller: Caller, request: api.DecideEditsRequest) -> None:
+    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
+        decided = [await _decide(journal, decision) for decision in request.decisions]
+        return StepResult(edits=editing.name_edits(place.key, decided))
+
+    await _review(backend, caller, request.run_id, inheritance.DECISIONS, act)
+
+
+async def answer_questions(
+    backend: Backend, caller: Caller, request: api.AnswerQuestionsRequest
+) -> None:
+    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
+        found, run = journal.found, journal.lease.run
+        given = [_to_answer(found, answer) for answer in request.answers]
+        stored = [candidates.to_stored(caller, run, found.resume, answer) for answer in given]
+        await backend.database.write(answers.save, caller, stored)
+        advice = await editing.advise(journal, found, listener)
+        new = [s for s in advice.suggestions if s.supported and s not in found.advice.suggestions]
+        advised = with_result(found, StepResult(advice=advice))
+        rewrites = await asyncio.gather(
+            *(
+                editing.rewrite_entry(journal, advised, entry_id, listener)
+                for entry_id in dict.fromkeys(suggestion.entry_id for suggestion in new)
+            )
+        )
+        edits = editing.name_edits(place.key, (edit for edits in rewrites for edit in edits))
+        return await _rejudge(journal, StepResult(edits=edits), listener)
+
+    await _review(backend, caller, request.run_id, inheritance.ANSWERS, act)
+
+
+async def revise_entry(backend: Backend, caller: Caller, request: api.ReviseEntryRequest) -> None:
+    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
+        found, instruction = journal.found, one_line(request.instruction, "instruction")
+        _demand_entry(found, request.entry_id)
+        edits = await editing.rewrite_entry(journal, found, request.entry_id, listener, instruction)
+        return StepResult(edits=editing.name_edits(place.key, edits))
+
+    await _review(backend, caller, request.run_id, inheritance.INSTRUCTION, act)
+
+
+def one_line(text: str, noun: str) -> str:
+    line = " ".join("".join(c if c.isprintable() else " " for c in text).split())
+    if not 0 < len(line) <= _MAX_TEXT_CHARACTERS:
+        message = f"The {noun} must be 1 to {_MAX_TEXT_CHARACTERS:,} characters."
+        raise TailorbirdError(Reason.BAD_REQUEST, message)
+    return line
+
+
+async def _review(backend: Backend, caller: Caller, run_id: str, name: str, act: Act) -> None:
+    async with _owning(backend, caller, run_id) as journal:
+        place, listener = Place(name, len(journal.results)), Listener()
+        result = await editing.take_stock(journal, await act(journal, place, listener), listener)
+        result.MergeFrom(StepResult(notices=listener.notices, usage=listener.usage))
+        await journal.record(place.key, result)
+
+
+@asynccontextmanager
+async def _owning(backend: Backend, caller: Caller, run_id: str) -> AsyncIterator[Journal]:
+    demand_success(await backend.database.read(runs.get, caller, run_id))
+    async with backend.locks.hold(run_id, backend.settings.model_timeout) as is_held:
+        try:
+            if not is_held:
+                raise LostOwnership
+            lease = await backend.database.write(runs.claim, run_id, ended=True)
+            if lease is None:
+                raise LostOwnership
+            yield await Journal.open(backend, lease)
+        except LostOwnership:
+            message = f"Run {run_id} is being changed or deleted elsewhere; try again."
+            raise TailorbirdError(Reason.WRONG_STATE, message) from None
+
+
+async def _decide(journal: Journal, decision: api.EditDecision) -> Edit:
+    edits = journal.found.edits
+    edit = next((edit for edit in edits if edit.id == decision.edit_id), None)
+    if edit is None:
+        raise not_found("edit", decision.edit_id)
+    latest = {piece_of(one): one for one in latest_edits(edits)}.get(piece_of(edit))
+    if decision.decision == edit_pb2.DECISION_RETYPED:
+        return await _retype(journal, edit, one_line(decision.typed_text, "typed text"))
+    if edit != latest:
+        message = f"Edit {edit.id} was refused, withdrawn or superseded, so it can only be retyped."
+        raise TailorbirdError(Reason.WRONG_STATE, message)
+    if decision.decision == edit_pb2.DECISION_ACCEPTED and edit.typed_text:
+        return changed(edit, decision=edit_pb2.DECISION_RETYPED)
+    return changed(edit, decision=decision.decision)
+
+
+async def _retype(journal: Journal, edit: Edit, text: str) -> Edit:
+    """A new edit, which supersedes the others of its line. The check warns, and never refuses."""
+    if edit.kind not in _TEXT_EDITS:
+        raise TailorbirdError(Reason.BAD_REQUEST, f"Edit {edit.id} has no text to retype.")
+    claim = Claim(source=edit.before, evidence=edit.evidence, rewrite=text)
+    workers = journal.backend.workers
+    [checked] = await workers.collect(
+        workers.rewriter.CheckFacts, CheckFactsRequest(claims=[claim])
+    )
+    return changed(
+        edit,
+        id="",
+        verdict=edit_pb2.VERDICT_SUPPORTED,
+        decision=edit_pb2.DECISION_RETYPED,
+        typed_text=text,
+        after=text,
+        findings=checked.findings,
+    )
+
+
+def _to_answer(found: RunResult, given: api.QuestionAnswer) -> Answer:
+    question = next((q for q in found.advice.questions if q.id == given.question_id), None)
+    if question is None:
+        raise not_found("open question", given.question_id)
+    answer = Answer(question=question, text=one_line(given.text, "answer"))
+    if given.entry_id and given.entry_id != question.entry_id:
+        _demand_entry(found, given.entry_id)
+        answer.question.entry_id, answer.question.line_id = given.entry_id, ""
+    return answer
+
+
+def _demand_entry(found: RunResult, entry_id: str) -> None:
+    tailored = apply_edits(found.resume, found.edits)
+    if all(entry.id != entry_id for _, entry in all_entries(tailored)):
+        raise not_found("entry", entry_id)
+
+
+async def _rejudge(journal: Journal, result: StepResult, listener: Listener) -> StepResult:
+    """New evidence has the model judge its own requirements again, and no others."""
+    found, workers = with_result(journal.found, result), journal.backend.workers
+    judged = {judgement.requirement_id for judgement in found.judgements.judgements}
+    for edit in live_edits(result.edits):
+        if requirement_ids := [one for one in edit.requirement_ids if one in judged]:
+            tailored = apply_edits(found.resume, found.edits)
+            request = JudgeMatchRequest(
+                resume=tailored, job=found.job, requirement_ids=requirement_ids
+            )
+            response = await workers.follow(workers.scorer.JudgeMatch, request, listener)
+            result.judgements_by_edit[edit.id].CopyFrom(response.result)
+    return result

@@ -1,0 +1,130 @@
+"""The gRPC face of the orchestrator."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+
+from google.protobuf.empty_pb2 import Empty
+
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1.document_pb2 import Document
+from tailorbird.v1.edit_pb2 import CheckedClaim
+from tailorbird.v1.event_pb2 import Event
+from tailorbird.v1.export_pb2 import Export
+from tailorbird.v1.orchestrator_pb2_grpc import OrchestratorServiceServicer
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird.v1.run_pb2 import Run
+from tailorbird_common.serving import Context
+from tailorbird_orchestrator import assessments, review
+from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.callers import caller, create_key
+from tailorbird_orchestrator.lifecycle import Lifecycle
+from tailorbird_orchestrator.sources import check_source
+from tailorbird_orchestrator.store import answers, documents
+
+
+class OrchestratorService(OrchestratorServiceServicer):
+    def __init__(self, backend: Backend, runs: Lifecycle) -> None:
+        self._backend = backend
+        self._database = backend.database
+        self._runs = runs
+
+    async def Tailor(self, request: api.TailorRequest, context: Context) -> AsyncIterator[Event]:
+        run = await self._runs.create(caller(), request.run)
+        async for event in self._runs.watch(caller(), run.id, request.after_sequence):
+            yield event
+
+    async def CreateRun(self, request: api.CreateRunRequest, context: Context) -> Run:
+        return await self._runs.create(caller(), request)
+
+    async def GetRun(self, request: api.GetRunRequest, context: Context) -> Run:
+        return await self._runs.get(caller(), request.run_id)
+
+    async def ListRuns(
+        self, request: api.ListRunsRequest, context: Context
+    ) -> api.ListRunsResponse:
+        return await self._runs.page(caller(), request)
+
+    async def WatchRun(
+        self, request: api.WatchRunRequest, context: Context
+    ) -> AsyncIterator[Event]:
+        async for event in self._runs.watch(caller(), request.run_id, request.after_sequence):
+            yield event
+
+    async def CancelRun(self, request: api.CancelRunRequest, context: Context) -> Run:
+        return await self._runs.cancel(caller(), request.run_id)
+
+    async def DeleteRun(self, request: api.DeleteRunRequest, context: Context) -> Empty:
+        await self._runs.delete(caller(), request.run_id)
+        return Empty()
+
+    async def ExportRun(self, request: api.ExportRunRequest, context: Context) -> Export:
+        return await self._runs.export(caller(), request)
+
+    async def Rerun(self, request: api.RerunRequest, context: Context) -> Run:
+        return await self._runs.rerun(caller(), request)
+
+    async def DecideEdits(self, request: api.DecideEditsRequest, context: Context) -> Run:
+        await review.decide_edits(self._backend, caller(), request)
+        return await self._runs.get(caller(), request.run_id)
+
+    async def AnswerQuestions(self, request: api.AnswerQuestionsRequest, context: Context) -> Run:
+        await review.answer_questions(self._backend, caller(), request)
+        return await self._runs.get(caller(), request.run_id)
+
+    async def ReviseEntry(self, request: api.ReviseEntryRequest, context: Context) -> Run:
+        await review.revise_entry(self._backend, caller(), request)
+        return await self._runs.get(caller(), request.run_id)
+
+    async def ListAnswers(
+        self, request: api.ListAnswersRequest, context: Context
+    ) -> api.ListAnswersResponse:
+        return api.ListAnswersResponse(answers=await self._database.read(answers.find, caller()))
+
+    async def UpdateAnswer(
+        self, request: api.UpdateAnswerRequest, context: Context
+    ) -> api.StoredAnswer:
+        text = review.one_line(request.text, "answer")
+        return await self._database.write(answers.change, caller(), request.answer_id, text)
+
+    async def DeleteAnswer(self, request: api.DeleteAnswerRequest, context: Context) -> Empty:
+        await self._database.write(answers.remove, caller(), request.answer_id)
+        return Empty()
+
+    async def CreateDocument(
+        self, request: api.CreateDocumentRequest, context: Context
+    ) -> Document:
+        check_source(request.source, "document")
+        return await self._database.write(documents.add, caller(), request.source, kept=True)
+
+    async def DeleteDocument(self, request: api.DeleteDocumentRequest, context: Context) -> Empty:
+        await self._database.write(documents.remove, caller(), request.document_id)
+        return Empty()
+
+    async def CorrectResume(self, request: api.CorrectResumeRequest, context: Context) -> Resume:
+        return await self._runs.correct(caller(), request.document_id, request.corrections)
+
+    async def ReadResume(self, request: api.ReadResumeRequest, context: Context) -> Resume:
+        return await assessments.read_resume(self._backend, caller(), request)
+
+    async def ReadJob(self, request: api.ReadJobRequest, context: Context) -> api.ReadJobResponse:
+        return await assessments.read_job(self._backend, caller(), request)
+
+    async def Compare(
+        self, request: api.CompareRequest, context: Context
+    ) -> AsyncIterator[api.CompareResponse]:
+        async with aclosing(assessments.compare(self._backend.workers, request)) as responses:
+            async for response in responses:
+                yield response
+
+    async def Verify(
+        self, request: api.VerifyRequest, context: Context
+    ) -> AsyncIterator[CheckedClaim]:
+        for checked in await assessments.verify(self._backend, caller(), request):
+            yield checked
+
+    async def CreateKey(
+        self, request: api.CreateKeyRequest, context: Context
+    ) -> api.CreateKeyResponse:
+        return api.CreateKeyResponse(
+            key=await create_key(self._database, request.tenant, request.user)
+        )

@@ -1,0 +1,48 @@
+"""Candidates' stored answers."""
+
+import time
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement, Connection, delete, select
+
+from tailorbird.v1.orchestrator_pb2 import StoredAnswer
+from tailorbird_orchestrator.store.database import upsert
+from tailorbird_orchestrator.store.names import not_found, searchable
+from tailorbird_orchestrator.store.schema import Caller, answers
+
+
+def save(db: Connection, caller: Caller, stored: Iterable[StoredAnswer]) -> None:
+    for answer in stored:
+        row = {"id": answer.id, "candidate_id": answer.candidate_id, "answer": answer}
+        db.execute(
+            upsert(db, answers)
+            .values(**row, **caller.columns, create_micros=time.time_ns() // 1000)
+            .on_conflict_do_update(
+                index_elements=["id"], set_={"answer": answer}, where=caller.owns(answers)
+            )
+        )
+
+
+def find(db: Connection, caller: Caller, candidate_id: str | None = None) -> list[StoredAnswer]:
+    query = select(answers.c.answer).where(caller.owns(answers)).order_by(answers.c.create_micros)
+    if candidate_id is not None:
+        query = query.where(answers.c.candidate_id == searchable(candidate_id))
+    return list(db.scalars(query))
+
+
+def change(db: Connection, caller: Caller, answer_id: str, text: str) -> StoredAnswer:
+    stored: StoredAnswer | None = db.scalar(select(answers.c.answer).where(_is(caller, answer_id)))
+    if stored is None:
+        raise not_found("answer", answer_id)
+    stored.answer.text = text
+    save(db, caller, [stored])
+    return stored
+
+
+def remove(db: Connection, caller: Caller, answer_id: str) -> None:
+    if not db.execute(delete(answers).where(_is(caller, answer_id))).rowcount:
+        raise not_found("answer", answer_id)
+
+
+def _is(caller: Caller, answer_id: str) -> ColumnElement[bool]:
+    return caller.owns(answers) & (answers.c.id == searchable(answer_id))

@@ -1,0 +1,104 @@
+"""LangGraph's checkpoints, behind the same fence as a run's other rows.
+
+They serve only to resume, so only a run's latest is kept.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import (
+    WRITES_IDX_MAP,
+    BaseCheckpointSaver,
+    ChannelVersions,
+    Checkpoint,
+    CheckpointMetadata,
+    CheckpointTuple,
+)
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.serde.types import ERROR
+from sqlalchemy import Connection, delete, insert, select
+
+from tailorbird_orchestrator.store import runs
+from tailorbird_orchestrator.store.database import Database, upsert
+from tailorbird_orchestrator.store.runs import Lease
+from tailorbird_orchestrator.store.schema import checkpoint_writes, checkpoints
+
+
+class RunCheckpointer(BaseCheckpointSaver[int]):
+    """The checkpoints of one run, for one owner."""
+
+    def __init__(self, database: Database, lease: Lease) -> None:
+        super().__init__(serde=JsonPlusSerializer(allowed_msgpack_modules=None))
+        self._database = database
+        self._lease = lease
+
+    @property
+    def config(self) -> RunnableConfig:
+        return {"configurable": {"thread_id": self._lease.run.id, "checkpoint_ns": ""}}
+
+    async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        return await self._database.read(self._load)
+
+    async def aput(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        await self._database.write(
+            self._replace, self._row(checkpoint["id"], [checkpoint, metadata])
+        )
+        return self._config_at(checkpoint["id"])
+
+    async def aput_writes(
+        self,
+        config: RunnableConfig,
+        writes: Sequence[tuple[str, Any]],
+        task_id: str,
+        task_path: str = "",
+    ) -> None:
+        rows = [
+            self._row(config["configurable"]["checkpoint_id"], [channel, value])
+            | {"task_id": task_id, "position": WRITES_IDX_MAP.get(channel, position)}
+            for position, (channel, value) in enumerate(writes)
+            # A task that failed runs again in any case, and its error may quote the resume.
+            if channel != ERROR
+        ]
+        if rows:
+            await self._database.write(self._add_writes, rows)
+
+    def _row(self, checkpoint_id: str, content: object) -> dict[str, Any]:
+        encoding, value = self.serde.dumps_typed(content)
+        stored = {"checkpoint_id": checkpoint_id, "encoding": encoding, "value": value}
+        return {**self._lease.columns, **stored}
+
+    def _config_at(self, checkpoint_id: str) -> RunnableConfig:
+        return {"configurable": {**self.config["configurable"], "checkpoint_id": checkpoint_id}}
+
+    def _replace(self, db: Connection, row: dict[str, Any]) -> None:
+        runs.fence(db, self._lease)
+        for table in (checkpoints, checkpoint_writes):
+            is_older = table.c.checkpoint_id != row["checkpoint_id"]
+            db.execute(delete(table).where(table.c.run_id == row["run_id"], is_older))
+        db.execute(insert(checkpoints), row)
+
+    def _add_writes(self, db: Connection, rows: list[dict[str, Any]]) -> None:
+        runs.fence(db, self._lease)
+        db.execute(upsert(db, checkpoint_writes).values(rows).on_conflict_do_nothing())
+
+    def _load(self, db: Connection) -> CheckpointTuple | None:
+        run_id = self._lease.run.id
+        latest = db.execute(select(checkpoints).where(checkpoints.c.run_id == run_id)).first()
+        if latest is None:
+            return None
+        writes = db.execute(
+            select(checkpoint_writes)
+            .filter_by(run_id=run_id, checkpoint_id=latest.checkpoint_id)
+            .order_by("task_id", "position")
+        )
+        checkpoint, metadata = self.serde.loads_typed((latest.encoding, latest.value))
+        pending = [(w.task_id, *self.serde.loads_typed((w.encoding, w.value))) for w in writes]
+        config = self._config_at(latest.checkpoint_id)
+        return CheckpointTuple(config, checkpoint, metadata, pending_writes=pending)

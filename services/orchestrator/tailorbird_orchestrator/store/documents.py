@@ -1,0 +1,85 @@
+"""Stored resumes and postings."""
+
+from datetime import UTC, datetime
+from hashlib import sha256
+
+from sqlalchemy import ColumnElement, Connection, delete, exists, select, update
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.document_pb2 import Document, Source
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird_orchestrator.sources import files_of, name_of
+from tailorbird_orchestrator.store.database import upsert
+from tailorbird_orchestrator.store.names import digest, not_found, searchable
+from tailorbird_orchestrator.store.schema import Caller, documents, runs
+
+_IN_USE = exists().where(runs.c.resume_document_id == documents.c.id) | exists().where(
+    runs.c.job_document_id == documents.c.id
+)
+
+
+def id_of(caller: Caller, source: Source) -> str:
+    """A user's same content is the same document, so that corrections carry over."""
+    return source.document_id or digest(caller.tenant, caller.user, source)[:24]
+
+
+def add(db: Connection, caller: Caller, source: Source, *, kept: bool = False) -> Document:
+    """Store a source, or find it. Its row is then locked, so it cannot be deleted meanwhile."""
+    document_id = id_of(caller, source)
+    changes = {"kept": documents.c.kept | kept}
+    if source.document_id:
+        statement = update(documents).where(_is(caller, document_id)).values(changes)
+        found: Document | None = db.scalar(statement.returning(documents.c.document))
+    else:
+        document = Document(id=document_id, name=name_of(source), size_bytes=source.ByteSize())
+        document.file_digests.extend(sha256(file.content).hexdigest() for file in files_of(source))
+        document.create_time.FromDatetime(datetime.now(UTC))
+        found = db.scalar(
+            upsert(db, documents)
+            .values(id=document_id, **caller.columns, kept=kept, document=document, source=source)
+            .on_conflict_do_update(index_elements=["id"], set_=changes)
+            .returning(documents.c.document)
+        )
+    if found is None:
+        raise not_found("document", document_id)
+    return found
+
+
+def content(db: Connection, caller: Caller, source: Source) -> Source:
+    """The source itself, or the stored one that it names."""
+    if not source.document_id:
+        return source
+    stored: Source | None = db.scalar(
+        select(documents.c.source).where(_is(caller, source.document_id))
+    )
+    if stored is None:
+        raise not_found("document", source.document_id)
+    return stored
+
+
+def corrected_resume(db: Connection, caller: Caller, document_id: str) -> Resume | None:
+    query = select(documents.c.corrected_resume).where(_is(caller, document_id))
+    resume: Resume | None = db.scalar(query)
+    return resume
+
+
+def save_corrected_resume(db: Connection, caller: Caller, document_id: str, resume: Resume) -> None:
+    db.execute(update(documents).where(_is(caller, document_id)).values(corrected_resume=resume))
+
+
+def remove(db: Connection, caller: Caller, document_id: str) -> None:
+    add(db, caller, Source(document_id=document_id or "?"))
+    if not db.execute(delete(documents).where(_is(caller, document_id), ~_IN_USE)).rowcount:
+        message = "A run still uses that document; delete the run first."
+        raise TailorbirdError(Reason.WRONG_STATE, message)
+
+
+def remove_if_unused(db: Connection, document_ids: list[str]) -> None:
+    named = documents.c.id.in_(document_ids)
+    # Waits for any run that is being created or deleted with them, so that the check sees it.
+    db.execute(select(documents.c.id).where(named).order_by(documents.c.id).with_for_update())
+    db.execute(delete(documents).where(named, ~documents.c.kept, ~_IN_USE))
+
+
+def _is(caller: Caller, document_id: str) -> ColumnElement[bool]:
+    return caller.owns(documents) & (documents.c.id == searchable(document_id))

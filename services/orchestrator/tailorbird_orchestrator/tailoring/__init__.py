@@ -1,0 +1,1 @@
+"""The tailoring graph, its steps, and the owner that drives it."""

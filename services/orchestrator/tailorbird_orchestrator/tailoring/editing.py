@@ -1,0 +1,83 @@
+"""Working with the rewriter, during a run and in the review after it."""
+
+from collections.abc import Iterable
+
+from tailorbird.v1.edit_pb2 import Advice, Edit
+from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest, SuggestRequest, Tailoring
+from tailorbird.v1.run_pb2 import RunResult, StepResult
+from tailorbird_orchestrator import candidates
+from tailorbird_orchestrator.outcome import absorb, changed, with_result
+from tailorbird_orchestrator.store import answers
+from tailorbird_orchestrator.store.names import digest
+from tailorbird_orchestrator.tailoring import scoring
+from tailorbird_orchestrator.tailoring.inheritance import with_inherited_decision
+from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.workers import Listener
+
+_EDIT_ID_CHARACTERS = 8
+
+
+async def describe(journal: Journal, found: RunResult, *, thorough: bool = False) -> Tailoring:
+    lease = journal.lease
+    candidate_id = candidates.candidate_id(lease.run, found.resume)
+    stored = await journal.backend.database.read(answers.find, lease.caller, candidate_id)
+    return Tailoring(
+        resume=found.resume,
+        job=found.job,
+        match=found.after,
+        edits=found.edits,
+        answers=candidates.answers_for(found.resume, stored),
+        thorough=thorough,
+        max_pages=lease.run.options.max_pages,
+        today=journal.today,
+    )
+
+
+async def advise(
+    journal: Journal, found: RunResult, listener: Listener, *, thorough: bool = False
+) -> Advice:
+    tailoring = await describe(journal, found, thorough=thorough)
+    request = SuggestRequest(tailoring=tailoring, gap_analysis=found.gap_analysis)
+    workers = journal.backend.workers
+    return (await workers.follow(workers.rewriter.Suggest, request, listener)).result
+
+
+async def rewrite_entry(
+    journal: Journal, found: RunResult, entry_id: str, listener: Listener, instruction: str = ""
+) -> list[Edit]:
+    request = RewriteEntryRequest(
+        tailoring=await describe(journal, found),
+        entry_id=entry_id,
+        suggestions=[s for s in found.advice.suggestions if s.supported and s.entry_id == entry_id],
+        instruction=instruction,
+    )
+    workers = journal.backend.workers
+    response = await workers.follow(workers.rewriter.RewriteEntry, request, listener)
+    return list(response.result.edits)
+
+
+def name_edits(result_key: str, edits: Iterable[Edit]) -> list[Edit]:
+    return [
+        changed(edit, id=edit.id or digest(result_key, str(number))[:_EDIT_ID_CHARACTERS])
+        for number, edit in enumerate(edits)
+    ]
+
+
+def adopt(journal: Journal, result_key: str, edits: Iterable[Edit]) -> list[Edit]:
+    """A step's edits, with their ids and any decision made on them in an earlier run."""
+    named = name_edits(result_key, edits)
+    return [with_inherited_decision(journal.inherited, edit) for edit in named]
+
+
+async def take_stock(journal: Journal, result: StepResult, listener: Listener) -> StepResult:
+    """Complete a result with the score and the advice that follow from the edits so far."""
+    found = with_result(journal.found, result)
+    # In a review, an edit that the user has already seen is not taken from under them.
+    in_review = journal.lease.run.HasField("end_time")
+    suspects = (edit.id for edit in (result.edits if in_review else found.edits))
+    withdrawn, match = await scoring.withdraw_harmful(journal, found, suspects)
+    scored = StepResult(edits=withdrawn, match=match)
+    absorb(found, scored)
+    result.MergeFrom(scored)
+    result.advice.CopyFrom(await advise(journal, found, listener))
+    return result

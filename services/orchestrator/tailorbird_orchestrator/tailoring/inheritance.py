@@ -1,0 +1,81 @@
+"""What a rerun takes from its parent: earlier results, and the user's decisions."""
+
+from collections.abc import Mapping
+
+from tailorbird.v1 import run_pb2
+from tailorbird.v1.edit_pb2 import DECISION_RETYPED, Edit
+from tailorbird.v1.run_pb2 import RunResult, Step, StepResult
+from tailorbird_common.resume.edits import latest_edits, piece_of
+from tailorbird_common.resume.walk import all_lines
+from tailorbird_orchestrator.outcome import changed, sum_up
+from tailorbird_orchestrator.store.names import digest
+from tailorbird_orchestrator.tailoring.stage import Place, step_named
+
+# The names of results that a review adds, after the run has ended.
+DECISIONS, ANSWERS, INSTRUCTION = REVIEWS = "decisions", "answers", "instruction"
+# The edits that the user decided on, and those that are the user's own work.
+_DECIDED, _OWN = "decided", "own"
+
+Results = Mapping[str, StepResult]
+
+
+def bequeath(
+    parent: Results, its_own: Results, from_step: Step.ValueType, redone: set[Step.ValueType]
+) -> dict[str, StepResult]:
+    """What a rerun from a step inherits, by key. `its_own` is what the parent itself inherited."""
+    places = {key: Place.from_key(key) for key in parent}
+    if any(place.name == ANSWERS for place in places.values()):
+        # The parent's suggestions were made before these answers.
+        from_step = min(from_step, run_pb2.STEP_GENERATE_SUGGESTIONS)
+    if redone:
+        from_step = min(from_step, run_pb2.STEP_EVALUATE_MATCH)
+    legacy = {
+        key: parent[key]
+        for key, place in places.items()
+        if place.name not in REVIEWS and _comes_before(place, from_step, redone)
+    }
+    edits = sum_up(parent.values()).edits
+    own_ids = {edit.id for edit in its_own.get(_OWN, StepResult()).edits}
+    own_ids |= {
+        e.id for key in parent if places[key].name == INSTRUCTION for e in parent[key].edits
+    }
+    own = [e for e in latest_edits(edits) if e.decision == DECISION_RETYPED or e.id in own_ids]
+    decided = [*its_own.get(_DECIDED, StepResult()).edits, *(e for e in edits if e.decision)]
+    legacy |= {_DECIDED: StepResult(edits=decided), _OWN: StepResult(edits=map(_as_own, own))}
+    for key in legacy.keys() & parent.keys():
+        for edit in legacy[key].edits:
+            edit.CopyFrom(with_inherited_decision(legacy, edit))
+    return legacy
+
+
+def with_inherited_decision(inherited: Results, edit: Edit) -> Edit:
+    """A decision carries over where the original and the proposed text are unchanged."""
+    for earlier in reversed(inherited.get(_DECIDED, StepResult()).edits):
+        if _proposal(earlier) == _proposal(edit):
+            return changed(edit, decision=earlier.decision, typed_text=earlier.typed_text)
+    return edit
+
+
+def edits_to_keep(inherited: Results, found: RunResult) -> list[Edit]:
+    """What the user typed or asked for, wherever its original line is still as it was."""
+    originals = {line.id: line.text for line in all_lines(found.resume)}
+    own = inherited.get(_OWN, StepResult()).edits
+    return [edit for edit in own if originals.get(edit.line_id, "") == edit.before]
+
+
+def _comes_before(place: Place, from_step: Step.ValueType, redone: set[Step.ValueType]) -> bool:
+    step = step_named(place.name)
+    if step in (run_pb2.STEP_PARSE_RESUME, run_pb2.STEP_ANALYZE_JOB):
+        # Neither needs the other.
+        return step != from_step and step not in redone
+    follows_a_rewrite = place.round > (0 if step == run_pb2.STEP_EVALUATE_MATCH else 1)
+    return max(step, run_pb2.STEP_REWRITE_SECTIONS if follows_a_rewrite else step) < from_step
+
+
+def _as_own(edit: Edit) -> Edit:
+    """Under an id that no step of the rerun gives out."""
+    return changed(edit, id=digest(_OWN, *piece_of(edit))[: len(edit.id)])
+
+
+def _proposal(edit: Edit) -> object:
+    return piece_of(edit), edit.before, edit.after, list(edit.order)

@@ -1,0 +1,67 @@
+"""A run in its owner's hands: what it has found so far, and the only way to add to it."""
+
+import asyncio
+from collections import Counter
+from dataclasses import dataclass
+from typing import Self
+
+from sqlalchemy import Connection
+
+from tailorbird.v1.event_pb2 import Event
+from tailorbird.v1.run_pb2 import RunResult, StepResult
+from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.outcome import absorb
+from tailorbird_orchestrator.store import results, runs
+from tailorbird_orchestrator.store.runs import Lease
+
+
+@dataclass
+class Journal:
+    backend: Backend
+    lease: Lease
+
+    def __post_init__(self) -> None:
+        self.found = RunResult()
+        self.results: dict[str, StepResult] = {}
+        self.inherited: dict[str, StepResult] = {}
+        # The last attempt at each entry's draft, an earlier owner's too.
+        self.draft_attempts: Counter[str] = Counter()
+        self._recording = asyncio.Lock()
+
+    @classmethod
+    async def open(cls, backend: Backend, lease: Lease) -> Self:
+        journal = cls(backend, lease)
+        await backend.database.read(journal._load)
+        return journal
+
+    @property
+    def today(self) -> str:
+        """The day that the run began, so that its scores do not drift."""
+        return self.lease.run.create_time.ToDatetime().date().isoformat()
+
+    async def tell(self, event: Event) -> None:
+        await self.backend.database.write(runs.append, self.lease, event)
+        self.backend.wakeups.wake(self.lease.run.id)
+
+    async def record(
+        self, key: str, result: StepResult, event: Event | None = None, cache_key: str | None = None
+    ) -> None:
+        # One at a time, so that results are summed here in the order in which they are stored.
+        async with self._recording:
+            await self.backend.database.write(
+                results.add, self.lease, key, result, event=event, cache_key=cache_key
+            )
+            self._keep(key, result)
+        self.backend.wakeups.wake(self.lease.run.id)
+
+    def _keep(self, key: str, result: StepResult) -> None:
+        self.results[key] = result
+        absorb(self.found, result)
+
+    def _load(self, db: Connection) -> None:
+        for key, result in results.reached(db, self.lease.run.id).items():
+            self._keep(key, result)
+        self.inherited = results.inherited(db, self.lease.run.id)
+        if not self.lease.run.HasField("end_time"):
+            for event in runs.all_events(db, self.lease):
+                self.draft_attempts |= {event.draft.entry_id: event.draft.attempt}

@@ -1,0 +1,59 @@
+"""Scoring a resume with its edits, always by the method that scored the original."""
+
+from collections.abc import Iterable, Sequence
+
+from tailorbird.v1.edit_pb2 import EDIT_KIND_LEAVE_OUT, VERDICT_WITHDRAWN, Edit
+from tailorbird.v1.match_pb2 import Judgements, Match
+from tailorbird.v1.run_pb2 import RunResult
+from tailorbird.v1.scorer_pb2 import ScoreMatchesRequest
+from tailorbird_common.resume.edits import apply_edits, live_edits
+from tailorbird_orchestrator.outcome import changed, updated_edits
+from tailorbird_orchestrator.tailoring.journal import Journal
+
+
+async def score(journal: Journal, found: RunResult) -> Match:
+    [match] = await _score_versions(journal, found, [found.edits])
+    return match
+
+
+async def withdraw_harmful(
+    journal: Journal, found: RunResult, suspects: Iterable[str]
+) -> tuple[list[Edit], Match]:
+    """Those of the suspect edits that lower the score, withdrawn, and the score without them."""
+    suspect_ids = set(suspects)
+    withdrawn: list[Edit] = []
+    while True:
+        edits = updated_edits(found.edits, withdrawn)
+        trials = [
+            changed(edit, verdict=VERDICT_WITHDRAWN)
+            for edit in live_edits(edits)
+            # What the user chose stands, and so does the page limit that they set.
+            if edit.id in suspect_ids and not edit.decision and edit.kind != EDIT_KIND_LEAVE_OUT
+        ]
+        versions = [edits, *(updated_edits(edits, [trial]) for trial in trials)]
+        matches = await _score_versions(journal, found, versions)
+        best = max(range(len(versions)), key=lambda version: matches[version].score)
+        if best == 0:
+            return withdrawn, matches[0]
+        withdrawn.append(trials[best - 1])
+
+
+async def _score_versions(
+    journal: Journal, found: RunResult, versions: Sequence[Iterable[Edit]]
+) -> list[Match]:
+    request = ScoreMatchesRequest(
+        resumes=[apply_edits(found.resume, edits) for edits in versions],
+        jobs=[found.job],
+        judgements=_judgements_in_force(found),
+        today=journal.today,
+    )
+    workers = journal.backend.workers
+    scored = await workers.collect(workers.scorer.ScoreMatches, request)
+    return [pair.match for pair in sorted(scored, key=lambda pair: pair.resume_index)]
+
+
+def _judgements_in_force(found: RunResult) -> Judgements:
+    applied = (edit_id for edit_id in found.applied_edit_ids if edit_id in found.judgements_by_edit)
+    layers = [found.judgements, *(found.judgements_by_edit[edit_id] for edit_id in applied)]
+    latest = {one.requirement_id: one for layer in layers for one in layer.judgements}
+    return Judgements(judgements=latest.values())

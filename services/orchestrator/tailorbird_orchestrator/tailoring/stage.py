@@ -1,0 +1,130 @@
+"""Performing one step exactly once: its span, its events, its workers' progress, its result."""
+
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AsyncExitStack
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Self
+
+from tailorbird.v1.event_pb2 import Event, StepFinished, StepStarted
+from tailorbird.v1.progress_pb2 import Draft, Progress
+from tailorbird.v1.run_pb2 import Step, StepResult
+from tailorbird_common import tracing
+from tailorbird_orchestrator.store import results
+from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.workers import Listener
+
+# Each event is a row, and nobody reads faster than this.
+_DRAFT_INTERVAL_SECONDS = 0.1
+
+
+def step_named(name: str) -> Step.ValueType:
+    return Step.Value(f"STEP_{name.upper()}")
+
+
+@dataclass(frozen=True)
+class Place:
+    """What tells one piece of a run's work from every other."""
+
+    name: str
+    round: int = 0
+    entry_id: str = ""
+
+    @property
+    def key(self) -> str:
+        return f"{self.name}/{self.round}/{self.entry_id}"
+
+    @classmethod
+    def from_key(cls, key: str) -> Self:
+        name, round_, entry_id = key.split("/", 2)
+        return cls(name, int(round_), entry_id)
+
+    def event(self, **kind: Any) -> Event:
+        return Event(step=step_named(self.name), round=self.round, entry_id=self.entry_id, **kind)
+
+
+class Stage(Listener):
+    """What a step works on. It relays the workers' progress as the run's events."""
+
+    def __init__(self, journal: Journal, place: Place, until_stored: AsyncExitStack) -> None:
+        super().__init__()
+        self.journal = journal
+        self.place = place
+        # Set by a step whose result other runs may use.
+        self.cache_key: str | None = None
+        self._until_stored = until_stored
+        self._worker_attempt: int | None = None
+        self._unsent_draft: Draft | None = None
+        self._next_draft_time = 0.0
+
+    async def cached(self, cache_key: str) -> StepResult | None:
+        """Another run's result of the same work, waiting for one that is under way."""
+        backend = self.journal.backend
+        self.cache_key = cache_key
+        wait_seconds = backend.settings.model_timeout
+        await self._until_stored.enter_async_context(backend.locks.hold(cache_key, wait_seconds))
+        return await backend.database.read(results.cached, self.journal.lease.caller, cache_key)
+
+    async def tell(self, **kind: Any) -> None:
+        await self.journal.tell(self.place.event(**kind))
+
+    def call_begins(self) -> None:
+        self._worker_attempt = None
+
+    async def hear(self, progress: Progress) -> None:
+        if progress.HasField("notice") and progress.notice in self.notices:
+            return
+        await super().hear(progress)
+        match progress.WhichOneof("news"):
+            case "note":
+                await self.tell(note=progress.note)
+            case "notice":
+                await self.tell(notice=progress.notice)
+            case "draft":
+                await self._hear_draft(progress.draft)
+
+    async def send_draft(self) -> None:
+        if draft := self._unsent_draft:
+            self._unsent_draft = None
+            self._next_draft_time = time.monotonic() + _DRAFT_INTERVAL_SECONDS
+            await self.tell(draft=draft)
+
+    async def _hear_draft(self, draft: Draft) -> None:
+        # Each call to a worker counts its attempts from 1; the run counts on.
+        if draft.attempt != self._worker_attempt:
+            self._worker_attempt = draft.attempt
+            self.journal.draft_attempts[draft.entry_id] += 1
+        draft.attempt = self.journal.draft_attempts[draft.entry_id]
+        if self._unsent_draft and self._unsent_draft.line_id != draft.line_id:
+            await self.send_draft()
+        self._unsent_draft = draft
+        if time.monotonic() >= self._next_draft_time:
+            await self.send_draft()
+
+
+Work = Callable[[Stage], Awaitable[StepResult]]
+
+
+async def perform(journal: Journal, place: Place, work: Work, successors: Sequence[str]) -> None:
+    if place.key in journal.results:
+        # An earlier owner stored the result, and died before its checkpoint.
+        return
+    attributes = {tracing.STEP_ROUND: place.round, tracing.ENTRY_ID: place.entry_id}
+    with tracing.span(place.name, attributes):
+        async with AsyncExitStack() as until_stored:
+            stage = Stage(journal, place, until_stored)
+            started = time.monotonic()
+            await stage.tell(step_started=StepStarted(next=map(step_named, successors)))
+            inherited = journal.inherited.get(place.key)
+            result = inherited or await work(stage)
+            await stage.send_draft()
+            for notice in result.notices:
+                await stage.hear(Progress(notice=notice))
+            result.notices.clear()
+            result.notices.extend(stage.notices)
+            result.usage.CopyFrom(stage.usage)
+            finished = StepFinished(result=result, inherited=bool(inherited))
+            finished.duration.FromTimedelta(timedelta(seconds=time.monotonic() - started))
+            event = place.event(step_finished=finished)
+            await journal.record(place.key, result, event, stage.cache_key)

@@ -1,0 +1,119 @@
+"""What each step of the graph does. Each asks workers, and returns what it found."""
+
+from tailorbird.v1.document_pb2 import Source
+from tailorbird.v1.edit_pb2 import Advice
+from tailorbird.v1.match_pb2 import Judgements
+from tailorbird.v1.progress_pb2 import MAKER_MODEL
+from tailorbird.v1.rewriter_pb2 import ComposeRequest
+from tailorbird.v1.run_pb2 import StepResult
+from tailorbird.v1.scorer_pb2 import AnalyzeGapsRequest, DescribeScorerRequest, JudgeMatchRequest
+from tailorbird_orchestrator import reading
+from tailorbird_orchestrator.outcome import with_result
+from tailorbird_orchestrator.store.names import digest
+from tailorbird_orchestrator.tailoring import editing, scoring
+from tailorbird_orchestrator.tailoring.inheritance import edits_to_keep
+from tailorbird_orchestrator.tailoring.stage import Stage
+
+SECOND_ROUND_POINTS = 2
+
+
+async def parse_resume(stage: Stage) -> StepResult:
+    backend, lease = stage.journal.backend, stage.journal.lease
+    source = Source(document_id=lease.run.resume.id)
+    resume = await reading.read_resume(backend, lease.caller, source, stage, use_model=True)
+    return StepResult(resume=resume, notices=resume.notices)
+
+
+async def analyze_job(stage: Stage) -> StepResult:
+    backend, lease = stage.journal.backend, stage.journal.lease
+    workers = backend.workers
+    source = Source(document_id=lease.run.job.id)
+    request = await reading.posting_request(backend, lease.caller, source, stage, use_model=True)
+    scorer = await workers.ask(workers.scorer.DescribeScorer, DescribeScorerRequest())
+    key = digest("job", lease.caller.tenant, request.text, scorer.model, scorer.analyzer_version)
+    if cached := await stage.cached(key):
+        return StepResult(job=cached.job)
+    job = (await workers.follow(workers.scorer.AnalyzeJob, request, stage)).result
+    if scorer.model and job.maker != MAKER_MODEL:
+        stage.cache_key = None
+    return StepResult(job=job)
+
+
+async def evaluate_match(stage: Stage) -> StepResult:
+    journal = stage.journal
+    if stage.place.round > 0:
+        return await editing.take_stock(journal, StepResult(), stage)
+    match = await scoring.score(journal, journal.found)
+    workers = journal.backend.workers
+    scorer = await workers.ask(workers.scorer.DescribeScorer, DescribeScorerRequest())
+    if not scorer.model:
+        return StepResult(match=match, notices=match.notices)
+    await stage.tell(provisional_match=match)
+    result = StepResult(judgements=await _judge(stage, scorer.model))
+    match = await scoring.score(journal, with_result(journal.found, result))
+    result.MergeFrom(StepResult(match=match, notices=match.notices))
+    return result
+
+
+async def _judge(stage: Stage, model: str) -> Judgements:
+    """The model judges a pair once, so that the score is stable and rescoring is code alone."""
+    found, caller = stage.journal.found, stage.journal.lease.caller
+    request = JudgeMatchRequest(resume=found.resume, job=found.job)
+    if cached := await stage.cached(digest("judge", caller.tenant, caller.user, request, model)):
+        return cached.judgements
+    workers = stage.journal.backend.workers
+    judgements = (await workers.follow(workers.scorer.JudgeMatch, request, stage)).result
+    if not judgements.judgements:
+        stage.cache_key = None
+    return judgements
+
+
+async def deep_gap_analyze(stage: Stage) -> StepResult:
+    found, workers = stage.journal.found, stage.journal.backend.workers
+    request = AnalyzeGapsRequest(resume=found.resume, job=found.job, match=found.before)
+    response = await workers.follow(workers.scorer.AnalyzeGaps, request, stage)
+    return StepResult(gap_analysis=response.result)
+
+
+async def generate_suggestions(stage: Stage) -> StepResult:
+    journal = stage.journal
+    if stage.place.round > 1:
+        # The last evaluation has already found what is still unmet.
+        return StepResult(advice=journal.found.advice)
+    thorough = journal.lease.run.options.thorough
+    return StepResult(advice=await editing.advise(journal, journal.found, stage, thorough=thorough))
+
+
+def entries_to_rewrite(advice: Advice, round_: int) -> list[str]:
+    least_points = SECOND_ROUND_POINTS if round_ > 1 else 0
+    worthwhile = (
+        s for s in advice.suggestions if s.supported and s.points_at_stake >= least_points
+    )
+    return list(dict.fromkeys(suggestion.entry_id for suggestion in worthwhile))
+
+
+async def rewrite_sections(stage: Stage) -> StepResult:
+    journal, place = stage.journal, stage.place
+    edits = await editing.rewrite_entry(journal, journal.found, place.entry_id, stage)
+    return StepResult(edits=editing.adopt(journal, place.key, edits))
+
+
+async def compose_final(stage: Stage) -> StepResult:
+    journal, workers = stage.journal, stage.journal.backend.workers
+    run = journal.lease.run
+    request = ComposeRequest(
+        tailoring=await editing.describe(journal, journal.found, thorough=run.options.thorough)
+    )
+    if run.options.max_pages:
+        request.original.CopyFrom(
+            await reading.editable_original(
+                journal.backend, journal.lease.caller, run, journal.found.resume
+            )
+        )
+    composed = (await workers.follow(workers.rewriter.Compose, request, stage)).result
+    edits = editing.adopt(journal, stage.place.key, composed.edits)
+    edits += edits_to_keep(journal.inherited, with_result(journal.found, StepResult(edits=edits)))
+    if not edits and journal.found.edits:
+        # Nothing has changed since the last evaluation.
+        return StepResult(match=journal.found.after, advice=journal.found.advice)
+    return await editing.take_stock(journal, StepResult(edits=edits), stage)
