@@ -1,0 +1,116 @@
+"""Commands that read and score files, and store nothing."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from tailorbird import Client, TailorbirdError
+from tailorbird.sources import display_name
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1.resume_pb2 import Resume
+from tailorbird_cli.commands.options import Jobs, Json, read_source
+from tailorbird_cli.connection import connect
+from tailorbird_cli.views import documents, json_lines, ranking
+from tailorbird_cli.views.screen import complain
+
+Read = TypeVar("Read")
+Files = Annotated[list[Path], typer.Argument(readable=False)]
+
+_FILES_AT_ONCE = 3
+
+
+def parse(files: Files, as_json: Json = False) -> None:
+    """Show what a machine reads from resumes, and what would trouble it."""
+    with connect() as client:
+        batch = _Batch(client, as_json=as_json, use_model=True)
+        for name, resume in batch.read(files, batch.resume):
+            (json_lines.print_resume if as_json else documents.show_resume)(name, resume)
+    raise typer.Exit(batch.has_failures)
+
+
+def analyze(jobs: Files, as_json: Json = False) -> None:
+    """Show what postings ask for."""
+    with connect() as client:
+        batch = _Batch(client, as_json=as_json, use_model=True)
+        for name, job in batch.read(jobs, batch.job):
+            (json_lines.print_job if as_json else documents.show_job)(name, job)
+    raise typer.Exit(batch.has_failures)
+
+
+def score(
+    resumes: Files,
+    jobs: Jobs,
+    use_model: Annotated[
+        bool, typer.Option("--model", help="Ask the model too, at one call a pair and a posting.")
+    ] = False,
+    as_json: Json = False,
+) -> None:
+    """Score resumes against postings, and rank them."""
+    with connect() as client:
+        batch = _Batch(client, as_json=as_json, use_model=use_model)
+        read_resumes = dict(batch.read(resumes, batch.resume))
+        read_jobs = dict(batch.read(jobs, batch.job))
+        request = api.CompareRequest(
+            resumes=read_resumes.values(),
+            jobs=(read.job for read in read_jobs.values()),
+            use_model=use_model,
+        )
+        all_read: dict[str, Resume | api.ReadJobResponse] = {**read_resumes, **read_jobs}
+        for name, read in all_read.items():
+            for notice in read.notices:
+                complain(f"{name}: {notice.message}", style="yellow")
+        resume_names, job_names = list(read_resumes), list(read_jobs)
+        pairs = []
+        for response in client.stream(client.rpc.Compare, request):
+            if response.HasField("pair"):
+                one = response.pair
+                pair = (resume_names[one.resume_index], job_names[one.job_index], one.match)
+                if as_json:
+                    json_lines.print_pair(*pair)
+                else:
+                    pairs.append(pair)
+            elif pairs:
+                ranking.show_ranking(pairs, response.ranking)
+    raise typer.Exit(batch.has_failures)
+
+
+class _Batch:
+    """Reads files a few at a time. One that fails is reported, and the rest go on."""
+
+    def __init__(self, client: Client, *, as_json: bool, use_model: bool) -> None:
+        self.has_failures = False
+        self._client = client
+        self._as_json = as_json
+        self._use_model = use_model
+
+    def resume(self, path: Path) -> Resume:
+        request = api.ReadResumeRequest(resume=read_source(path), use_model=self._use_model)
+        return self._client.call(self._client.rpc.ReadResume, request)
+
+    def job(self, path: Path) -> api.ReadJobResponse:
+        request = api.ReadJobRequest(job=read_source(path), use_model=self._use_model)
+        return self._client.call(self._client.rpc.ReadJob, request)
+
+    def read(
+        self, paths: Sequence[Path], read_one: Callable[[Path], Read]
+    ) -> Iterator[tuple[str, Read]]:
+        pool = ThreadPoolExecutor(_FILES_AT_ONCE)
+        try:
+            for path, reading in [(path, pool.submit(read_one, path)) for path in paths]:
+                try:
+                    yield display_name(path), reading.result()
+                except TailorbirdError as error:
+                    self._report(path, error)
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _report(self, path: Path, error: TailorbirdError) -> None:
+        self.has_failures = True
+        name = display_name(path)
+        if self._as_json:
+            json_lines.print_row({"file": name, "error": error.message, "reason": error.reason})
+        else:
+            complain(error.message if name in error.message else f"{name}: {error.message}")

@@ -1,0 +1,58 @@
+"""The options that several commands take."""
+
+import sys
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from tailorbird.sources import MAX_FILE_BYTES, check_size, to_source
+from tailorbird.v1.document_pb2 import File, Source
+from tailorbird.v1.export_pb2 import ExportOptions
+from tailorbird_cli.outputs import Outputs
+
+STANDARD_INPUT = Path("-")
+
+RunId = Annotated[str, typer.Argument(metavar="ID")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+# Unreadable files are reported like any other bad file, not as bad usage.
+Jobs = Annotated[
+    list[Path],
+    typer.Option(
+        "--job",
+        readable=False,
+        help="A posting: a file, a folder of screenshots, or - for standard input. May repeat.",
+    ),
+]
+OutputPaths = Annotated[
+    list[Path] | None,
+    typer.Option("--output", "-o", help="A .docx, .pdf, .md, .txt or .json to write. May repeat."),
+]
+Theme = Annotated[str, typer.Option(help="The look of a PDF or of a new DOCX.", show_default=False)]
+Paper = Annotated[Literal["a4", "letter"] | None, typer.Option(help="The paper size.")]
+TrackChanges = Annotated[
+    bool, typer.Option("--track-changes", help="Write the edits into your DOCX as tracked changes.")
+]
+
+
+def outputs_from(
+    paths: list[Path] | None, theme: str = "", paper: str | None = None, track_changes: bool = False
+) -> Outputs:
+    return Outputs(
+        paths or [], ExportOptions(theme=theme, paper=paper or "", track_changes=track_changes)
+    )
+
+
+def read_source(path: Path) -> Source:
+    if path != STANDARD_INPUT:
+        return to_source(path)
+    file = File(name="Standard input", content=sys.stdin.buffer.read(MAX_FILE_BYTES + 1))
+    check_size(file)
+    return Source(file=file)
+
+
+def split_assignment(text: str, form: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals):
+        raise typer.BadParameter(f"{text!r} is not of the form {form}.")
+    return name, value

@@ -1,0 +1,209 @@
+"""Commands on stored runs."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from tailorbird.v1 import edit_pb2
+from tailorbird.v1 import orchestrator_pb2 as api
+from tailorbird.v1.resume_pb2 import Correction
+from tailorbird.v1.run_pb2 import Run, Step
+from tailorbird_cli.commands import options
+from tailorbird_cli.commands.options import Json, OutputPaths, RunId
+from tailorbird_cli.commands.tailor import see_through, write_outputs
+from tailorbird_cli.connection import connect
+from tailorbird_cli.review import review_run
+from tailorbird_cli.views import report
+from tailorbird_cli.views.json_lines import print_message, print_row
+from tailorbird_cli.views.screen import say
+
+app = typer.Typer(help="List, watch, review, export and delete runs.", no_args_is_help=True)
+
+StepName = Literal[
+    "parse_resume",
+    "analyze_job",
+    "evaluate_match",
+    "deep_gap_analyze",
+    "generate_suggestions",
+    "rewrite_sections",
+    "compose_final",
+]
+
+
+@app.command("list")
+def list_runs(
+    limit: Annotated[int | None, typer.Option(min=1, help="Only this many.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List runs, the newest first."""
+    with connect() as client:
+        runs = list(islice(client.runs(page_size=min(limit or 500, 500)), limit))
+    for run in runs:
+        (print_message if as_json else report.show_headline)(run)
+    if not runs and not as_json:
+        say("There are no runs yet.")
+
+
+@app.command()
+def show(run_id: RunId, as_json: Json = False) -> None:
+    """Show a run's state, scores, edits and questions."""
+    with connect() as client:
+        _show(client.run(run_id).get(), as_json)
+
+
+@app.command()
+def watch(
+    run_id: RunId,
+    output: OutputPaths = None,
+    after: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Skip events up to this.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Follow a run to its end. One that was interrupted carries on from its last finished step."""
+    outputs = options.outputs_from(output)
+    outputs.check()
+    with connect() as client:
+        see_through(client.run(run_id), outputs, as_json=as_json, after=after)
+
+
+@app.command()
+def cancel(run_id: RunId, as_json: Json = False) -> None:
+    """Stop a run."""
+    with connect() as client:
+        (print_message if as_json else report.show_headline)(client.run(run_id).cancel())
+
+
+@app.command()
+def rerun(
+    run_id: RunId,
+    from_step: Annotated[
+        StepName | None, typer.Option("--from", help="The first step to do again.")
+    ] = None,
+    job: Annotated[Path | None, typer.Option(readable=False, help="A changed posting.")] = None,
+    correct: Annotated[
+        list[str] | None,
+        typer.Option(metavar="ID.FIELD=VALUE", help="Correct what was read, as `parse` shows it."),
+    ] = None,
+    output: OutputPaths = None,
+    as_json: Json = False,
+) -> None:
+    """Do a run again as a new one, which keeps its earlier steps and your decisions."""
+    outputs = options.outputs_from(output)
+    outputs.check([job] if job else [])
+    request = api.RerunRequest(
+        run_id=run_id,
+        from_step=Step.Value(f"STEP_{(from_step or 'unspecified').upper()}"),
+        job=options.read_source(job) if job else None,
+        corrections=map(_correction, correct or []),
+    )
+    with connect() as client:
+        run = client.call(client.rpc.Rerun, request)
+        see_through(client.run(run.id), outputs, as_json=as_json)
+
+
+@app.command()
+def review(run_id: RunId, output: OutputPaths = None) -> None:
+    """Answer a run's questions, and accept, reject or retype each edit."""
+    outputs = options.outputs_from(output)
+    outputs.check()
+    with connect() as client:
+        handle = client.run(run_id)
+        run = review_run(handle, handle.result())
+        report.show_result(run)
+        write_outputs(handle, run, outputs, as_json=False)
+
+
+@app.command()
+def decide(
+    run_id: RunId,
+    accept: Annotated[list[str] | None, typer.Option(metavar="EDIT")] = None,
+    reject: Annotated[list[str] | None, typer.Option(metavar="EDIT")] = None,
+    retype: Annotated[list[str] | None, typer.Option(metavar="EDIT=TEXT")] = None,
+    as_json: Json = False,
+) -> None:
+    """Accept, reject or retype edits by their ids."""
+    request = api.DecideEditsRequest(run_id=run_id)
+    for edit_id in accept or []:
+        request.decisions.add(edit_id=edit_id, decision=edit_pb2.DECISION_ACCEPTED)
+    for edit_id in reject or []:
+        request.decisions.add(edit_id=edit_id, decision=edit_pb2.DECISION_REJECTED)
+    for assignment in retype or []:
+        edit_id, text = options.split_assignment(assignment, "EDIT=TEXT")
+        request.decisions.add(edit_id=edit_id, decision=edit_pb2.DECISION_RETYPED, typed_text=text)
+    if not request.decisions:
+        raise typer.BadParameter("Give --accept, --reject or --retype.")
+    with connect() as client:
+        _show(client.call(client.rpc.DecideEdits, request), as_json)
+
+
+@app.command()
+def answer(
+    run_id: RunId,
+    question: str,
+    text: str,
+    entry: Annotated[str, typer.Option(help="The entry that the answer belongs to.")] = "",
+    as_json: Json = False,
+) -> None:
+    """Answer one question by its id, and have its entry rewritten."""
+    request = api.AnswerQuestionsRequest(run_id=run_id)
+    request.answers.add(question_id=question, text=text, entry_id=entry)
+    with connect() as client:
+        _show(client.call(client.rpc.AnswerQuestions, request), as_json)
+
+
+@app.command()
+def revise(run_id: RunId, entry: str, instruction: str, as_json: Json = False) -> None:
+    """Have the model rewrite one entry as you instruct."""
+    request = api.ReviseEntryRequest(run_id=run_id, entry_id=entry, instruction=instruction)
+    with connect() as client:
+        _show(client.call(client.rpc.ReviseEntry, request), as_json)
+
+
+@app.command()
+def export(
+    run_id: RunId,
+    output: OutputPaths,
+    theme: options.Theme = "",
+    paper: options.Paper = None,
+    track_changes: options.TrackChanges = False,
+    as_json: Json = False,
+) -> None:
+    """Write out a run's resume with its accepted edits."""
+    outputs = options.outputs_from(output, theme, paper, track_changes)
+    outputs.check()
+    with connect() as client:
+        handle = client.run(run_id)
+        write_outputs(handle, handle.get(), outputs, as_json=as_json)
+    for path in outputs.paths if as_json else ():
+        print_row({"runId": run_id, "file": str(path)})
+
+
+@app.command()
+def delete(run_id: RunId, as_json: Json = False) -> None:
+    """Remove a run, and its files unless another run uses them."""
+    with connect() as client:
+        client.run(run_id).delete()
+    if as_json:
+        print_row({"runId": run_id, "deleted": True})
+    else:
+        say(f"Deleted run {run_id}.")
+
+
+def _show(run: Run, as_json: bool) -> None:
+    if as_json:
+        print_message(run)
+        return
+    report.show_headline(run)
+    if run.HasField("failure"):
+        say(run.failure.message, style="red")
+    for notice in run.result.notices:
+        report.show_notice(notice)
+    if run.result.HasField("after"):
+        report.show_result(run)
+
+
+def _correction(assignment: str) -> Correction:
+    target, value = options.split_assignment(assignment, "ID.FIELD=VALUE")
+    target_id, _, field = target.partition(".")
+    return Correction(target_id=target_id, field=field, value=value)

@@ -1,0 +1,102 @@
+"""The main job."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from tailorbird import RunHandle, TailorbirdError
+from tailorbird.v1.run_pb2 import Run, RunOptions
+from tailorbird_cli.commands import options
+from tailorbird_cli.connection import connect
+from tailorbird_cli.outputs import Outputs
+from tailorbird_cli.review import review_run
+from tailorbird_cli.views import report
+from tailorbird_cli.views.json_lines import print_message
+from tailorbird_cli.views.screen import complain, say
+from tailorbird_cli.views.timeline import show_timeline
+
+_INTERRUPTED = 130
+
+
+def tailor(
+    resume: Annotated[Path, typer.Argument(readable=False, help="The resume.")],
+    jobs: options.Jobs,
+    output: options.OutputPaths = None,
+    review: Annotated[
+        bool, typer.Option("--review", help="Answer questions and decide on each edit first.")
+    ] = False,
+    pages: Annotated[
+        int | None, typer.Option(min=1, max=50, help="Leave out the least relevant bullets to fit.")
+    ] = None,
+    thorough: Annotated[
+        bool, typer.Option("--thorough", help="The model also suggests, and polishes the whole.")
+    ] = False,
+    candidate: Annotated[
+        str, typer.Option(metavar="ID", help="Use this candidate's stored answers.")
+    ] = "",
+    theme: options.Theme = "",
+    paper: options.Paper = None,
+    track_changes: options.TrackChanges = False,
+    as_json: options.Json = False,
+) -> None:
+    """Fit a resume to a posting, and write it out.
+
+    With several postings, -o gives the folder and the format, and each file is named by person,
+    company and role.
+    """
+    if review and (as_json or options.STANDARD_INPUT in (resume, *jobs)):
+        raise typer.BadParameter("--review needs the terminal, so not --json or standard input.")
+    outputs = options.outputs_from(output, theme, paper, track_changes)
+    outputs.named_by_job = len(jobs) > 1
+    outputs.check([resume, *jobs])
+    resume_source, *job_sources = map(options.read_source, [resume, *jobs])
+    chosen = RunOptions(max_pages=pages or 0, thorough=thorough, candidate_id=candidate)
+    failures = set()
+    with connect() as client:
+        for job in job_sources:
+            try:
+                handle = client.start(resume_source, job, options=chosen)
+                see_through(handle, outputs, as_json=as_json, review=review)
+            except TailorbirdError as error:
+                if error.message not in failures:
+                    complain(error.message)
+                failures.add(error.message)
+    raise typer.Exit(bool(failures))
+
+
+def see_through(
+    handle: RunHandle, outputs: Outputs, *, as_json: bool, review: bool = False, after: int = 0
+) -> None:
+    """Watch a run to its end, report on it, and write its outputs."""
+    try:
+        if as_json:
+            for event in handle.events(after):
+                print_message(event)
+        else:
+            show_timeline(handle.events(after))
+        run = handle.result()
+        if review:
+            run = review_run(handle, run)
+        if not as_json:
+            report.show_result(run)
+        write_outputs(handle, run, outputs, as_json=as_json)
+    except (KeyboardInterrupt, typer.Abort):
+        flags = [word for path in outputs.paths for word in ("-o", str(path))]
+        command = shlex.join(["tailorbird", "runs", "watch", handle.id, *flags])
+        complain(f"Interrupted; nothing is lost. To carry on: {command}")
+        raise typer.Exit(_INTERRUPTED) from None
+
+
+def write_outputs(handle: RunHandle, run: Run, outputs: Outputs, *, as_json: bool) -> None:
+    written = outputs.write(handle, run)
+    for message in dict.fromkeys(n.message for _, export in written for n in export.notices):
+        complain(message, style="yellow")
+    if as_json:
+        return
+    say()
+    for path, _ in written:
+        say(("Wrote ", "green"), (str(path), "bold"))
+    if not written:
+        say(f"To write it out: tailorbird runs export {run.id} -o tailored.pdf", style="dim")

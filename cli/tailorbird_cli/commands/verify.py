@@ -1,0 +1,81 @@
+"""The fact check, for what any tool or person rewrote."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from tailorbird import Reason, TailorbirdError
+from tailorbird.v1.edit_pb2 import CheckedClaim, Claim
+from tailorbird.v1.orchestrator_pb2 import VerifyRequest
+from tailorbird_cli.commands.options import Json, read_source
+from tailorbird_cli.connection import connect
+from tailorbird_cli.views.json_lines import print_row, to_row
+from tailorbird_cli.views.screen import counted, say
+
+OptionalFile = Annotated[Path | None, typer.Argument(readable=False)]
+
+
+def verify(
+    original: OptionalFile = None,
+    rewritten: OptionalFile = None,
+    pairs: Annotated[
+        Path | None,
+        typer.Option(readable=False, help='JSON lines of {"id", "source", "evidence", "rewrite"}.'),
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """Check that a rewritten resume says nothing that its original does not."""
+    # A pair's id comes back as it was given, a number too.
+    ids: list[object] = []
+    if pairs and not original:
+        request = VerifyRequest()
+        for given_id, claim in _read_claims(pairs):
+            ids.append(given_id)
+            request.claims.append(claim)
+    elif original and rewritten and not pairs:
+        request = VerifyRequest(original=read_source(original), rewritten=read_source(rewritten))
+    else:
+        raise typer.BadParameter("Give ORIGINAL and REWRITTEN, or --pairs FILE.")
+    with connect() as client:
+        claims = list(client.stream(client.rpc.Verify, request))
+    unsupported = [checked for checked in claims if not checked.supported]
+    if as_json:
+        for given_id, checked in zip(ids or [c.claim.id for c in claims], claims, strict=True):
+            print_row({"id": given_id, **to_row(checked, with_defaults=True)})
+    else:
+        for checked in unsupported:
+            _show(checked)
+        say(f"{counted(len(claims), 'rewrite')} checked, {len(unsupported)} unsupported.")
+    raise typer.Exit(bool(unsupported))
+
+
+def _read_claims(path: Path) -> Iterator[tuple[object, Claim]]:
+    file = read_source(path).file
+    for number, line in enumerate(file.content.splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            row: dict[str, Any] = json.loads(line)
+            given_id, evidence = row.get("id", number), row.get("evidence") or []
+            claim = Claim(
+                id=str(given_id),
+                source=row["source"],
+                rewrite=row["rewrite"],
+                evidence=[evidence] if isinstance(evidence, str) else evidence,
+            )
+        except (ValueError, KeyError, TypeError, AttributeError):
+            message = f'Line {number} of {file.name} is not JSON with a "source" and a "rewrite".'
+            raise TailorbirdError(Reason.FILE_UNREADABLE, message) from None
+        yield given_id, claim
+
+
+def _show(checked: CheckedClaim) -> None:
+    say((checked.claim.id, "cyan"), "  ", checked.claim.rewrite)
+    if checked.claim.source:
+        say(f"was: {checked.claim.source}", indent=2, style="dim")
+    for finding in checked.findings:
+        say(finding.message, indent=2, style="red")
+    say()

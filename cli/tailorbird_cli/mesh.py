@@ -1,0 +1,92 @@
+"""Starting services: one to a process, or all in one."""
+
+import asyncio
+import importlib
+import secrets
+import threading
+from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import Future
+from contextlib import (
+    AbstractAsyncContextManager,
+    AsyncExitStack,
+    asynccontextmanager,
+    contextmanager,
+)
+from functools import partial
+
+from pydantic import SecretStr
+
+from tailorbird import Reason, TailorbirdError
+from tailorbird_common.model import ModelClient
+from tailorbird_common.serving import Server, Service, demand_token
+from tailorbird_common.settings import Settings
+
+WORKERS = ("parser", "scorer", "rewriter")
+PRIVATE_PORT = "127.0.0.1:0"
+
+
+@asynccontextmanager
+async def serve_workers(settings: Settings, names: list[str], listen: str) -> AsyncIterator[str]:
+    """Gives the address."""
+    if not settings.mesh_token:
+        message = "A worker needs TAILORBIRD_MESH_TOKEN, the secret that its orchestrator sends."
+        raise TailorbirdError(Reason.BAD_SETTING, message)
+    server, model = Server(listen), ModelClient(settings)
+    async with server.serving([_worker(name, settings, model) for name in names]):
+        yield server.address
+
+
+@asynccontextmanager
+async def serve_orchestrator(
+    settings: Settings, listen: str, operator_key: str = ""
+) -> AsyncIterator[str]:
+    """Gives the address. A worker with no target of its own runs here, on a private port."""
+    from tailorbird_orchestrator.wiring import open_orchestrator
+
+    async with AsyncExitStack() as stack:
+        if local := [name for name in WORKERS if not getattr(settings, f"{name}_target")]:
+            token = settings.mesh_token or SecretStr(secrets.token_urlsafe())
+            settings = settings.model_copy(update={"mesh_token": token})
+            address = await stack.enter_async_context(serve_workers(settings, local, PRIVATE_PORT))
+            settings = settings.model_copy(update={f"{name}_target": address for name in local})
+        orchestrator = await stack.enter_async_context(open_orchestrator(settings, operator_key))
+        server = Server(listen)
+        async with server.serving([orchestrator]):
+            yield server.address
+
+
+@contextmanager
+def in_thread(serving: AbstractAsyncContextManager[str]) -> Iterator[str]:
+    """Serve on an event loop of its own, for the length of a block that is not async."""
+    started: Future[str] = Future()
+    stopping: Future[None] = Future()
+
+    async def serve() -> None:
+        try:
+            async with serving as address:
+                started.set_result(address)
+                await asyncio.wrap_future(stopping)
+        except Exception as error:
+            if started.done():
+                raise
+            started.set_exception(error)
+
+    thread = threading.Thread(target=asyncio.run, args=(serve(),), name="services", daemon=True)
+    thread.start()
+    try:
+        yield started.result()
+    finally:
+        stopping.set_result(None)
+        thread.join()
+
+
+def _worker(name: str, settings: Settings, model: ModelClient) -> Service:
+    """Found by name, so that a process loads only the services that it runs."""
+    title = f"{name.title()}Service"
+    servicer = getattr(importlib.import_module(f"tailorbird_{name}.service"), title)
+    stubs = importlib.import_module(f"tailorbird.v1.{name}_pb2_grpc")
+    return Service(
+        importlib.import_module(f"tailorbird.v1.{name}_pb2").DESCRIPTOR,
+        partial(getattr(stubs, f"add_{title}Servicer_to_server"), servicer(settings, model)),
+        demand_token(settings.mesh_token.get_secret_value()),
+    )

@@ -1,0 +1,89 @@
+"""Writing exports: never over an input, and never half a file."""
+
+import hashlib
+import os
+import secrets
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+
+import typer
+
+from tailorbird import FORMATS, Reason, RunHandle, TailorbirdError
+from tailorbird.v1.export_pb2 import Export, ExportOptions
+from tailorbird.v1.run_pb2 import Run
+
+
+@dataclass
+class Outputs:
+    paths: Sequence[Path]
+    options: ExportOptions
+    # With several postings, a path gives only the folder and the format.
+    named_by_job: bool = False
+    _written: set[Path] = field(default_factory=set)
+
+    def check(self, inputs: Iterable[Path] = ()) -> None:
+        """Refuse a path before any work is done for it."""
+        existing = [path for path in inputs if path.exists()]
+        for path in self.paths:
+            if path.suffix.lower().lstrip(".") not in FORMATS:
+                endings = ", ".join(f".{extension}" for extension in FORMATS)
+                raise typer.BadParameter(f"{path} must end in one of {endings}.", param_hint="-o")
+            if path.exists() and any(map(path.samefile, existing)):
+                raise _is_input(path)
+            if path.is_dir():
+                raise _cannot_write(path, "it is a folder")
+            if not path.parent.is_dir():
+                raise _cannot_write(path, f"there is no folder {path.parent}")
+
+    def write(self, handle: RunHandle, run: Run) -> list[tuple[Path, Export]]:
+        """All are made before any is written, so a failure leaves the folder as it was."""
+        exports = [(path, handle.export(path.suffix, self.options)) for path in self.paths]
+        if self.named_by_job:
+            exports = [(self._unused(p.parent / Path(e.file.name).name), e) for p, e in exports]
+        for path, _ in exports:
+            if _digest(path) in (*run.resume.file_digests, *run.job.file_digests):
+                raise _is_input(path)
+        for path, export in exports:
+            _write_whole(path, export.file.content)
+        return exports
+
+    def _unused(self, path: Path) -> Path:
+        """A name that we chose never replaces a file."""
+        names = (path.with_stem(f"{path.stem}_{n}") if n > 1 else path for n in count(1))
+        unused = next(name for name in names if not name.exists() and name not in self._written)
+        self._written.add(unused)
+        return unused
+
+
+def _digest(path: Path) -> str:
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+def _write_whole(path: Path, content: bytes) -> None:
+    unfinished = path.with_name(f".tailorbird-{secrets.token_hex(4)}")
+    try:
+        with unfinished.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            unfinished.chmod(path.stat().st_mode)
+        unfinished.replace(path)
+    except OSError as error:
+        raise _cannot_write(path, str(error.strerror).lower()) from None
+    finally:
+        with suppress(OSError):
+            unfinished.unlink()
+
+
+def _is_input(path: Path) -> typer.BadParameter:
+    return typer.BadParameter(f"{path} is an input, which is never overwritten.", param_hint="-o")
+
+
+def _cannot_write(path: Path, cause: str) -> TailorbirdError:
+    return TailorbirdError(Reason.CANNOT_EXPORT, f"{path} cannot be written: {cause}.")
