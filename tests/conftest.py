@@ -1,13 +1,28 @@
 import os
+import uuid
+from contextlib import ExitStack
 
+import psycopg
 import pytest
+import redis
 
+from tailorbird_common.settings import Settings
+from tailorbird_common.tracing import start_tracing
+from tests.support.mesh import Command, create_key, served
 from tests.support.scripted_model import ScriptedModel
+from tests.support.servers import postgres_server, redis_server
 
 # Tests never reach the model, stores or collector that a developer's shell names.
 for name in list(os.environ):
     if name.startswith(("TAILORBIRD_", "OPENAI_", "OTEL_")):
         del os.environ[name]
+
+start_tracing("tests")
+
+
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_stores"):
+        metafunc.parametrize("stores", ["sqlite", "postgres"], indirect=True)
 
 
 @pytest.fixture
@@ -15,3 +30,59 @@ def scripted_model():
     model = ScriptedModel()
     yield model
     model.close()
+
+
+@pytest.fixture(scope="session")
+def postgres_url():
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def redis_url():
+    with redis_server() as url:
+        yield url
+
+
+@pytest.fixture
+def stores(request, tmp_path):
+    """The settings of empty stores: SQLite, or with `both_stores` also Postgres and Redis."""
+    chosen = {"home": str(tmp_path / "home")}
+    if getattr(request, "param", "sqlite") == "postgres":
+        server, database = request.getfixturevalue("postgres_url"), f"t{uuid.uuid4().hex}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {database}")
+        chosen["database_url"] = f"{server}/{database}"
+        chosen["redis_url"] = request.getfixturevalue("redis_url")
+        redis.Redis.from_url(chosen["redis_url"]).flushall()
+    return chosen
+
+
+@pytest.fixture
+def api_key(stores):
+    return create_key(Settings(**stores), "acme")
+
+
+@pytest.fixture
+def serve(stores, api_key):
+    """Starts all the services with some settings changed, and gives a client."""
+    with ExitStack() as stack:
+        yield lambda **changes: stack.enter_context(served(Settings(**stores, **changes), api_key))
+
+
+@pytest.fixture
+def client(serve):
+    return serve()
+
+
+@pytest.fixture
+def model_client(serve, scripted_model):
+    """A client of services that use the scripted model."""
+    return serve(model="scripted", openai_base_url=scripted_model.url)
+
+
+@pytest.fixture
+def command(stores, tmp_path):
+    environment = {f"TAILORBIRD_{name.upper()}": value for name, value in stores.items()}
+    with Command(tmp_path, environment) as runner:
+        yield runner

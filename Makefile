@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable .
+
+.PHONY: demo test lint format stubs
+
+demo: .venv/installed
+	@mkdir -p build/demo
+	@TAILORBIRD_HOME=build/demo/home $(BIN)/tailorbird tailor examples/resume.md \
+		--job examples/job.txt -o build/demo/tailored.docx -o build/demo/tailored.pdf
+
+test: .venv/installed-dev
+	sh scripts/install_test_programs.sh
+	$(BIN)/pytest --numprocesses auto --maxprocesses 4
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/buf lint
+	$(BIN)/buf format --diff --exit-code
+	$(BIN)/lint-imports
+
+format: .venv/installed-dev
+	$(BIN)/ruff check --fix
+	$(BIN)/ruff format
+	$(BIN)/buf format --write
+
+stubs: .venv/installed-dev
+	$(BIN)/python scripts/make_stubs.py
+
+$(BIN)/uv:
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/installed: pyproject.toml | $(BIN)/uv
+	@echo "Installing Tailorbird into .venv"
+	@$(INSTALL)
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/uv
+	$(INSTALL) --group dev
+	@touch $@ .venv/installed
