@@ -42,7 +42,8 @@ _WHOLE_DATES = _compile(
     rf"{_YEAR}\s*年\s*{_MONTH}(?:\s*月份?(?:\s*{_DAY}\s*日)?)?",
     rf"{_YEAR}(?P<mark>\s?[./]\s?|-){_MONTH}(?:(?P=mark){_DAY})?(?!%)月?",
     rf"{_DAY}(?P<mark>[.-]){_MONTH}(?P=mark){_YEAR}",
-    rf"(?:1[3-9]|2\d|3[01])/{_MONTH}/{_YEAR}",
+    # The day is first where it must be, and where it makes the first of a month.
+    rf"(?:01|1[3-9]|2\d|3[01])/{_MONTH}/{_YEAR}",
     rf"{_MONTH}/{_DAY}/{_YEAR}",
     rf"{_MONTH}(?:\s?[./]\s?|-){_YEAR}",
     rf"{_YEAR} {_MONTH_NAME}(?!\.?,?\s*\d)",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 _LABEL = re.compile(r"(?P<label>[^:：,，;；、|\t]{1,40}?)\s*(?::(?!//)|：)\s*(?=\S)")
-_CELL_LABEL = re.compile(r"(?P<label>[^:：,，;；、|\t]{1,40})\t(?=[^\t]*[,，;；、|·•][^\t]*$)")
+_CELL_LABEL = re.compile(r"(?P<label>[^:：,，;；、|·•\t]{1,40})\t(?=[^\t]*[,，;；、|·•][^\t]*$)")
 # A slash or a dash parts items only between spaces: "CI/CD" is one thing.
 _SEPARATOR = re.compile(r"\s*(?:,(?!\d{3}\b)|[，;；、|｜•·∙⋅●▪■◆\t])\s*|\s+[/>]\s+")
 _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")

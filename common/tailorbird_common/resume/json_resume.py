@@ -4,12 +4,14 @@ That form has no place for some of what a resume says, so extra keys keep every 
 `basics.lines`, each item's `heading` or `lines`, `otherSections` and `meta.sections`.
 """
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
 from tailorbird_common.language.lists import split_list
+from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.resume.walk import all_lines
 
 Json = dict[str, Any]
@@ -36,6 +38,17 @@ ENTRY_KEYS = {
 }
 # The key under which a section of one-line items holds each.
 LINE_KEYS = {"certificates": "name", "awards": "title", "languages": "language"}
+
+_LEAD_IN = re.compile(
+    r"^(?:\w+ )?(?:proficient|proficiency|experienced?|skilled|familiar|knowledge|expertise) "
+    r"(?:in|with|of|using) |^.*\b(?:such as|including) ",
+    re.IGNORECASE,
+)
+_LEVEL = re.compile(
+    r"(?:\s[-–—:]\s.*|\s*\d{1,3}\s?%|\s\d/\d+|[\s★☆●○◐]+|\s(?:expert|advanced|intermediate|beginner))$",
+    re.IGNORECASE,
+)
+_PAIR = re.compile(r" and | & |\s?/\s?")
 
 
 def to_json_resume(resume: Resume) -> Json:
@@ -119,17 +132,22 @@ def _entry(key: str, entry: Entry) -> Json:
 
 def _skill_group(line: Line) -> Json:
     listed = split_list(line.text)
-    keywords = [name for item in listed.items for name in _skill_names(item.text)]
-    return _filled(name=listed.label, keywords=keywords, lines=[line.text])
+    keywords = dict.fromkeys(name for item in listed.items for name in _skill_names(item.text))
+    return _filled(name=listed.label, keywords=list(keywords), lines=[line.text])
 
 
-def _skill_names(item: str) -> list[str]:
-    """The item, and what it names if it has a note in brackets: "Python (Pandas, NumPy)"."""
-    name, bracket, note = item.replace("（", "(").partition("(")
-    if not (bracket and name.strip() and note.endswith((")", "）"))):
-        return [item]
-    inner = split_list(note[:-1]).items
-    return [name.strip(), *(each.text for each in inner if len(inner) > 1)]
+def _skill_names(item: str) -> Iterator[str]:
+    """The item without its level, then any others that it names: "Python (Pandas, NumPy)"."""
+    name, _, note = item.replace("（", "(").partition("(")
+    name = _LEVEL.sub("", _LEAD_IN.sub("", name)).strip() or item
+    yield name
+    if note and len(inner := split_list(note.rstrip(")）")).items) > 1:
+        yield from (each.text for each in inner)
+    vocabulary = load_vocabulary()
+    if not vocabulary.lookup(name):
+        halves = _PAIR.split(name)
+        yield from (half for half in halves if any(map(vocabulary.lookup, halves)))
+    yield from (mention.words for mention in vocabulary.find(item))
 
 
 def _lines(entry: Entry) -> list[Line]:

@@ -1,7 +1,7 @@
 """Putting the Resume together, with an id for each piece."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
+from itertools import count, pairwise
 
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.progress_pb2 import MAKER_CODE, Notice
@@ -11,6 +11,7 @@ from tailorbird_common.resume.json_resume import SECTION_KINDS
 from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import SourceDocument, SourceLine
+from tailorbird_parser.structure.cues import split_label
 from tailorbird_parser.structure.details import find_details
 from tailorbird_parser.structure.entries import DraftEntry
 
@@ -48,8 +49,10 @@ class Assembly:
         lines = list(all_lines(resume))
         resume.language = detect_language("\n".join(line.text for line in lines))
         resume.person.name, resume.person.headline = name, headline
-        for index, line in enumerate(lines):
-            resume.person.details.extend(_details(line, in_header=index < len(resume.header)))
+        for index, (above, line) in enumerate(pairwise([Line(), *lines])):
+            resume.person.details.extend(
+                _details(line, above, in_header=index < len(resume.header))
+            )
         review(resume)
         return resume
 
@@ -82,8 +85,11 @@ class Assembly:
         return line
 
 
-def _details(line: Line, in_header: bool) -> list[Detail]:
-    found = find_details(line.text, in_header)
+def _details(line: Line, above: Line, in_header: bool) -> list[Detail]:
+    # A sidebar may put a label on the line above its value.
+    label, rest = split_label(above.text, "person")
+    is_under_label = label and not rest and not split_label(line.text, "person")[0]
+    found = find_details(f"{above.text}\t{line.text}" if is_under_label else line.text, in_header)
     for link in line.links if in_header else ():
         scheme, _, address = link.url.partition(":")
         kind = _LINKED_CONTACTS.get(scheme, pb.DETAIL_KIND_LINK)

@@ -3,15 +3,15 @@
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_parser.reading.source import SourceDocument, SourceLine
 from tailorbird_parser.structure.assembly import Assembly
-from tailorbird_parser.structure.details import EMAIL
-from tailorbird_parser.structure.entries import find_entries
+from tailorbird_parser.structure.details import find_emails
+from tailorbird_parser.structure.entries import find_entries, split_off_projects
 from tailorbird_parser.structure.gutters import untangle_gutters
 from tailorbird_parser.structure.header import find_headline, take_header
-from tailorbird_parser.structure.headings import split_at_titles
+from tailorbird_parser.structure.headings import Block, split_at_titles
 from tailorbird_parser.structure.json_input import read_json_resume
 from tailorbird_parser.structure.kinds import settle_kinds
 from tailorbird_parser.structure.names import find_name, join_stacked_name
-from tailorbird_parser.structure.titles import title_kind
+from tailorbird_parser.structure.titles import guess_kind, title_kind, title_parts
 from tailorbird_parser.structure.wrapping import join_wrapped
 
 
@@ -25,14 +25,25 @@ def build_resume(source: SourceDocument) -> Resume:
     settle_kinds(blocks)
     assembly = Assembly(source, header)
     for block in blocks:
-        assembly.add_section(block.kind, block.title, find_entries(block.kind, block.lines))
+        entries = find_entries(block.kind, block.lines)
+        runs = (
+            list(split_off_projects(entries))
+            if entries and _is_mixed(block)
+            else [(block.kind, entries)]
+        )
+        for index, (kind, run) in enumerate(runs):
+            assembly.add_section(kind, None if index else block.title, run)
     return assembly.finish(name.text if name else "", find_headline(header, name))
 
 
+def _is_mixed(block: Block) -> bool:
+    """Whether its title names both work and projects, as "实习/项目经历" does."""
+    parts = title_parts(block.title.text) if block.title else []
+    return block.kind == "work" and "projects" in map(guess_kind, parts)
+
+
 def _stands_alone(line: SourceLine) -> bool:
-    is_title = (
-        not line.text[0].islower()
-        and title_kind(line.text)
-        and (line.style.bold or line.text.isupper() or line.space_above > 0.5 * line.style.size)
-    )
-    return bool(is_title or line.heading_level or EMAIL.search(line.text))
+    if line.heading_level or find_emails(line.text):
+        return True
+    is_set_apart = line.style.bold or line.text.isupper() or line.space_above > line.style.size / 2
+    return is_set_apart and not line.text[0].islower() and title_kind(line.text) is not None

@@ -14,7 +14,7 @@ DURATION = re.compile(
 _BRACKETED = re.compile(r"\s*[(（][^()（）]*[)）]")
 _PIECE_BREAK = re.compile(r"[\t|｜•·]| [-–—] ")
 _QUALIFIER = re.compile(r",| (?:of|for|in|to|at|[-–—]) |\s(?:I{1,3}|IV|\d)$", re.IGNORECASE)
-_LABEL = re.compile(r"\s*(?P<label>[^:：\t]{1,70}?)\s*(?:[:：]\s*|\t|$)")
+_LABEL = re.compile(r"\s*(?P<label>[^:：\t]{1,70}?)\s*(?:(?P<colon>[:：])\s*|\t|$)")
 _CHINESE_PIECE_BREAK = re.compile(r"\s+")
 _LONGEST_NAME_WORDS = 14
 _LONGEST_CHINESE_NAME = 28
@@ -25,12 +25,15 @@ def without_brackets(text: str) -> str:
     return _BRACKETED.sub("", text).strip()
 
 
+@lru_cache(maxsize=4096)
 def split_label(text: str, group: str) -> tuple[str, str]:
     """The field that a leading label names, and what follows; or "" and all of the text."""
     match = _LABEL.match(text)
-    if match and (field := labels(group).get(key_of(match["label"]))):
-        return field, text[match.end() :]
-    return "", text
+    field = labels(group).get(key_of(match["label"])) if match else None
+    # With no colon, "Supervisor" is a job.
+    if not (match and field) or (not match["colon"] and match["label"] in role_nouns()):
+        return "", text
+    return field, text[match.end() :]
 
 
 @lru_cache(maxsize=4096)

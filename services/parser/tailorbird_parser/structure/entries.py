@@ -1,7 +1,8 @@
 """From the lines of a section to its entries."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from tailorbird.v1.resume_pb2 import Period
 from tailorbird_parser.reading.source import SourceLine
@@ -14,6 +15,7 @@ from tailorbird_parser.structure.looks import look_of
 from tailorbird_parser.structure.rows import Dating, Group, make_rows
 from tailorbird_parser.structure.school_fields import read_school
 from tailorbird_parser.structure.school_groups import group_schools
+from tailorbird_parser.structure.titles import guess_kind
 
 
 @dataclass
@@ -51,11 +53,28 @@ def find_entries(kind: str, lines: Sequence[SourceLine]) -> list[DraftEntry]:
     return entries
 
 
+def split_off_projects(entries: Sequence[DraftEntry]) -> Iterator[tuple[str, list[DraftEntry]]]:
+    """The runs of "work" and of "projects" under a title that names both."""
+
+    def kind(entry: DraftEntry) -> str:
+        says_project = any(guess_kind(line.text) == "projects" for line in entry.heading)
+        is_job = names_institution(entry.organization) or (
+            role_likeness(entry.role) and not says_project
+        )
+        return "work" if is_job else "projects"
+
+    return ((name, list(run)) for name, run in groupby(entries, key=kind))
+
+
 def _column_heads(line: SourceLine) -> list[str]:
     """The fields that a table's head row names, if the line is one."""
     named = [split_label(cell.text, "entry") for cell in line.cells]
     fields = [name if not rest else "" for name, rest in named]
-    return fields if sum(map(bool, fields)) > max(1, len(fields) / 2) else []
+    return (
+        fields
+        if "period" in fields and sum(map(bool, fields)) > len(fields) / 2 and len(fields) > 1
+        else []
+    )
 
 
 def _draft(group: Group, heading: Heading, last_named: int) -> DraftEntry:
@@ -103,6 +122,10 @@ def _jobs(groups: Sequence[Group], headings: Sequence[Heading]) -> list[DraftEnt
     parent: DraftEntry | None = None
     readings = read_jobs([heading.fragments for heading in headings])
     for group, heading, fields in zip(groups, headings, readings, strict=True):
+        if entries and not fields.role and guess_kind(fields.organization) == "projects":
+            # A project within a job may have dates of its own.
+            entries[-1].body += [row.line for row in group.rows]
+            continue
         is_role = parent is not None and _is_further_role(parent, group, heading, fields)
         if is_role:
             first = heading.fragments[0]

@@ -13,6 +13,7 @@ from tailorbird_parser.structure.cues import (
     is_duration,
     names_institution,
     names_school,
+    role_likeness,
     split_label,
 )
 from tailorbird_parser.structure.lexicon import cue, key_of, labels
@@ -27,9 +28,14 @@ from tailorbird_parser.structure.places import (
 _BREAK = re.compile(r"[\t|｜丨•⋅∙◆♦▪]|\s·\s|\s//\s")
 _BEFORE_A_LABEL = re.compile(rf"\s(?=[{HAN}]{{2,6}}：)|[\s/,]+(?=(?:Cumulative )?C?GPA\b)")
 _EDGE_MARKS = " ,，;；:：·-–—－/@、[]【】"
-_LINKING_WORDS = re.compile(r"^(?:at|@)\s+|\s+(?:at|from|since|in)$")
+_LINKING_WORDS = re.compile(
+    r"^(?:at|@|(?i:(?:currently )?work(?:ed|ing) (?:as(?: an?)?|at|with|for)))\s+"
+    r"|^(?:就读|毕业|就职|任职|供职)于|^[在于](?=.*(?:担任|任职))"
+    r"|\s+(?:at|from|since|in|(?:to )?till date\.?)$|，(?:主要)?负责.*"
+)
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s,]*\t[\s,]*(?i:expected|anticipated|预计)?[)）\]]")
 _WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_NARROW_CELL = 7
 _BARE_DOMAIN = re.compile(r"[a-z0-9.-]+\.[a-z]{2,4}(?:/\S*)?")
 
 
@@ -71,7 +77,7 @@ def cut_heading(lines: Sequence[SourceLine], columns: Sequence[str] = ()) -> Hea
     if periods:
         number, heading.period = _chosen_period(periods)
         heading.use(number)
-    _file_pieces(heading, pieces)
+    _file_pieces(heading, _with_stacked_name_joined(pieces, lines))
     return heading
 
 
@@ -80,12 +86,24 @@ def _labelled_pieces(line: SourceLine, columns: Sequence[str]) -> Iterator[tuple
     if len(texts) == len(columns):
         yield from zip(columns, texts, strict=True)
         return
+    pieces = _BREAK.split(_BEFORE_A_LABEL.sub("\t", "\t".join(texts)))
+    pieces = [piece for piece in pieces if piece.strip()]
     pending = ""
-    for piece in _BREAK.split(_BEFORE_A_LABEL.sub("\t", "\t".join(texts))):
+    for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
         label, value = split_label(piece, "entry")
-        if value.strip():
+        if label and not value and _is_placeholder(piece, label, following):
+            value = piece
+        if value:
             yield label or pending, value
-        pending = "" if value.strip() else label or pending
+        pending = "" if value else label
+
+
+def _is_placeholder(piece: str, label: str, following: str) -> bool:
+    """A template that was never filled in gives "Company Name" as the name."""
+    if label in ("period", "other", "location") or piece.rstrip().endswith((":", "：")):
+        return False
+    is_other_field = split_label(following, "entry")[0] or is_place(following)
+    return not following or bool(is_other_field) or any(find_periods(following))
 
 
 def _with_style_breaks(cell: Cell) -> str:
@@ -111,7 +129,8 @@ def _may_break(before: str, after: str) -> bool:
     ends, begins = before.rstrip()[-1:], after.lstrip()[:1]
     if ends.isalnum() and begins.isalnum() and has_chinese(ends) != has_chinese(begins):
         return False
-    return has_chinese(ends) or not (before[-1:].isalnum() and after[0].isalnum())
+    is_in_a_word = before[-1:].isalnum() and after[0].isalnum()
+    return not is_in_a_word or (has_chinese(ends) and names_institution(before) and len(after) > 2)
 
 
 def _is_in_a_name(text: str, dates: PeriodMention) -> bool:
@@ -150,6 +169,20 @@ def _chosen_period(periods: list[tuple[int, Period]]) -> tuple[int, Period]:
         return periods[0]
     first, last = sorted((period for _, period in periods), key=lambda period: period.end)
     return periods[1][0], Period(text=f"{first.text} – {last.text}", start=first.end, end=last.end)
+
+
+def _with_stacked_name_joined(
+    pieces: list[Fragment], lines: Sequence[SourceLine]
+) -> list[Fragment]:
+    """A narrow table cell breaks a Chinese name over two paragraphs: "中国银行", "成都分行"."""
+    if len(lines) < 2 or [piece.text for piece in pieces[:2]] != [line.text for line in lines[:2]]:
+        return pieces
+    first, second = pieces[0].text, pieces[1].text
+    is_narrow = all(has_chinese(text) and len(text) <= _NARROW_CELL for text in (first, second))
+    is_one_name = names_institution(second) and not role_likeness(first) and not names_school(first)
+    if is_narrow and is_one_name and lines[0].style == lines[1].style:
+        return [replace(pieces[1], text=first + second), *pieces[2:]]
+    return pieces
 
 
 def _file_pieces(heading: Heading, pieces: Sequence[Fragment]) -> None:

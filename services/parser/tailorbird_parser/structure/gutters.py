@@ -59,24 +59,20 @@ def _is_rest_of(line: SourceLine, place: int, rest: Cell, below: SourceLine) -> 
     if cell.style != rest.style:
         return False
     if title_kind(whole):
-        return has_chinese(cell.text) == has_chinese(rest.text)
+        is_one_script = has_chinese(cell.text) == has_chinese(rest.text)
+        return place == 0 and is_one_script and cell.text[0].isalpha()
     beside = line.cells[place + 1 : place + 2]
     return bool(beside) and _is_cramped(cell, beside[0], rest)
 
 
 def _is_cramped(cell: Cell, beside: Cell, rest: Cell) -> bool:
-    """Whether a name had to break because of what stands beside it."""
-    if is_prose(beside.text) and has_chinese(cell.text):
-        return field_cues(rest.text) >= {"organization"} and field_cues(cell.text) <= {
-            "organization",
-            "school",
-        }
-    if not cell.right or (field_cues(cell.text) and field_cues(rest.text)):
+    """Whether a name had to break because of the dates or the place beside it."""
+    if not cell.right or is_prose(rest.text) or (field_cues(cell.text) and field_cues(rest.text)):
         return False
-    word = rest.text.split()[0]
+    word = rest.text[:2] if has_chinese(rest.text[0]) else rest.text.split()[0]
     needed = (rest.right - rest.left) * len(word) / len(rest.text) + 2 * cell.style.size
-    is_heading = _is_range(beside.text) or is_place(beside.text)
-    return is_heading and cell.right + needed > beside.left
+    is_in_heading = _is_range(beside.text) or is_place(beside.text)
+    return is_in_heading and cell.right + needed > beside.left
 
 
 def _is_range(text: str) -> bool:

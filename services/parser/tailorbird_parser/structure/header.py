@@ -4,8 +4,14 @@ from collections.abc import Iterator, Sequence
 
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird_parser.reading.source import SourceLine
-from tailorbird_parser.structure.cues import is_prose, names_school, role_likeness, split_label
-from tailorbird_parser.structure.details import find_details, labelled_values
+from tailorbird_parser.structure.cues import (
+    is_prose,
+    names_degree,
+    names_school,
+    role_likeness,
+    split_label,
+)
+from tailorbird_parser.structure.details import find_details, labelled_values, split_pieces
 from tailorbird_parser.structure.headings import Block
 from tailorbird_parser.structure.job_groups import group_jobs
 from tailorbird_parser.structure.kinds import is_study
@@ -53,10 +59,12 @@ def find_headline(header: Sequence[SourceLine], name: Name | None) -> str:
             if field == "headline":
                 return value
     start = next((i for i, line in enumerate(header) if name and line is name.line), 0)
-    for cell in (cell for line in header[start : start + 3] for cell in line.cells):
-        text = cell.text.replace(name.text, "").strip(" ,|-–—") if name else cell.text
-        if role_likeness(text) and not find_details(text, in_header=False):
-            return text
+    for line in header[start : start + 3]:
+        text = line.text.replace(name.text, "").strip(" \t,|-–—") if name else line.text
+        has_details = "\t" in text or find_details(text, in_header=True)
+        for piece in split_pieces(text) if has_details else [text]:
+            if role_likeness(piece) and not find_details(piece, in_header=True):
+                return piece
     # A resume that was made anonymous opens with its headline.
     is_alone = not name and len(header) == 1 and not find_details(header[0].text, in_header=True)
     return header[0].text if is_alone else ""
@@ -122,6 +130,10 @@ def _take_school(header: list[SourceLine], name_line: SourceLine | None) -> list
     for index, line in enumerate(header):
         has_label = any(split_label(cell.text, "entry")[0] == "organization" for cell in line.cells)
         is_private = line is name_line or find_details(line.text, in_header=False)
-        if has_label and names_school(line.text) and not is_private:
+        if (
+            names_school(line.text)
+            and (has_label or names_degree(line.text))
+            and not (is_private or is_prose(line.text))
+        ):
             return [Block("education", lines=[header.pop(index)])]
     return []

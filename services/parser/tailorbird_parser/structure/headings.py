@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from statistics import median
 from typing import NamedTuple
 
-from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.cues import field_cues, split_label
@@ -94,6 +94,7 @@ class _TitleFinder:
         self._uses = Counter(key_of(lines[index].text) for index in self._known)
         self._usual = self._usual_dress()
         self._titled = {kind for index, kind in self._known.items() if self._is_usual(index)}
+        self._usual_space = median([lines[index].space_above for index in self._known] or [0])
         self._distinct: dict[_Dress, bool] = {}
 
     def kind_at(self, index: int, current: Block) -> str | None:
@@ -193,13 +194,11 @@ class _TitleFinder:
         return self._distinct[dress]
 
     def _is_spaced_like_a_title(self, index: int) -> bool:
-        spaces = sorted(self._lines[known].space_above for known in self._known)
-        usual = spaces[len(spaces) // 2] if spaces else 0
-        return self._lines[index].space_above >= max(0.7 * usual, 1)
+        return self._lines[index].space_above >= max(0.7 * self._usual_space, 1)
 
     def _opens_entry(self, index: int, current: Block) -> bool:
-        below = self._lines[index + 1 : index + 3]
-        return current.kind in _MAIN_KINDS and any(locate_period(line.text) for line in below)
+        """Whether the section's first entry has a line that is dressed like this one."""
+        return any(_Dress.of(line).matches(self._dresses[index]) for line in current.lines[:3])
 
 
 def _known_kind(line: SourceLine) -> str | None:

@@ -18,27 +18,30 @@ from tailorbird_parser.structure.cues import (
     without_brackets,
 )
 from tailorbird_parser.structure.fragments import Fragment
-from tailorbird_parser.structure.lexicon import cue
+from tailorbird_parser.structure.lexicon import cue, role_nouns
 
+_AFTER_CHINESE_NAME = "公司|集团|银行|分行|支行|医院|学校|中心|大学|中学|酒店|科技|传媒|务所"
 # Where one fragment may hold both fields, and what it costs to cut there.
-_CUTS = (
-    (re.compile(r"\s(?:at|AT|At|@)\s|\s?@(?=\w)|(?:担任|任职?)(?=..)"), 0.0),
-    (re.compile(r"\s[-–—－~]+\s|\s?[–—]+\s?|\s?[:：]\s?|\s?·\s?"), 0.5),
-    (re.compile(r"\s?[,，]\s?"), 0.7),
-    (re.compile(rf"(?<=[{HAN}）)])\s+|\s+(?=[{HAN}])"), 0.6),
-    (re.compile(rf"\s/\s|(?<=[{HAN}])[/-]|\s(?:for|with)\s"), 1.1),
-    (re.compile(r"\s?[(（](?=[^()（）]+[)）]$)"), 1.2),
-    (
-        re.compile(
-            rf"(?:(?<=公司|集团|银行|分行|支行|医院|学校|中心|大学|中学|酒店|科技|传媒)|(?<=事务所))(?=[{HAN}A-Z])"
-        ),
-        1.0,
-    ),
+_CUTS = tuple(
+    (re.compile(pattern), cost)
+    for pattern, cost in (
+        (r"\s(?:at|AT|At|@)\s|\s?@(?=\w)|(?:担任|任职)(?=..)", 0.0),
+        (r"\s[-–—－~]+\s|\s?[–—]+\s?|\s?[:：·]\s?", 0.5),
+        (rf"(?<=[{HAN}）)])\s+|\s+(?=[{HAN}])", 0.6),
+        (r"\s?[,，]\s?", 0.7),
+        (rf"(?<=[{HAN}])(?=[A-Z][A-Za-z+]+\s)", 0.55),
+        (rf"(?<={_AFTER_CHINESE_NAME})(?=[{HAN}A-Z])(?!.{{0,4}}[分支]行|有限|股份)", 1.0),
+        (rf"\s/\s|(?<=[{HAN}])[/-]|\s(?:for|with)\s", 1.1),
+        (r"\s?[(（](?=[^()（）]+[)）]$)", 1.2),
+    )
 )
+_SPACE_BEFORE_A_CAPITAL = re.compile(r"(?<=[a-zA-Z]) (?=[A-Z][a-z]|[A-Z]{3})")
+_COST_OF_NO_MARK = 1.3
 _NAME_BREAK = re.compile(rf"\s[-–—－]+\s|\s?[—·]\s?|(?<=[{HAN}）])[\s/，-]+(?=[{HAN}A-Z])")
 _SECTION_VOTE = 1.6
 _LABELLED = 10.0
 _MOST_FRAGMENTS = 8
+_LONGEST_TO_CUT = 200
 
 # A field's line, its place in that line, and its side of a cut.
 _Slot = tuple[int, int, int] | None
@@ -110,28 +113,34 @@ def _lateness(fragments: Sequence[Fragment], fragment: Fragment) -> float:
 
 
 def _cut_readings(fragment: Fragment, lateness: float) -> Iterator[JobFields]:
-    if fragment.field:
-        return
     text = fragment.text
+    slots = (fragment.line, fragment.place, 1), (fragment.line, fragment.place, 2)
+    for cut, cost in () if fragment.field else _cuts(text):
+        left, right = text[: cut.start()].strip(" ,，"), text[cut.end() :].strip()
+        if cut[0].endswith(("(", "（")):
+            right = right[:-1]
+        if not (left and right) or left.count("(") > left.count(")") or _is_suffix(right):
+            continue
+        score = 0.3 - cost - lateness
+        # Other things being equal, the role is the longer part, and in English the first.
+        role_first = score + _pair(right, left) + 0.001 * len(left) + 0.02 * text.isascii()
+        yield JobFields(_name(right), _title(left), slots[1], slots[0], role_first)
+        if "at" not in cut[0].lower():
+            employer_first = score + _pair(left, right) + 0.001 * len(right)
+            yield JobFields(_name(left), _title(right), *slots, employer_first)
+
+
+def _cuts(text: str) -> Iterator[tuple[re.Match[str], float]]:
+    if len(text) > _LONGEST_TO_CUT:
+        return
     for pattern, cost in _CUTS:
-        for cut in pattern.finditer(text):
-            left, right = text[: cut.start()].strip(" ,，"), text[cut.end() :].strip()
-            if cut[0].endswith(("(", "（")):
-                right = right[:-1]
-            if not (left and right) or left.count("(") > left.count(")") or _is_suffix(right):
-                continue
-            slots = (fragment.line, fragment.place, 1), (fragment.line, fragment.place, 2)
-            score = 0.3 - cost - lateness + 0.001 * cut.start()
-            yield JobFields(
-                _name(right), _title(left), slots[1], slots[0], score + _pair(right, left) + 0.02
-            )
-            if "at" not in cut[0].lower():
-                yield JobFields(
-                    _name(left),
-                    _title(right),
-                    *slots,
-                    score + _pair(left, right) - 0.002 * cut.start(),
-                )
+        yield from ((cut, cost) for cut in pattern.finditer(text))
+    # "Sous Chef Harbour Kitchen" has no mark, but its first half ends as a role does.
+    for cut in _SPACE_BEFORE_A_CAPITAL.finditer(text):
+        left, right = text[: cut.start()], text[cut.end() :]
+        ends_role = role_nouns().ends(left) and " " in left + right and not role_likeness(right)
+        if ends_role or (cue("legal_forms").ends(left) and role_likeness(right)):
+            yield cut, _COST_OF_NO_MARK
 
 
 def _is_suffix(text: str) -> bool:

@@ -29,10 +29,11 @@ def join_lines(
 def join_cells(first: Cell, second: Cell, words: Counter[str] | None = None) -> Cell:
     *spans, last = first.spans
     ending = last.text.rstrip()
-    if ending.endswith(_HYPHENS) and first.text[-2:-1].isalpha():
-        is_broken = _is_broken_word(first.text, second.text, words or Counter())
+    tail = "".join(span.text for span in first.spans[-4:]).rstrip()
+    if ending.endswith(_HYPHENS) and tail[-2:-1].isalpha():
+        is_broken = _is_broken_word(tail, second.text, words or Counter())
         ending = ending[:-1] + ("" if is_broken else "-")
-    elif _needs_space(first.text, second.text):
+    elif tail and _needs_space(tail, second.text):
         ending += " "
     return Cell(
         [*spans, Span(ending, last.style), *second.spans],

@@ -13,7 +13,7 @@ _LABEL_END = re.compile(r"[:：\t]")
 
 def settle_kinds(blocks: Sequence[Block]) -> None:
     for block in blocks:
-        if block.title and block.lines:
+        if block.title:
             block.kind = _kind_by_content(block, block.title.text)
 
 
@@ -27,12 +27,12 @@ def _kind_by_content(block: Block, title: str) -> str:
     if block.kind == "languages":
         is_spoken = any(cue("spoken_languages").occurs_in(line.text) for line in block.lines)
         return "languages" if is_spoken else "skills"
-    if not (block.kind == "other" or (block.kind == "work" and not title_kind(title))):
+    if not (block.kind in ("other", "vague") or (block.kind == "work" and not title_kind(title))):
         return block.kind
     heads = [row for row in make_rows(block.lines) if row.heads]
     has_jobs = any("role" in row.cues for row in heads)
     if any(row.dating is Dating.RANGE for row in heads):
-        if guess_kind(title):
+        if guess_kind(title) not in (None, "vague"):
             return block.kind
         return "education" if is_study(heads[:3]) else "work" if has_jobs else "other"
     if block.kind == "work":

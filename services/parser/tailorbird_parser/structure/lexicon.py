@@ -49,8 +49,8 @@ def key_of(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def words_of(text: str) -> tuple[str, ...]:
-    """The Latin words, folded and with no dots: "B.Sc." is "bsc"."""
-    return tuple(_WORD.findall(fold(text).replace(".", "")))
+    """The Latin words, folded and with no dots or apostrophes: "B.Sc." is "bsc"."""
+    return tuple(_WORD.findall(fold(text).replace(".", "").replace("'", "")))
 
 
 @cache

@@ -13,7 +13,7 @@ from tailorbird_parser.structure.cues import (
     split_label,
     without_brackets,
 )
-from tailorbird_parser.structure.details import EMAIL, labelled_values
+from tailorbird_parser.structure.details import find_emails, labelled_values
 from tailorbird_parser.structure.joining import join_lines
 from tailorbird_parser.structure.lexicon import cue, is_chinese_surname, key_of, words_of
 from tailorbird_parser.structure.looks import body_look, same_size
@@ -68,7 +68,7 @@ def find_name(lines: Sequence[SourceLine]) -> Name | None:
 
 def _candidates(lines: Sequence[SourceLine]) -> Iterator[Name]:
     body_size = body_look(lines).size
-    emails = [email for line in lines for email in EMAIL.findall(line.text)]
+    emails = [email for line in lines for email in find_emails(line.text)]
     mailboxes = " ".join(key_of(email.partition("@")[0]) for email in emails)
     titles_passed, above = 0, ""
     for index, line in enumerate(lines):
@@ -82,9 +82,12 @@ def _candidates(lines: Sequence[SourceLine]) -> Iterator[Name]:
                 yield Name(name, line, _LABELLED_SCORE - min(titles_passed, 6))
         if line.page > 1 or len(line.text) > 160:
             continue
-        place = (0 if titles_passed else 1 + 2 / (1 + index)) + 2 * is_announced - bool(line.marker)
+        is_announced |= any(word in cue("personal_values") for word in line.text.split("/")[1:])
+        place = (0 if titles_passed else 1 + 2 / (1 + index)) + (
+            2.5 if is_announced else -bool(line.marker)
+        )
         for spans in _stretches(line):
-            size = max(span.style.size for span in spans)
+            size = max((s.style.size for s in spans if key_of(s.text)), default=0)
             text = "".join(span.text if span.style.size > 0.7 * size else " " for span in spans)
             if name := _name_in(text):
                 look = min(5 * (size / body_size - 1), 7) + (line.heading_level == 1)
@@ -114,8 +117,12 @@ def _word_score(name: str, whole: str, mailboxes: str) -> float:
     is_given = bool(words) and words[0] in cue("given_names")
     if in_email or is_given:
         return 2.5 * in_email + 1.5 * is_given - (len(words) == 1) - 2 * bool(role_likeness(name))
-    is_title = role_likeness(name) or ("/" in whole and role_likeness(whole))
-    is_phrase = names_institution(name) or guess_kind(name) or _COMMON_NOUN.search(name)
+    is_title = role_likeness(whole if "/" in whole else name) and not cue("trade_surnames").ends(
+        name
+    )
+    is_phrase = (
+        names_institution(name) or guess_kind(name) or is_place(name) or _COMMON_NOUN.search(name)
+    )
     # With no way to reach them, a resume is likely to be anonymous.
     return (
         -6 * bool(is_title)
@@ -141,4 +148,4 @@ def _is_name(text: str) -> bool:
         return False
     is_label = split_label(text, "person")[0] or split_label(text, "entry")[0]
     is_known = text in cue("document_titles") or text in cue("personal_values") or title_kind(text)
-    return not (is_label or is_known or is_place(text))
+    return not (is_label or is_known or (is_place(text) and not text.encode().isalpha()))

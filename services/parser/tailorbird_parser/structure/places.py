@@ -42,7 +42,7 @@ def split_off_place(text: str) -> tuple[str, str]:
     for part_break in _PART_BREAK.finditer(text):
         name, rest = text[: part_break.start()], text[part_break.end() :]
         if name and is_place(rest):
-            return _with_city_moved(name, rest.strip(" ()（）"), text)
+            return _with_city_moved(name, rest if "(" in rest else rest.strip(" )）"), text)
     if has_chinese(text):
         return _split_chinese(text)
     name, _, town = text.rpartition(", ")
@@ -114,7 +114,14 @@ def _is_region(part: str) -> bool:
 def _could_be_town(part: str) -> bool:
     if len(part.split()) > _LONGEST_CITY_WORDS or not part[0].isupper():
         return False
-    others = (cue("organizations"), cue("legal_forms"), cue("trades"), cue("schools"), role_nouns())
+    others = (
+        cue("organizations"),
+        cue("legal_forms"),
+        cue("trades"),
+        cue("schools"),
+        cue("degrees"),
+        role_nouns(),
+    )
     return not any(words.occurs_in(part) for words in others)
 
 

@@ -1,5 +1,6 @@
 """What each line of a section could be: part of an entry's heading, or of its description."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
@@ -17,6 +18,7 @@ from tailorbird_parser.structure.lexicon import key_of
 from tailorbird_parser.structure.looks import Look, look_of
 from tailorbird_parser.structure.places import is_place
 
+_REMARK = re.compile(r"[^\t:：]{2,24}(?::\s|：)|【.*】.")
 _MOST_HEADING_LINES = 6
 _LONGEST_EMPHASISED_HEADING = 90
 
@@ -106,9 +108,10 @@ def _row(line: SourceLine, is_bullet: bool) -> Row:
         is_entry = look_of(line).bold or role_likeness(rest.strip("\t ,()")) >= 3
         heads = dating is Dating.RANGE and is_entry and not is_prose(rest)
     elif label := split_label(text, "entry")[0]:
-        heads = label != "other" or dating is Dating.RANGE
+        heads = label != "other" or (dating is Dating.RANGE and len(line.cells) > 1)
     else:
-        is_plain = not is_prose(rest) and not text.endswith((":", "："))
+        is_remark = _REMARK.match(text) and not dates and not field_cues(text)
+        is_plain = not (is_prose(rest) or is_remark or text.endswith((":", "：")))
         heads = is_plain or _is_emphasised(line) or _stands_apart(line, dates)
     pieces = [piece.strip(" ,|·•-–—") for piece in rest.split("\t")] if heads else []
     names = [

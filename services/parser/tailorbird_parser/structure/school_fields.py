@@ -16,7 +16,10 @@ _PART_BREAK = re.compile(
 _CHINESE_SCHOOL = re.compile(
     r".*(?:大学|学院|学校|中学|研究院|研究所|分校)(?:[(（][^()（）]{2}[)）](?<!本科.)(?<!硕士.))?"
 )
-_FACULTY = re.compile(r"(?:school|college|faculty|department|institute) of (?!.*university)", re.I)
+_ADDRESS_BEFORE = re.compile(r"^\w{2,6}州\w{2,5}市(?=\w{4})")
+_FACULTY = re.compile(
+    r"(?:\w+ ){0,2}(?:school|college|faculty|department) of (?!.*universit)", re.I
+)
 _GRADE = re.compile(
     r"\b(?:c?gpa|honou?rs|cum laude|grade|minor)\b|排名|绩点|^[\d./ %]+$|^(?:985|211)", re.I
 )
@@ -40,7 +43,8 @@ def read_school(fragments: Sequence[Fragment]) -> SchoolFields:
         for part in others
         if part is not degree
         and not (
-            part.field
+            names_degree(part.text)
+            or part.field
             or _GRADE.search(part.text)
             or names_school(part.text)
             or is_known_place(part.text)
@@ -57,6 +61,11 @@ def read_school(fragments: Sequence[Fragment]) -> SchoolFields:
     )
 
 
+def is_faculty(text: str) -> bool:
+    """Whether it could be a part of a university, as "College of Engineering" is."""
+    return _FACULTY.match(text) is not None
+
+
 def _labelled(parts: Sequence[Fragment], field: str) -> Fragment | None:
     return next((part for part in parts if part.field == field), None)
 
@@ -66,7 +75,7 @@ def _likeliest_school(parts: Sequence[Fragment]) -> Fragment | None:
     schools = [part for part in parts if names_school(part.text) and not part.field]
     return min(
         schools,
-        key=lambda part: (names_degree(part.text), bool(_FACULTY.match(part.text))),
+        key=lambda part: (names_degree(part.text), is_faculty(part.text)),
         default=None,
     )
 
@@ -115,17 +124,18 @@ def _unglued(text: str) -> list[str]:
     """Part a school from the degree or subject that it runs into."""
     if has_chinese(text):
         school = _CHINESE_SCHOOL.match(text)
-        return [school[0], text[school.end() :].strip("（）() ")] if school else [text]
+        if not school:
+            return [text]
+        return [_ADDRESS_BEFORE.sub("", school[0]), text[school.end() :].strip("（）() ")]
     if not (names_school(text) and names_degree(text)):
         return [text]
     if (bare := without_brackets(text)) != text and names_school(bare) != names_degree(bare):
         return [bare, text.replace(bare, "").strip(" ()")]
     words = text.split()
     first = next((i for i, word in enumerate(words) if word in cue("degrees")), 0)
-    if first and names_school(" ".join(words[:first])) and words[first - 1].casefold() != "high":
-        if words[first].casefold() not in ("diploma", "certificate") or first > 2:
-            return [" ".join(words[:first]), " ".join(words[first:])]
-    return [text]
+    school, degree = " ".join(words[:first]), " ".join(words[first:])
+    # "High School Diploma" is one thing.
+    return [school, degree] if names_school(school) and len(words) > 3 else [text]
 
 
 def _split_degree(text: str) -> tuple[str, str]:

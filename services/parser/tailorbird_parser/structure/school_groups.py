@@ -6,6 +6,7 @@ from dataclasses import replace
 from tailorbird_parser.structure.job_groups import is_second_date
 from tailorbird_parser.structure.lexicon import cue
 from tailorbird_parser.structure.rows import Dating, Group, Row, cut_into_groups
+from tailorbird_parser.structure.school_fields import is_faculty
 
 
 def group_schools(section: Sequence[Row]) -> list[Group]:
@@ -47,6 +48,10 @@ def _is_another(
 ) -> bool:
     row, opener = rows[index], rows[start]
     like_opener = row.look.matches(opener.look)
+    if opener.line.marker and not row.line.marker:
+        return False
+    if gives == {"degree", "date"} and "degree" not in held and row.dating is Dating.LONE_DATE:
+        return False
     if gives == {"date"}:
         if index - start <= 2 and is_second_date(rows[start : index + 1]):
             return False
@@ -60,8 +65,9 @@ def _is_another(
             or (like_opener and any(below))
         )
     # A faculty stands under its university.
-    is_faculty = gives & held == {"school"} and index - start <= 2 and "degree" not in held
-    if is_faculty:
+    if gives == {"school"} and is_faculty(row.text) and not like_opener:
+        return False
+    if gives & held == {"school"} and index - start <= 2 and "degree" not in held:
         return like_opener and "date" in held | gives
     return like_opener or len(gives) > 1 or len(held) > 1
 

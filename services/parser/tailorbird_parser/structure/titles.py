@@ -8,6 +8,7 @@ from tailorbird_parser.structure.cues import without_brackets
 from tailorbird_parser.structure.lexicon import heading_kinds, key_of, words_of
 
 _LONGEST_TITLE = 64
+_RULE_MARKS = " \t_-=*─—"
 _NUMBERING = r"[一二三四五六七八九十]、|\d{1,2}[.、)]?\s*"
 _ICON_READ_AS_A_LETTER = r"\S\s+(?=\S\S)"
 _ORNAMENT = re.compile(rf"^(?:{_NUMBERING}|{_ICON_READ_AS_A_LETTER}|my\s)", re.IGNORECASE)
@@ -22,23 +23,24 @@ _OVERRULES_WORK = ("projects", "volunteer", "education")
 @lru_cache(maxsize=4096)
 def title_kind(text: str) -> str | None:
     """The kind of a title in data/headings.toml, or of several joined by "and"."""
+    text = text.strip(_RULE_MARKS)
     if len(text) > _LONGEST_TITLE or text.endswith((".", "。", ",")):
         return None
     titles = heading_kinds("titles")
     plain = _ORNAMENT.sub("", without_brackets(text))
     if kind := titles.get(key_of(text)) or titles.get(key_of(plain)):
         return kind
-    kinds = joined_kinds(plain)
+    kinds = [titles.get(key_of(part)) for part in title_parts(plain)]
     if not kinds or None in kinds:
         return None
     return next((kind for kind in ("work", "education", "skills") if kind in kinds), kinds[0])
 
 
-def joined_kinds(text: str) -> list[str | None]:
-    """The kind of each title in "Skills & Interests"."""
+def title_parts(text: str) -> list[str]:
+    """The titles in "Skills & Interests", without any translation."""
     if has_chinese(text) and _is_bilingual(text):
         text = _NOT_CHINESE.sub("", text)
-    return [heading_kinds("titles").get(key_of(part)) for part in _JOINER.split(text) if part]
+    return [part for part in _JOINER.split(text) if part]
 
 
 def guess_kind(text: str) -> str | None:
@@ -62,9 +64,9 @@ def _kind_by_words(text: str) -> str | None:
         words = sorted((word for word in known if word in key), key=key.index)
     else:
         words = [word for word in re.findall("[a-z]+", fold(text)) if word in known]
-    kinds = [known[word] for word in words]
+    kinds = sorted((known[word] for word in words), key=lambda kind: kind == "vague")
     if "work" not in kinds or _JOINER.search(text):
         return kinds[0] if kinds else None
-    if kinds[-1] in ("skills", "awards"):
+    if kinds[-1] in ("skills", "awards", "other"):
         return kinds[-1]
     return next((kind for kind in kinds if kind in _OVERRULES_WORK), "work")

@@ -12,11 +12,12 @@ from tailorbird_parser.structure.joining import ADDRESS, join_lines
 from tailorbird_parser.structure.lexicon import words_of
 from tailorbird_parser.structure.looks import same_size
 from tailorbird_parser.structure.margins import Margins
-from tailorbird_parser.structure.places import is_place
+from tailorbird_parser.structure.places import is_place, split_off_place
 
 _LINKING_WORD = r"\b(?:and|or|of|the|to|for|with|in|on|by|a|an|from|at|as)"
 _UNFINISHED = re.compile(rf"(?:[,，、&/(（|·\u00ad–—-]|{_LINKING_WORD})$")
 _FINISHED = re.compile(r"[.!?。！？；:：]$")
+_RECENT_SPANS = 12
 _OWN_LABEL = re.compile(r"[A-Z][\w &/-]{1,28}:\s|\w{2,6}：")
 
 
@@ -85,14 +86,19 @@ def _reads_on(whole: SourceLine, above: SourceLine, line: SourceLine, margins: M
 
 def _is_one_text(whole: SourceLine, line: SourceLine) -> bool:
     """Of two lines in one style, the first of them full, whether they are more than neighbours."""
-    before, text = whole.cells[-1].text, line.text
+    before, text = "".join(span.text for span in whole.cells[-1].spans[-_RECENT_SPANS:]), line.text
     if _FINISHED.search(before):
         has_several_sentences = ". " in before or (has_chinese(before) and "。" in before[:-1])
         return has_several_sentences and not whole.marker
     is_list = sum(map(before.count, ",、•·|")) > 2 and not locate_period(before)
     if whole.marker or is_list or is_prose(before):
         return True
-    if _ends_with_date(before):
+    if (
+        _ends_with_date(before)
+        or len(whole.cells) > 1
+        or not line.right
+        or split_off_place(before)[1]
+    ):
         return False
     # A name that is too long for a narrow column has one cue between its two halves.
     last_part = re.split(r"[|,·]", before)[-1]
