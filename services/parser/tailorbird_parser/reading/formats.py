@@ -3,10 +3,14 @@
 import re
 import zipfile
 from io import BytesIO
+from typing import TYPE_CHECKING
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird_parser.reading import limits
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 _SAVE = "save it as DOCX or PDF"
 _CONVERT = "save it as PNG or JPEG"
@@ -38,6 +42,8 @@ _PDF_HEADER = re.compile(rb"%PDF-\d\.\d\s")
 _HTML = re.compile(r"<!doctype html|<html[\s>]|<body[\s>]", re.I)
 _HTML_FRAGMENT = re.compile(r"</(p|div|li|ul)>", re.I)
 _MARKDOWN = re.compile(r"^ {0,3}#{1,6} +\S|\*\*\w[^*\n]{0,200}\*\*|\]\((?:https?|mailto):", re.M)
+_CONTROL = re.compile(r"[\x01-\x08\x0e-\x1f\x80-\x9f]")
+_MOST_CONTROLS = 20  # in a thousand characters
 _JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
 # Left to choose among all its code pages, detection takes short Western text for Baltic or Czech.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
@@ -73,10 +79,17 @@ def is_short_text(file: File) -> bool:
 def decode(file: File) -> str:
     from charset_normalizer import from_bytes
 
-    match = from_bytes(file.content, cp_isolation=_ENCODINGS).best()
-    if match is None:
+    # With no bar on odd characters, a text that is full of bullets and icons is not ruled out.
+    matches = from_bytes(file.content, cp_isolation=_ENCODINGS, threshold=100)
+    match = next(filter(_is_utf_8, matches), matches.best())
+    if match is None or len(_CONTROL.findall(str(match)[:1000])) > _MOST_CONTROLS:
         raise _unsupported(file.name, "not a document that can be read", f"{_SAVE}, or as UTF-8")
     return str(match)
+
+
+def _is_utf_8(match: "CharsetMatch") -> bool:
+    """What is valid UTF-8 is UTF-8, unless every other byte is UTF-16's zero."""
+    return "utf_8" in match.could_be_from_charset and match.raw.count(0) < len(match.raw) / 4
 
 
 def text_format(text: str) -> str:

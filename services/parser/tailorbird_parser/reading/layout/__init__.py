@@ -9,7 +9,7 @@ from tailorbird_parser.reading.layout.boxes import Box, Page, Rect, is_date, mer
 from tailorbird_parser.reading.layout.columns import Block, find_blocks
 from tailorbird_parser.reading.layout.margins import take_margins
 from tailorbird_parser.reading.layout.rows import read_rows
-from tailorbird_parser.reading.layout.titles import mark_titles, mend_titles
+from tailorbird_parser.reading.layout.titles import find_titles
 from tailorbird_parser.reading.marks import find_marker
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceDocument, SourceLine
@@ -43,9 +43,7 @@ def order_boxes(
     for box in boxes:
         box.text = box.line.text
         box.is_date = is_date(box.text)
-    boxes = mend_titles(boxes)
-    mark_titles(boxes)
-    blocks = find_blocks(boxes)
+    blocks = find_blocks(find_titles(boxes))
     edges = _column_edges(blocks)
     lines: list[SourceLine] = []
     bottoms: dict[int, float] = {}

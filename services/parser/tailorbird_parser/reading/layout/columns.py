@@ -98,7 +98,9 @@ def _strength(band: _Band) -> float:
         + 0.02 * band.count_level(boxes)
         + sum(2 * (box in row_ends) if box.is_date else 1 for box in strays)
     )
-    return len(boxes) * (2 if has_section(left) and has_section(right) else 1) - faults
+    if has_section(left) and has_section(right):
+        return 2 * (len(_part_at_title(left)[1]) + len(_part_at_title(right)[1])) - faults
+    return len(boxes) - faults
 
 
 def _find_bands(rows: list[Row]) -> Iterator[_Band]:
@@ -222,18 +224,19 @@ def _is_flush(box: Box, other: Box) -> bool:
 
 
 def has_section(side: Sequence[Box]) -> bool:
-    """Whether a title has text of its own right under it, as one in a gutter has not."""
+    """Whether a title has text of its own under it, as one in a gutter of titles has not."""
     return any(
         title.is_title
         and not box.is_title
         and 0 < box.middle - title.middle < 6 * title.size
-        and not (title.right < box.left - title.size and _is_alone_at_its_edge(title, side))
+        and not _is_gutter_of(title, side)
         for title, box in pairwise(side)
     )
 
 
-def _is_alone_at_its_edge(title: Box, side: Sequence[Box]) -> bool:
-    return all(box.is_title or box.left > title.right for box in side)
+def _is_gutter_of(title: Box, side: Sequence[Box]) -> bool:
+    under = [box for box in side if box.left < title.right and box.top > title.top]
+    return all(box.is_title or (box.style.bold and box.size == title.size) for box in under)
 
 
 def _is_list(side: list[Box]) -> bool:
@@ -242,7 +245,8 @@ def _is_list(side: list[Box]) -> bool:
 
 def _is_notes(side: list[Box], band: _Band) -> bool:
     """Whether the side only holds the dates, places or titles of the rows across the gutter."""
-    cues = sum(box.is_date or box.is_title for box in side)
+    title_styles = {box.style for box in side if box.is_title and box.style.bold}
+    cues = sum(box.is_date or box.is_title or box.style in title_styles for box in side)
     dates = [box for box in side if box.is_date]
     if cues >= 0.7 * len(side):
         return True

@@ -1,7 +1,7 @@
 """Finds section titles: the one piece of meaning, besides dates, that reading order needs."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from tailorbird_common.language.words import has_chinese
 from tailorbird_parser.reading.layout.boxes import Box, Rect, Row, unwrapped_text
@@ -10,6 +10,7 @@ from tailorbird_parser.structure.titles import title_kind
 
 _LONGEST_TITLE = 45
 _LONGEST_PIECE = 20  # of a title that is broken over lines
+_MOST_ALIKE = 100  # A commoner look is body text.
 _NEARBY = 12  # boxes, in order of height
 
 Look = tuple[int, bool, int, bool]
@@ -20,7 +21,14 @@ def is_known_title(line: SourceLine) -> bool:
     return len(text) <= _LONGEST_TITLE and not line.marker and title_kind(text) is not None
 
 
-def mend_titles(boxes: Sequence[Box]) -> list[Box]:
+def find_titles(boxes: Sequence[Box]) -> list[Box]:
+    """The boxes, with each title marked and in one piece."""
+    boxes = _mend(boxes, lambda chain: title_kind(unwrapped_text(chain)) is not None)
+    _mark(boxes)
+    return _mend(boxes, lambda chain: all(b.is_title and not title_kind(b.text) for b in chain))
+
+
+def _mend(boxes: Sequence[Box], is_title: Callable[[list[Box]], bool]) -> list[Box]:
     """Join titles that a narrow place has wrapped, or set one character under another."""
     pieces = [box for box in boxes if len(box.text) <= _LONGEST_PIECE and not box.line.marker]
     pieces.sort(key=lambda box: box.baseline)
@@ -29,19 +37,20 @@ def mend_titles(boxes: Sequence[Box]) -> list[Box]:
         chain = [head]
         for box in pieces[number + 1 : number + _NEARBY] if head not in absorbed else ():
             is_next = 0.5 < (box.baseline - chain[-1].baseline) / box.size < 2
-            if is_next and box.is_aligned_with(chain[-1]) and _look(box) == _look(head):
+            is_alike = _look(box) == _look(head) or len(box.text) == len(head.text) == 1
+            if is_next and is_alike and box.is_aligned_with(chain[-1]):
                 chain.append(box)
         for count in range(min(len(chain), 6 if len(head.text) < 3 else 3), 1, -1):
-            if title_kind(text := unwrapped_text(chain[:count])):
-                if has_chinese(text) and not head.text.isascii():
+            if is_title(chain[:count]):
+                if len(head.text) < 3:
                     head.baseline = (head.baseline + chain[count - 1].baseline) / 2
-                head.take_in(chain[1:count], text)
+                head.take_in(chain[1:count], unwrapped_text(chain[:count]))
                 absorbed.update(chain[1:count])
                 break
     return [box for box in boxes if box not in absorbed]
 
 
-def mark_titles(boxes: Sequence[Box]) -> None:
+def _mark(boxes: Sequence[Box]) -> None:
     """A title is a known one, or looks and stands as known ones do."""
     alike: defaultdict[Look, list[Box]] = defaultdict(list)
     for box in boxes:
@@ -50,22 +59,26 @@ def mark_titles(boxes: Sequence[Box]) -> None:
     known = [box for box in boxes if box.is_title]
     main_looks = {_look(box) for box in known if title_kind(box.text) in ("work", "education")}
     # The headline under a name often looks like a title.
-    first_top = min((box.top for box in known), default=0)
+    header_end = max(((box.size, box.bottom + 1.5 * box.size) for box in boxes), default=(0, 0))[1]
+    header_end = min([header_end, *(box.top for box in known)])
     for look, group in alike.items():
         titles = [box for box in group if box.is_title]
         share = len(titles) / len(group)
         for box in group:
             if main_looks and look not in main_looks and share < 1 / 3:
                 box.is_title = False  # Such as "Languages", as a label in a list of skills.
-            elif len(titles) > 1 and box.bottom > first_top:
-                box.is_title |= _stands_like(box, titles, share)
+            elif len(titles) > 1 and box.bottom > header_end and not box.is_title:
+                box.is_title = _stands_like(box, group, titles)
             box.is_main_title = box.is_title and look in main_looks
 
 
-def _stands_like(box: Box, titles: Sequence[Box], share_known: float) -> bool:
-    if len(box.text) > _LONGEST_TITLE or box.is_date or box.line.marker:
+def _stands_like(box: Box, alike: Sequence[Box], titles: Sequence[Box]) -> bool:
+    """Whether most text of its look is known titles, on the whole page or in line with it."""
+    if len(box.text) > _LONGEST_TITLE or box.is_date or len(alike) > _MOST_ALIKE:
         return False
-    return share_known >= 2 / 3 or (share_known >= 1 / 3 and any(map(box.is_aligned_with, titles)))
+    in_line = sum(map(box.is_aligned_with, titles)) / sum(map(box.is_aligned_with, alike))
+    is_paired = in_line > 0 and any(map(box.is_level_with, titles))
+    return is_paired or max(len(titles) / len(alike), in_line) >= 0.5
 
 
 def _look(box: Box) -> Look:
@@ -101,4 +114,4 @@ def _top_of_cell(title: Box, borders: Sequence[Rect]) -> float:
     top = max((level for level in levels if level < title.middle), default=title.top)
     bottom = min((level for level in levels if level > title.middle), default=title.bottom)
     is_centred = abs((top + bottom) / 2 - title.middle) < 2 * title.size
-    return min(top, title.top) if is_centred else title.top
+    return min(top + title.size / 2, title.top) if is_centred else title.top

@@ -7,7 +7,7 @@ so each gap is measured against the usual gap between letters there. Distances a
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, takewhile
 
 from tailorbird.v1.resume_pb2 import Link
@@ -83,7 +83,7 @@ def _split_run(run: list[Character]) -> list[Word]:
         for gap, last, each in zip(gaps, run, run[1:], strict=False)
         if each.after != " " and each.text != last.text  # A dotted leader tells nothing.
     )
-    tracking = max(-0.1, inner[len(inner) // 2]) if len(inner) > 2 else 0.0
+    tracking = max(-0.1, inner[(len(inner) - 1) // 2]) if len(inner) > 1 else 0.0
     if tracking > _WIDE_GAP:
         tracking = 0.0
     least = _CLEAR_SPACE if any(each.after == " " for each in run[1:]) else _SPACE
@@ -159,7 +159,7 @@ def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
 
 def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | None:
     words = _without_icons(words)
-    spans = tidy_spans(list(_spans(words)))
+    spans = tidy_spans(_steady_weight(list(_spans(words))))
     if not spans:
         return None
     first, last = words[0].rect, words[-1].rect
@@ -174,6 +174,17 @@ def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | Non
             if label := clean(label).strip():
                 cell.links.append(Link(label=label, url=url))
     return Box(SourceLine([cell]), cell.left, cell.right, baseline, style)
+
+
+def _steady_weight(spans: list[Span]) -> list[Span]:
+    """A nameless font's weight is measured, and now and then wrongly for one character."""
+    for before, span in [*pairwise(spans), *pairwise(reversed(spans))]:
+        is_measured = (
+            not span.style.font and replace(before.style, bold=span.style.bold) == span.style
+        )
+        if is_measured and len(span.text.strip()) < min(len(before.text.strip()), 2):
+            span.style = before.style
+    return spans
 
 
 def _without_icons(words: list[Word]) -> list[Word]:
@@ -199,7 +210,7 @@ def _spans(words: list[Word]) -> Iterator[Span]:
             parts.append((first, space + word.text))
         else:
             parts += [(first, space), *((each, each.text) for each in word.characters)]
-    for _, group in groupby(parts, key=lambda part: id(part[0].ink)):
+    for _, group in groupby(parts, key=lambda part: part[0].ink.style):
         same = list(group)
         yield Span(clean("".join(text for _, text in same)), same[0][0].ink.style)
 
