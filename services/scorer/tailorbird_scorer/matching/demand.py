@@ -21,6 +21,7 @@ from tailorbird_scorer.matching.meaning import (
     LINE_FOCUS,
     encode_titles,
     read_meaning,
+    telling_stems,
 )
 
 SKILL = RequirementKind.REQUIREMENT_KIND_SKILL
@@ -52,6 +53,7 @@ class Option:
     # Its row in `Demand.meanings` and `Demand.option_vectors`.
     row: int
     term: Term | None
+    stems: frozenset[str]
     # How the posting writes it.
     wordings: frozenset[Stems]
     # What to look for in lines where the vocabulary did not find it.
@@ -128,6 +130,7 @@ def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
             is_chinese=has_chinese(written),
             row=row,
             term=term,
+            stems=telling_stems(subject),
             wordings=frozenset({wording_key(written), *wordings[term]}),
             phrases=() if requirement.kind == DUTY else _phrases(subject, term),
         )

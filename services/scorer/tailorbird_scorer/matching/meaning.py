@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from tailorbird_common.language.encoder import Encoder, Vector
 from tailorbird_common.language.vocabulary import Mention, load_vocabulary
-from tailorbird_common.language.words import read_data_lines, split_words, stem
+from tailorbird_common.language.words import content_stems, read_data_lines, split_words, stem
 
 # A whole document is compared by the words that point to a trade; a line, by nearly all.
 DOCUMENT_FOCUS = 2.5
@@ -58,6 +58,10 @@ def meaning_of(text: str, mentions: Sequence[Mention], encoder: Encoder) -> froz
 
 def read_meaning(text: str, encoder: Encoder) -> frozenset[int]:
     return meaning_of(text, load_vocabulary().find(text), encoder)
+
+
+def telling_stems(text: str) -> frozenset[str]:
+    return frozenset(content_stems(text)) - _plain_stems()
 
 
 def encode_titles(titles: Sequence[str], encoder: Encoder) -> Vector:

@@ -10,6 +10,7 @@ from tailorbird_scorer.matching.meaning import (
     LINE_TO_REQUIREMENT,
     RESUME_TO_JOB,
 )
+from tailorbird_scorer.matching.passages import Passage
 from tailorbird_scorer.matching.profile import Profile
 
 _MERE_MENTION = np.float32(0.7)
@@ -41,9 +42,7 @@ class Pair:
             return 0, None
         place = self._nearest[option.row]
         # Two lines of one trade are always somewhat alike, whatever each is about.
-        if self._is_one_language and self.profile.passages[place].meaning.isdisjoint(
-            self.demand.meanings[option.row]
-        ):
+        if self._is_one_language and not self._share_a_word(option, self.profile.passages[place]):
             closeness *= _NO_WORD_IN_COMMON
         return closeness, place
 
@@ -60,3 +59,8 @@ class Pair:
         )
         relevance = np.mean(signs, axis=0).round(3).tolist()
         return {line_id: relevance[place] for line_id, place in profile.bodies}
+
+    def _share_a_word(self, option: Option, passage: Passage) -> bool:
+        return not passage.meaning.isdisjoint(self.demand.meanings[option.row]) or any(
+            word.text in option.stems for phrase in passage.phrases for word in phrase
+        )

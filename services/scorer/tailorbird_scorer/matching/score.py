@@ -10,7 +10,6 @@ from tailorbird.v1.match_pb2 import (
     GapNature,
     Judgement,
     Match,
-    Proof,
     Severity,
     Wording,
 )
@@ -79,17 +78,20 @@ class Scorecard:
             + 100 * _RESULTS_SHARE * pair.profile.quantified
         )
         gaps = [self._gap(each) for each in assessments if not each.standing.is_met]
-        return Match(
+        match = Match(
             score=self._points(coverage, semantic_fit),
             coverage=round(coverage, 2),
             semantic_fit=round(semantic_fit, 2),
             breakdown=self._breakdown(),
-            matched=[self._proof(each) for each in assessments if each.standing.is_met],
             gaps=sorted([*gaps, *self._whole_resume_gaps()], key=lambda gap: -gap.points_at_stake),
             notices=_notices(gaps, pair.demand),
             maker=self._maker,
             relevance=pair.relevance(),
         )
+        for each in assessments:
+            if each.standing.is_met:
+                self._add_proof(match, each)
+        return match
 
     def _points(self, coverage: float, semantic_fit: float) -> float:
         return round(self._weights.coverage * coverage + self._weights.semantic * semantic_fit, 2)
@@ -101,10 +103,10 @@ class Scorecard:
             self._per_semantic * need.semantic_weight * (1 - standing.closeness),
         )
 
-    def _proof(self, assessment: Assessment) -> Proof:
+    def _add_proof(self, match: Match, assessment: Assessment) -> None:
         need, requirement, standing = assessment
         is_equivalent = requirement.or_equivalent and standing.wording == Wording.WORDING_SIMILAR
-        proof = Proof(
+        proof = match.matched.add(
             requirement_id=requirement.id,
             name=requirement.name + " or equivalent" * is_equivalent,
             words=standing.words,
@@ -116,7 +118,6 @@ class Scorecard:
         if standing.place is not None:
             line = self._pair.profile.passages[standing.place].line
             proof.line_id, proof.evidence = line.id, line.text
-        return proof
 
     def _gap(self, assessment: Assessment) -> Gap:
         need, requirement, standing = assessment

@@ -1,7 +1,7 @@
 """Finding the line that proves a skill, a licence, a language or a duty."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 
 from tailorbird.v1.match_pb2 import Wording
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
@@ -133,10 +133,10 @@ def _find_relative(term: Term, profile: Profile) -> Naming | None:
     """The nearest thing of the same family: RabbitMQ for Kafka, or SQL for PostgreSQL."""
     relatives = [
         naming
-        for family in _families(term)
-        for naming in profile.namings.get(family.name, ())
-        if naming.term is family
-        or (naming.term.kind is term.kind and family in _families(naming.term))
+        for family in _usual_names(term.implies)
+        for naming in profile.namings.get(family, ())
+        if naming.term.name == family
+        or (naming.term.kind is term.kind and family in _usual_names(naming.term.implies))
     ]
     return max(
         relatives,
@@ -147,13 +147,13 @@ def _find_relative(term: Term, profile: Profile) -> Naming | None:
 
 def _is_equivalent(offered: Term, wanted: Term) -> bool:
     """Whether it is a tool for everything that the wanted one is for."""
-    purposes = load_vocabulary().implied_by(offered)
-    return offered.kind is TermKind.TOOL and purposes.issuperset(_families(wanted))
+    purposes = set(_usual_names(offered.implies))
+    return offered.kind is TermKind.TOOL and purposes.issuperset(_usual_names(wanted.implies))
 
 
-@lru_cache(maxsize=10_000)
-def _families(term: Term) -> tuple[Term, ...]:
-    return tuple(filter(None, map(load_vocabulary().lookup, term.implies)))
+@cache
+def _usual_names(names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(term.name for term in map(load_vocabulary().lookup, names) if term)
 
 
 def _written_in(option: Option, profile: Profile) -> Standing:
