@@ -284,6 +284,15 @@ def test_text_does_not_slide_under_a_title_that_is_drawn_over_its_box():
     assert texts.index("Python, Go, SQL") == paragraph_texts(original).index("Python, Go, SQL")
 
 
+def test_skills_are_not_moved_away_from_their_rating_bars():
+    bar = "<w:r><w:drawing/></w:r>"
+    rows = ([paragraph(skill), paragraph(bar)] for skill in ("Excel", "Photoshop", "Python"))
+    original = word_file(JOB, BULLETS, title("Skills"), table(*rows), paragraph())
+    result = edited(original, lambda resume: [reorder(resume, "Python", "Excel")])
+    assert codes(result) == ["EDIT_BESIDE_PICTURE"]
+    assert appearance(result.file.content) == appearance(original)
+
+
 def test_an_anchor_that_leads_to_other_words_is_not_written_to():
     resume = parse(LAYOUTS["bullets"])
     other = word_file(JOB, BULLETS.replace("40%", "45%"), LATER)

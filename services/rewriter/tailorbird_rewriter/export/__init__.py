@@ -56,7 +56,7 @@ def render(request: RenderRequest) -> Export:
     else:
         content, more = _write_new(request, tailored, look)
         if resume.picture_count:
-            more.append(notice("PICTURE_LEFT_OUT"))
+            more.append(notice("PICTURE_LEFT_OUT", extension=_EXTENSIONS[options.format]))
         if options.track_changes and is_docx:
             more.append(notice("CHANGES_NOT_TRACKED"))
     name = f"{_file_stem(resume)}.{_EXTENSIONS[options.format]}"

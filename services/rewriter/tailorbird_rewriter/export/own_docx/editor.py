@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from itertools import takewhile
 
-from tailorbird_common.docx_anchors import MC, Element, W
+from tailorbird_common.docx_anchors import Element, W
 from tailorbird_rewriter.export.own_docx.pen import Pen
 from tailorbird_rewriter.export.own_docx.places import Place, Stretch
 from tailorbird_rewriter.export.own_docx.rewording import Splice, reword
@@ -20,12 +20,10 @@ from tailorbird_rewriter.export.own_docx.runs import (
 )
 from tailorbird_rewriter.export.word.elements import (
     element,
+    has_picture,
     switch_bullet_off,
     written_paragraphs,
 )
-
-# A paragraph that holds one of these is emptied, never removed.
-_NOT_TEXT = (f"{W}drawing", f"{W}pict", f"{W}object", f"{W}sectPr", f"{MC}AlternateContent")
 
 
 class Editor:
@@ -128,7 +126,7 @@ class Editor:
 
     def _empty(self, paragraph: Element) -> None:
         for run in paragraph.xpath("(.|w:hyperlink|w:ins)/w:r[w:t or w:tab or w:sym]"):
-            if next(run.iter(*_NOT_TEXT), None) is None:
+            if not has_picture(run):
                 self.pen.remove(run)
         self.pen.unbullet(paragraph)
 
@@ -211,14 +209,14 @@ def _row_filled_by(place: Place) -> Element | None:
     row = next(place.elements[0].iterancestors(f"{W}tr"), None)
     if row is None or not place.fills_paragraphs or len(row.getparent().findall(f"{W}tr")) == 1:
         return None
-    if next(row.iter(f"{W}vMerge", *_NOT_TEXT), None) is not None:
+    if has_picture(row) or row.find(f".//{W}vMerge") is not None:
         return None
     return row if written_paragraphs(row) == set(place.elements) else None
 
 
 def _can_go(paragraph: Element, doomed: dict[Element, None]) -> bool:
-    """A cell or a box must end in a paragraph."""
-    if next(paragraph.iter(*_NOT_TEXT), None) is not None:
+    """Pictures and section breaks stay, and a cell or a box must end in a paragraph."""
+    if has_picture(paragraph) or paragraph.find(f"{W}pPr/{W}sectPr") is not None:
         return False
     if next(paragraph.itersiblings(f"{W}p"), None) is not None:
         return True

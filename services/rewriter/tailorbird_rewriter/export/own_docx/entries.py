@@ -15,7 +15,7 @@ from tailorbird_rewriter.export.own_docx.editor import (
 )
 from tailorbird_rewriter.export.own_docx.places import Place, Places
 from tailorbird_rewriter.export.own_docx.rewording import Splice, reworded_letters
-from tailorbird_rewriter.export.word.elements import is_last, markup_of
+from tailorbird_rewriter.export.word.elements import has_picture, is_last, markup_of
 
 Touched = dict[str, list[Element]]
 
@@ -72,9 +72,11 @@ def _choose_homes(old: Sequence[Line], new: Sequence[Line], places: Places) -> d
 
 
 def _can_move(places: Sequence[Place]) -> bool:
-    """Whether the lines are whole paragraphs of one body, cell or box."""
-    parents = {paragraph.getparent() for place in places for paragraph in place.elements}
-    return len(parents) <= 1 and all(place.fills_paragraphs for place in places)
+    """Whether the lines are whole paragraphs of one body, cell or box, and only text."""
+    paragraphs = [paragraph for place in places for paragraph in place.elements]
+    if len({each.getparent() for each in paragraphs}) > 1 or any(map(has_picture, paragraphs)):
+        return False
+    return all(place.fills_paragraphs for place in places)
 
 
 def _can_trade(places: Sequence[Place]) -> bool:

@@ -4,9 +4,13 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tailorbird.v1.resume_pb2 import Line
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element
+from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W
 from tailorbird_common.language.glyphs import clean
 from tailorbird_rewriter.export.own_docx.runs import Letter, read_letters
+from tailorbird_rewriter.export.word.elements import has_picture
+from tailorbird_rewriter.export.word.wrapping import text_width
+
+_WIDEST_LABEL = 10  # ems
 
 
 @dataclass(frozen=True)
@@ -61,6 +65,15 @@ class Place:
     @property
     def letters(self) -> list[Letter]:
         return [letter for stretch in self.stretches for letter in stretch.letters]
+
+    @property
+    def may_label_picture(self) -> bool:
+        """Whether it is a word or two that a rating bar may stand beside, as skills often are."""
+        paragraph = self.elements[0]
+        if text_width(self.line.text, font_width=1) > _WIDEST_LABEL:
+            return False
+        in_box = next(paragraph.iterancestors(f"{W}txbxContent"), None) is not None
+        return in_box or has_picture(next(paragraph.iterancestors(f"{W}tr"), paragraph))
 
     @property
     def fills_paragraphs(self) -> bool:

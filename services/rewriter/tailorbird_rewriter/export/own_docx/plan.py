@@ -19,11 +19,18 @@ from tailorbird_rewriter.export.word.ruler import Ruler
 
 _NOT_FOUND = "EDIT_LINE_NOT_FOUND"
 _NO_PLACE = "EDIT_HAS_NO_PLACE"
+_BESIDE_PICTURE = "EDIT_BESIDE_PICTURE"
 _NO_ROOM = "EDIT_DOES_NOT_FIT"
 
 
 class _Unwritable(Exception):
     """Its argument is the code of a notice."""
+
+
+def _keep_labels_still(places: Sequence[Place]) -> None:
+    """Moving a skill to another's rating bar would make the resume say something untrue."""
+    if all(place.may_label_picture for place in places):
+        raise _Unwritable(_BESIDE_PICTURE)
 
 
 class Plan:
@@ -86,12 +93,17 @@ class Plan:
             title = fit.adding(site.title, edit.section_title, site.near) if site.title else []
             return title + fit.adding(site.body, final_text(edit), site.near)
         lines = {line.id: line for line in entry.body}
-        match edit.kind:
-            case EditKind.EDIT_KIND_REPLACE:
-                return fit.rewording(self._place(lines.get(edit.line_id)), final_text(edit))
-            case EditKind.EDIT_KIND_LEAVE_OUT:
-                return fit.removing(self._place(lines.get(edit.line_id)))
+        if edit.kind == EditKind.EDIT_KIND_REPLACE:
+            place = self._place(lines.get(edit.line_id))
+            if len(place.stretches) > 1:
+                _keep_labels_still([place])
+            return fit.rewording(place, final_text(edit))
+        if edit.kind == EditKind.EDIT_KIND_LEAVE_OUT:
+            place = self._place(lines.get(edit.line_id))
+            _keep_labels_still([place])
+            return fit.removing(place)
         places = [self._place(line) for line in entry.body]
+        _keep_labels_still(places)
         if edit.kind == EditKind.EDIT_KIND_INSERT:
             neighbour = self._place(lines.get(edit.after_line_id, entry.body[0]))
             return fit.adding(neighbour, final_text(edit), neighbour.last)

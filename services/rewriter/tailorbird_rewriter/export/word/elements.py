@@ -60,3 +60,8 @@ def written_paragraphs(node: Element) -> set[Element]:
 
 def switch_bullet_off(paragraph: Element) -> None:
     paragraph.get_or_add_pPr().get_or_add_numPr().get_or_add_numId().val = 0
+
+
+def has_picture(node: Element) -> bool:
+    """A shape or a text box counts as one."""
+    return next(node.iter(f"{W}drawing", f"{W}pict", f"{W}object"), None) is not None
