@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from tailorbird_common.language.everyday_words import is_list_gap, is_meant_as_name
 from tailorbird_common.language.words import (
-    HAN,
     fold,
     has_chinese,
     read_data_lines,
@@ -21,7 +20,6 @@ _EVERYDAY_MARK = "?"
 # A name may take a plural or a version ("APIs", "Python3"), but may not run on ("C" in "C++").
 _NAME_END = re.compile(r"(?P<ending>e?s|\d{1,2})??(?![a-z0-9#]|\+\+|&[a-z]\b)")
 _NAME_START = re.compile(r"(?<![a-z0-9])(?<!\b[a-z]&)")
-_CHINESE_PAIR = re.compile(f"[{HAN}]{{2}}")
 _CHINESE_CONTEXT = 6
 
 
@@ -171,13 +169,12 @@ def _end_of_whole_name(name: _Name, keyed: str, start: int, end: int) -> int | N
 
 
 def _straddles_chinese_words(text: str, start: int, end: int) -> bool:
-    """Whether two characters meet only by chance, as 会计 does in 社会计划."""
-    if not _CHINESE_PAIR.fullmatch(text, start, end):
-        return False
+    """Whether its first or last character belongs to another word: 社会计划, 公司法律顾问."""
     offset = max(0, start - _CHINESE_CONTEXT)
-    words = split_words(text[offset : end + _CHINESE_CONTEXT])
-    return any(word.end + offset == start + 1 and len(word.text) > 1 for word in words) or any(
-        word.start + offset == start + 1 and len(word.text) > 1 for word in words
+    start, end = start - offset, end - offset
+    return any(
+        word.start < start == word.end - 1 or word.start + 1 == end < word.end
+        for word in split_words(text[offset : offset + end + _CHINESE_CONTEXT])
     )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from tailorbird.v1 import job_pb2
 from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.progress_pb2 import MAKER_CODE
-from tailorbird_common.language.words import detect_language, split_words, trim
+from tailorbird_common.language.words import detect_language, has_chinese, trim
 from tailorbird_scorer.posting.education import find_education
 from tailorbird_scorer.posting.finding import Finding, is_vague
 from tailorbird_scorer.posting.header import Header, read_header
@@ -21,6 +21,7 @@ from tailorbird_scorer.posting.necessity import (
 from tailorbird_scorer.posting.outline import ASKING, IGNORED, Clause, Purpose, outline
 from tailorbird_scorer.posting.pieces import tidy
 from tailorbird_scorer.posting.skills import find_skills
+from tailorbird_scorer.posting.tagger.network import load_tagger
 from tailorbird_scorer.posting.years import find_years
 
 _PHRASE_BREAK = re.compile(r"[;，；。(（)）]|,(?!\d)|$")
@@ -34,11 +35,12 @@ def analyze_posting(name: str, text: str) -> Job:
     text = tidy(text)
     check_is_posting(name, text)
     language, header = detect_language(text), read_header(text)
-    candidates = [
-        candidate
-        for number, clause in enumerate(read_clauses(text, header))
-        for candidate in _read_clause(clause, str(number), language)
-    ]
+    clauses = read_clauses(text, header)
+    candidates: list[Candidate] = []
+    for clause, opinion in zip(clauses, load_tagger().judge(clauses), strict=True):
+        skills = find_skills(clause, opinion, header, language)
+        findings = _add_other_kinds(clause, skills, language)
+        candidates += _make_candidates(clause, findings, place=len(candidates))
     return Job(
         language=language,
         title=header.title,
@@ -58,22 +60,22 @@ def read_clauses(text: str, header: Header) -> list[Clause]:
     return [clause for clause in outline(text) if clause.purpose not in IGNORED]
 
 
-def _read_clause(clause: Clause, place: str, language: str) -> Iterator[Candidate]:
-    findings = _find_all(clause, language)
+def _make_candidates(clause: Clause, findings: list[Finding], place: int) -> Iterator[Candidate]:
     for number, group in enumerate(group_alternatives(clause, findings)):
         or_equivalent = takes_equivalent(clause, group)
         for finding in group:
+            necessity = _necessity(clause, finding)
             requirement = Requirement(
                 name=finding.name,
                 quote=clause.text[finding.start : finding.end],
                 kind=finding.kind,
-                group=f"{place}.{number}" if len(group) > 1 else "",
+                group=f"{place}.{number}.{necessity}" if len(group) > 1 else "",
                 or_equivalent=or_equivalent,
                 years=finding.years,
                 years_of=finding.years_of,
                 sentence=clause.text,
             )
-            yield Candidate(requirement, _necessity(clause, finding))
+            yield Candidate(requirement, necessity)
 
 
 def _necessity(clause: Clause, finding: Finding) -> Necessity:
@@ -85,10 +87,9 @@ def _necessity(clause: Clause, finding: Finding) -> Necessity:
     return necessity
 
 
-def _find_all(clause: Clause, language: str) -> list[Finding]:
-    found = find_skills(clause, language)
+def _add_other_kinds(clause: Clause, found: list[Finding], language: str) -> list[Finding]:
     if clause.purpose is Purpose.COMPANY:
-        return found
+        return sorted(found, key=lambda finding: finding.start)
     if clause.purpose is not Purpose.DUTIES:
         found = find_education(clause, found, language)
         found += find_years(clause, found)
@@ -117,15 +118,13 @@ def _find_duty(clause: Clause, found: Sequence[Finding]) -> Iterator[Finding]:
     """A listed duty, or an ask with nothing to name in it: "Experience running a busy pass"."""
     if clause.cues.has("about", "personal") or clause.text.endswith((":", "：", "?")):
         return
-    if clause.purpose is Purpose.DUTIES:
-        is_duty = True
-    else:
-        is_asked = clause.section in ASKING or clause.cues.has("necessity")
-        is_duty = is_asked and not found and clause.cues.has("sentence", "deed")
-    duty = trim(clause.text, 0, len(clause.text), _END_PUNCTUATION)
-    if (
-        is_duty
-        and len(split_words(duty.text)) >= _FEWEST_WORDS_IN_A_DUTY
-        and not is_vague(duty.text)
-    ):
+    start, end = 0, len(clause.text)
+    if clause.purpose is not Purpose.DUTIES:
+        deeds = clause.cues.of("sentence", "deed")
+        if found or not deeds or not (clause.section in ASKING or clause.cues.has("necessity")):
+            return
+        if has_chinese(clause.text):
+            start, end = _phrase_around(clause.text, deeds[0].start, deeds[0].end)
+    duty = trim(clause.text, start, end, _END_PUNCTUATION)
+    if len(clause.words) >= _FEWEST_WORDS_IN_A_DUTY and not is_vague(duty.text):
         yield Finding(job_pb2.REQUIREMENT_KIND_DUTY, *duty)

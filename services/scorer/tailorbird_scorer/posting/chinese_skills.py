@@ -18,7 +18,7 @@ _FRAME = re.compile(
 )
 _SEPARATOR = re.compile(r"以及|或者|[、/和及与或等]|$")
 _LATIN_NAME = re.compile(r"(?<![A-Za-z\d])[A-Za-z][A-Za-z\d+#.]*[A-Za-z\d+#](?: [A-Z][A-Za-z\d]+)*")
-_SHORTEST, _LONGEST = 2, 8
+_SHORTEST, _LONGEST = 3, 8
 
 
 def find_chinese_skills(text: str) -> Iterator[Span]:

@@ -9,7 +9,7 @@ from tailorbird.v1.job_pb2 import (
     REQUIREMENT_KIND_MAJOR,
 )
 from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.language.words import HAN, Span, split_words, trim
+from tailorbird_common.language.words import HAN, Span, is_stop_word, split_words, trim
 from tailorbird_scorer.posting.finding import Finding, is_vague, is_vague_word, overlaps
 from tailorbird_scorer.posting.outline import Clause
 
@@ -17,10 +17,10 @@ _ANY_DEGREE = re.compile(r"(?<!high )(?<!\d )\bdegree\b(?! of\b)", re.I)
 _FIELDS_AFTER_DEGREE = re.compile(
     r"""
     (?: \W* (?:degree|level|or\ higher|or\ above|or\ equivalent|preferably|ideally|required) )*
-    \W* (?: from\ an?\ accredited\ \w+ (?:\ or\ \w+)? \s )?
-    (?: in | within | (?<=in)\b ) \s
+    [\s,)]* (?: from\ an?\ accredited\ \w+ (?:\ or\ \w+)? \s )?
+    (?: in | within | (?<=in)\b ) \s (?!case\b)
     (?P<fields> [^.;:()]{2,140}? )
-    (?= [.;:()] | $ | \d | \b(?:with|from|is|are|plus|required|preferred|and\ an?|and\ at|
+    (?= [.;:()] | \se\.g | $ | \d | \b(?:with|from|is|are|plus|required|preferred|and\ an?|and\ at|
         experience|equivalent|related|similar|relevant\ field)\b )
     """,
     re.VERBOSE | re.I,
@@ -36,7 +36,7 @@ _FIELD_SEPARATOR = re.compile(r"[,/、，或及和]|\b(?:or|and|an?|the|in)\b|$"
 _LONGEST_FIELD_IN_WORDS = 3
 
 _LICENCE = re.compile(
-    r"(?:[A-Za-z][\w'’+-]* ){1,4}(?:certification|certificate|licen[cs]e|licensure|permit)\b", re.I
+    r"(?:[A-Za-z][\w'’+-]* ){1,3}(?:certification|certificate|licen[cs]e|licensure|permit)\b", re.I
 )
 _CHINESE_LICENCE = re.compile(
     rf"(?:持有|持|具有|具备|取得|有)(?P<name>[{HAN}A-Za-z\d]{{2,10}}?(?:证书|证|职称))(?![券明据])"
@@ -56,9 +56,12 @@ def find_education(clause: Clause, terms: Sequence[Finding], language: str) -> l
         for term in terms
     ]
     for field in fields:
-        is_plain = len(split_words(field.text)) <= _LONGEST_FIELD_IN_WORDS
+        words = [word.text for word in split_words(field.text)]
+        is_plain = len(words) <= _LONGEST_FIELD_IN_WORDS and not any(map(is_stop_word, words))
         if is_plain and not overlaps(field, found) and not _is_vague_field(field.text):
-            found.append(Finding(REQUIREMENT_KIND_MAJOR, field.text, field.start, field.end))
+            term = load_vocabulary().lookup(field.text)
+            name = term.name_in(language) if term else field.text
+            found.append(Finding(REQUIREMENT_KIND_MAJOR, name, field.start, field.end))
     if not degrees and (match := _ANY_DEGREE.search(text)):
         bachelor = load_vocabulary().lookup("bachelor's degree")
         name = bachelor.name_in(language) if bachelor else match[0]

@@ -27,6 +27,7 @@ def merge(candidates: Sequence[Candidate], language: str) -> list[Requirement]:
             strongest.pop(key, None)
             strongest[key] = candidate
     kept = [each for each in strongest.values() if each.necessity is not Necessity.WAIVED]
+    kept = [each for each in kept if not _goes_without_saying(each, kept)]
     # Where a posting lists what it requires, what it only mentions elsewhere is not required.
     states_needs = any(
         each.necessity is Necessity.REQUIRED
@@ -58,6 +59,17 @@ def number(requirements: list[Requirement]) -> list[Requirement]:
         is_grouped = requirement.group in groups
         requirement.group = f"g{groups.index(requirement.group) + 1}" if is_grouped else ""
     return requirements
+
+
+def _goes_without_saying(candidate: Candidate, others: Sequence[Candidate]) -> bool:
+    """As "APIs" does in the duty "Build REST APIs and gRPC APIs"."""
+    vocabulary, requirement = load_vocabulary(), candidate.requirement
+    term = vocabulary.lookup(requirement.name)
+    if candidate.necessity is not Necessity.MENTIONED or not term or term.kind is TermKind.TOOL:
+        return False
+    beside = (other for other, _ in others if other.sentence == requirement.sentence)
+    terms = (vocabulary.lookup(other.name) for other in beside)
+    return any(other and term in vocabulary.implied_by(other) for other in terms)
 
 
 def _strength(candidate: Candidate) -> tuple[Necessity, bool]:

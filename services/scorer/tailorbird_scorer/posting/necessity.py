@@ -5,7 +5,11 @@ from collections.abc import Sequence
 from enum import IntEnum
 from itertools import pairwise
 
-from tailorbird.v1.job_pb2 import REQUIREMENT_KIND_DEGREE, REQUIREMENT_KIND_MAJOR
+from tailorbird.v1.job_pb2 import (
+    REQUIREMENT_KIND_DEGREE,
+    REQUIREMENT_KIND_DUTY,
+    REQUIREMENT_KIND_MAJOR,
+)
 from tailorbird_scorer.posting.cues import Cue, longest
 from tailorbird_scorer.posting.finding import Finding
 from tailorbird_scorer.posting.outline import Clause, Purpose
@@ -20,10 +24,13 @@ _PLURAL_VERB = re.compile(r"\b(?:are|all)\s+\Z")
 _NO_BEFORE = re.compile(r"\bno\b[^,]*\Z", re.I)
 _OR = re.compile(r"\bor\b|或", re.I)
 _AND = re.compile(r"\band\b(?!/)|[和及与]", re.I)
-_LIST_GAP = re.compile(r"(?:[\s,/、，(（]|\b(?:or|and|an?|in|with|degree)\b|或者?|[类和及])*", re.I)
+_LIST_GAP = re.compile(
+    r"(?:[\s,/、，(（]|\b(?:or|and|an?|in|with|similar|comparable|equivalent|related|(?:an)?other)\b|或者?|[类和及])*",
+    re.I,
+)
 _EDUCATION = (REQUIREMENT_KIND_DEGREE, REQUIREMENT_KIND_MAJOR)
 _FARTHEST_CUE = 160
-_NEAREST_EQUIVALENT = 30
+_NEAREST_EQUIVALENT = 16
 
 
 class Necessity(IntEnum):
@@ -72,7 +79,10 @@ def _governing_cue(text: str, cues: Sequence[Cue], finding: Finding) -> Cue | No
 def _reaches(text: str, cue: Cue, finding: Finding) -> bool:
     is_before = cue.end <= finding.start
     gap = text[cue.end : finding.start] if is_before else text[finding.end : cue.start]
-    if len(gap) > _FARTHEST_CUE or _HARD_BREAK.search(gap):
+    # Only a list is long, and a list has commas.
+    if len(gap) > (
+        _FARTHEST_CUE if "," in gap or is_before else _FARTHEST_CUE / 2
+    ) or _HARD_BREAK.search(gap):
         return False
     gap = _BRACKETS.sub("", gap)
     if is_before:
@@ -97,21 +107,25 @@ def group_alternatives(clause: Clause, findings: Sequence[Finding]) -> list[list
             runs[-1].append(finding)
         else:
             runs.append([finding])
-    groups: list[list[Finding]] = []
-    for run in runs:
-        groups.extend(_split_run(clause, run))
-    return groups
+    return [group for run in runs for group in _split_run(clause, run)]
 
 
 def takes_equivalent(clause: Clause, group: Sequence[Finding]) -> bool:
-    reach = _FARTHEST_CUE if group[0].kind in _EDUCATION else _NEAREST_EQUIVALENT
-    return _follows_examples_cue(clause, group[0]) or any(
-        0 <= cue.start - group[-1].end <= reach for cue in clause.cues.of("choice", "equivalent")
+    kind = group[0].kind
+    cues = clause.cues.of("choice", "equivalent")
+    if kind != REQUIREMENT_KIND_DEGREE:
+        cues += clause.cues.of("choice", "similar")
+    reach = group[-1].end + (_FARTHEST_CUE if kind in _EDUCATION else _NEAREST_EQUIVALENT)
+    is_followed = kind != REQUIREMENT_KIND_DUTY and any(
+        group[0].end <= cue.start <= reach for cue in cues
     )
+    return is_followed or _follows_examples_cue(clause, group[0])
 
 
 def _continues_list(text: str, run: Sequence[Finding], finding: Finding) -> bool:
     last = run[-1]
+    if last.kind == finding.kind and (last.kind in _EDUCATION or last.start == finding.start):
+        return True
     is_closed = len(run) > 1 and bool(_AND.search(text[run[-2].end : last.start]))
     is_next = last.end <= finding.start and _LIST_GAP.fullmatch(text, last.end, finding.start)
     opens_bracket = re.search("[(（]", text[last.end : finding.start])
@@ -124,7 +138,8 @@ def _split_run(clause: Clause, run: list[Finding]) -> list[list[Finding]]:
         run[0].kind in _EDUCATION
         or _follows_examples_cue(clause, run[0])
         or any(cue.start >= run[-1].end for cue in clause.cues.of("choice", "any_of"))
-        or any(0 <= cue.start - run[-1].end <= 2 for cue in clause.cues.of("choice", "equivalent"))
+        or any(0 <= cue.start - run[-1].end <= 2 for cue in clause.cues.of("choice", "similar"))
+        or (run[0].start == run[-1].start and bool(_OR.search(clause.text)))
     )
     if is_choice:
         return [run]

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
-from tailorbird_common.language.words import fold, has_chinese, split_words
+from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.words import Span, fold, has_chinese, split_words
 from tailorbird_scorer.posting.cues import Cue, Cues, find_cues, longest, phrases_of
 from tailorbird_scorer.posting.pieces import Piece, split_line
 
@@ -41,9 +43,32 @@ class Clause:
     section: Purpose
     purpose: Purpose
 
+    @cached_property
+    def words(self) -> list[Span]:
+        return split_words(self.text)
+
+    @cached_property
+    def mentions(self) -> list[Mention]:
+        return load_vocabulary().find(self.text)
+
 
 def outline(text: str) -> list[Clause]:
-    clauses: list[Clause] = []
+    pieces = list(_assign_sections(text))
+    sections = {section for _, section in pieces}
+    # A list that has no heading, in a posting whose requirements have one, lists the duties.
+    has_untitled_duties = Purpose.REQUIRED in sections and Purpose.DUTIES not in sections
+    return [
+        _read_clause(
+            piece,
+            Purpose.DUTIES
+            if has_untitled_duties and piece.is_item and section is Purpose.GENERAL
+            else section,
+        )
+        for piece, section in pieces
+    ]
+
+
+def _assign_sections(text: str) -> Iterator[tuple[Piece, Purpose]]:
     section, resumed = Purpose.GENERAL, None
     for line in text.splitlines():
         parts = [part for piece in split_line(line) for part in _split_headings(piece, line)]
@@ -54,11 +79,10 @@ def outline(text: str) -> list[Clause]:
             if isinstance(part, Purpose):
                 section = part
             else:
-                clauses.append(_read_clause(part, section))
+                yield part, section
         # "Salary: $20 an hour" speaks for its own line, and then the section goes on.
         if _is_labelled_line(parts) and section is not Purpose.DUTIES:
             resumed = None if section is Purpose.REQUIRED else before
-    return clauses
 
 
 def _is_labelled_line(parts: list[Piece | Purpose]) -> bool:

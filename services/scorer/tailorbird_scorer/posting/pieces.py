@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from tailorbird_scorer.posting.cues import phrases_of
 
 _BULLET = re.compile(
     r"""
-      [•·●▪■◆◇★☆►▶➢✓✔√◦‣①-⑳\uf0a7\uf0b7\x95]
+      [•·●▪■◆◇★☆►▶➢✓✔√◦‣①-⑳\uf0a7\uf0b7]
     | (?:^|(?<=\s)) \*+ (?=\s)
     | ^ \s* (?: [-–—+] (?!\d) | o(?=\s+[A-Z]) | \#+ (?=\s) )
     """,
@@ -22,9 +23,20 @@ _NUMBER = re.compile(
 )
 _CHINESE_SEMICOLON = re.compile(rf"；|(?<=[{HAN}]);")
 _WRAPPED_LINE_END = re.compile(r"(?<=[^\n]{50})(?<=[a-z,])\n(?= *[a-z]{2})")
-_INVISIBLE = re.compile("[\u200b-\u200d\ufeff\x00]")
+# Web pages often hold Windows quotes and dashes where Unicode has control characters.
+_REPAIRS = {
+    **{chr(code): bytes([code]).decode("cp1252") for code in range(0x91, 0x98)},
+    **dict.fromkeys("\u200b\u200c\u200d\ufeff\x00", ""),
+    "\xa0": " ",
+}
+_NEEDS_REPAIR = re.compile(f"[{''.join(_REPAIRS)}]")
 _DECORATION = " \t\u3000*_="
-_POSSIBLE_LINE_BREAK = re.compile(r"(?<=[\w)+#] )(?P<word>[A-Z][a-z-]*)(?= [a-z])|(?<=\w)  +")
+_POSSIBLE_LINE_BREAK = re.compile(
+    r"(?: (?<=[\w)+\#]\ ) | (?<=[a-z]{4}) ) (?P<word>[A-Z][a-z-]*) (?=\ [a-z]) | (?<=\w)\ \ +",
+    re.VERBOSE,
+)
+# Four letters on each side leave "Node.js" and "example.com" whole.
+_NO_SPACE_AFTER_STOP = re.compile(r"\.(?<=[a-z)]{4}\.)(?=[A-Za-z][a-z]{3,}[ ,])")
 _LONGEST_PLAIN_SENTENCE = 120
 _FEWEST_DASHES_IN_A_LIST = 2
 
@@ -38,7 +50,7 @@ class Piece(NamedTuple):
 
 def tidy(text: str) -> str:
     """Plain spaces and line ends, with lines that were wrapped in mid-sentence joined."""
-    text = "\n".join(_INVISIBLE.sub("", text).replace("\xa0", " ").splitlines()).strip()
+    text = "\n".join(_NEEDS_REPAIR.sub(lambda match: _REPAIRS[match[0]], text).splitlines()).strip()
     # With no capitals, a new line cannot be told from a wrapped one.
     return text if text.islower() else _WRAPPED_LINE_END.sub(" ", text)
 
@@ -61,11 +73,23 @@ def _split_sentences(text: str) -> Iterator[str]:
             yield from (sentence[start:end] for start, end in pairwise(starts))
 
 
-def _find_lost_line_breaks(sentence: str) -> Iterator[int]:
+def _find_lost_line_breaks(sentence: str) -> list[int]:
+    starts = [match.end() for match in _NO_SPACE_AFTER_STOP.finditer(sentence)]
     if len(sentence) > _LONGEST_PLAIN_SENTENCE:
-        for match in _POSSIBLE_LINE_BREAK.finditer(sentence):
-            if not match["word"] or match["word"].lower() in phrases_of("words", "opener"):
-                yield match.start()
+        starts += [
+            match.start()
+            for match in _POSSIBLE_LINE_BREAK.finditer(sentence)
+            if not match["word"] or match["word"].lower() in phrases_of("words", "opener")
+        ]
+        if sentence.islower():
+            starts += [match.start() for match in _glued_word().finditer(sentence)]
+    return sorted(starts)
+
+
+@cache
+def _glued_word() -> re.Pattern[str]:
+    words = "|".join(sorted(phrases_of("words", "glued")))
+    return re.compile(rf"(?<=[a-z)]{{5}})(?:(?:{words})s?\b|\d+\+? years)")
 
 
 def _find_bullets(line: str) -> list[tuple[int, int]]:
