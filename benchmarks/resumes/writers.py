@@ -53,12 +53,13 @@ def _fonts() -> typst.Fonts:
 def _typst(blocks: Sequence[Block]) -> str:
     def run(each: Run) -> str:
         style = 'weight: "bold", ' * each.bold + 'style: "italic", ' * each.italic
-        return f"#text({style}{f'fill: rgb({json.dumps(_COLOUR)}), ' * each.coloured}{json.dumps(each.text, ensure_ascii=False)})"
+        style += f'fill: rgb("{_COLOUR}"), ' * each.coloured
+        return f"#text({style}{json.dumps(each.text, ensure_ascii=False)})"
 
     def block(each: Block) -> str:
         if isinstance(each, Columns):
-            shares = f"({each.share}fr, {1 - each.share}fr)"
-            return f"#grid(columns: {shares}, gutter: 16pt, [{_typst(each.left)}], [{_typst(each.right)}])"
+            shape = f"columns: ({each.share}fr, {1 - each.share}fr), gutter: 16pt"
+            return f"#grid({shape}, [{_typst(each.left)}], [{_typst(each.right)}])"
         text = "#h(8pt)#h(1fr)".join("".join(map(run, cell)) for cell in each.cells)
         if each.marker:
             text = f'#grid(columns: (13pt, 1fr), "{each.marker}", [{text}])'
@@ -138,21 +139,22 @@ def _convert(folder: Path, *command: str) -> bytes:
 def _html(blocks: Sequence[Block]) -> str:
     def run(each: Run) -> str:
         style = "font-weight:bold;" * each.bold + "font-style:italic;" * each.italic
-        return f'<span style="{style}{f"color:#{_COLOUR}" * each.coloured}">{html.escape(each.text)}</span>'
+        style += f"color:#{_COLOUR}" * each.coloured
+        return f'<span style="{style}">{html.escape(each.text)}</span>'
 
     def block(each: Block) -> str:
         if isinstance(each, Columns):
             style = f"display:grid;gap:18pt;grid-template-columns:{each.share}fr {1 - each.share}fr"
-            return f'<div style="{style}"><div>{_html(each.left)}</div><div>{_html(each.right)}</div></div>'
-        style = (
-            f"font-size:{each.scale}em;margin-top:{each.space_above}pt;"
-            + "border-bottom:1px solid;" * each.ruled
-        )
+            sides = "".join(f"<div>{_html(side)}</div>" for side in (each.left, each.right))
+            return f'<div style="{style}">{sides}</div>'
+        style = f"font-size:{each.scale}em;margin-top:{each.space_above}pt;"
+        style += "border-bottom:1px solid;" * each.ruled
         if each.marker:
             bullet = "disc" if each.marker == "•" else f"'{each.marker} '"
             style += f"display:list-item;margin-left:14pt;list-style-type:{bullet}"
         else:
-            style += f"display:flex;gap:12pt;justify-content:{'center' if each.centred else 'space-between'}"
+            spread = "center" if each.centred else "space-between"
+            style += f"display:flex;gap:12pt;justify-content:{spread}"
         cells = "".join(f"<span>{''.join(map(run, cell))}</span>" for cell in each.cells)
         return f'<div style="{style}">{cells}</div>'
 

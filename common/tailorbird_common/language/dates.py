@@ -39,6 +39,8 @@ _WHOLE_DATES = _compile(
     rf"{_MONTH_NAME}\.?\s*'{_SHORT_YEAR}",
     rf"{_SEASON},?\s*(?:(?:semester|term|of)\s)?{_YEAR}",
     rf"{_SEASON}\s*'{_SHORT_YEAR}",
+    rf"(?:{_YEAR}|x{{4}})\s*[年./-]\s*x{{1,2}}(?![a-z])(?:\s*月)?",
+    rf"(?:x{{1,2}}|mm)[./](?:{_YEAR}|x{{4}}|yyyy)",
     rf"{_YEAR}\s*年\s*{_MONTH}(?:\s*月份?(?:\s*{_DAY}\s*日)?)?",
     rf"{_YEAR}(?P<mark>\s?[./]\s?|-){_MONTH}(?:(?P=mark){_DAY})?(?!%)月?",
     rf"{_DAY}(?P<mark>[.-]){_MONTH}(?P=mark){_YEAR}",
@@ -64,7 +66,7 @@ _MONTH_NUMBER = _compile(rf"{_PADDED_MONTH}{_NOT_A_QUANTITY}")
 _YEAR_ENDING = _compile(rf"{_SHORT_YEAR}{_NOT_A_QUANTITY}")
 
 _DATE_START = re.compile(
-    rf"(?<![a-z\d$£€¥#])(?<!\d[.,])(?:'?\d|{_MONTH_NAME}|{_SEASON})", re.IGNORECASE
+    rf"(?<![a-z\d$£€¥#])(?<!\d[.,])(?:'?\d|xx|mm/|{_MONTH_NAME}|{_SEASON})", re.IGNORECASE
 )
 _TO = r"\s*(?:-+>?|→|to\b|until\b|till\b|through\b|thru\b|至|到|一)\s*"
 _NOW = (
@@ -91,10 +93,8 @@ class PeriodMention:
     period: Period
     start: int
     end: int
-
-    @property
-    def is_range(self) -> bool:
-        return bool(self.period.start) or "xx" in self.period.text.lower()
+    # Whether it has two ends, even if a template left them blank.
+    is_range: bool = True
 
 
 @dataclass(frozen=True)
@@ -177,7 +177,7 @@ def _read_period(text: str, start: int) -> PeriodMention | None:
     if whole and (word := _SINCE.search(text, lead, start)):
         return PeriodMention(Period(start=str(whole), ongoing=True), word.start(), whole.end)
     if whole:
-        return PeriodMention(Period(end=str(whole)), start, whole.end)
+        return PeriodMention(Period(end=str(whole)), start, whole.end, is_range=False)
     return _read_months_of_one_year(text, start)
 
 

@@ -1,5 +1,6 @@
 """Mending what was misread, without reading the file again."""
 
+import re
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 
@@ -12,6 +13,7 @@ from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_entries, all_lines
 
 _LONGEST_VALUE = 4000
+_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x85\u2028\u2029]")
 _ENTRY_TEXTS = ("organization", "role", "location", "degree", "major")
 _DETAIL_KINDS = {
     "email": pb.DETAIL_KIND_EMAIL,
@@ -30,7 +32,7 @@ def correct_resume(resume: Resume, corrections: Sequence[Correction]) -> Resume:
     lines = {line.id: line for line in all_lines(result)}
     for correction in corrections:
         target, field, value = correction.target_id, correction.field, correction.value.strip()
-        if len(value) > _LONGEST_VALUE or not value.replace("\t", " ").isprintable():
+        if len(value) > _LONGEST_VALUE or _CONTROL.search(value):
             raise _refusal(f"A correction is one line of at most {_LONGEST_VALUE} characters.")
         if target == "person":
             _correct_person(result.person, field, value)

@@ -1,7 +1,7 @@
 """A Resume in the form of jsonresume.org.
 
 That form has no place for some of what a resume says, so extra keys keep every line as written:
-`basics.lines`, each item's `heading` or `lines`, `otherSections` and `meta.sections`.
+`basics.lines`, each item's `heading`, `lines` and `marker`, `otherSections` and `meta`.
 """
 
 import re
@@ -109,7 +109,8 @@ def _section_items(key: str, section: Section) -> Iterator[Json]:
         elif key == "skills":
             yield from map(_skill_group, _lines(entry))
         elif key in LINE_KEYS:
-            yield from ({LINE_KEYS[key]: line.text} for line in _lines(entry))
+            for line in _lines(entry):
+                yield _filled(**{LINE_KEYS[key]: line.text}, marker=line.marker)
 
 
 def _entry(key: str, entry: Entry) -> Json:
@@ -133,7 +134,9 @@ def _entry(key: str, entry: Entry) -> Json:
 def _skill_group(line: Line) -> Json:
     listed = split_list(line.text)
     keywords = dict.fromkeys(name for item in listed.items for name in _skill_names(item.text))
-    return _filled(name=listed.label, keywords=list(keywords), lines=[line.text])
+    return _filled(
+        name=listed.label, keywords=list(keywords), lines=[line.text], marker=line.marker
+    )
 
 
 def _skill_names(item: str) -> Iterator[str]:

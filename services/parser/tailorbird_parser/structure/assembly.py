@@ -14,6 +14,7 @@ from tailorbird_parser.reading.source import SourceDocument, SourceLine
 from tailorbird_parser.structure.cues import split_label
 from tailorbird_parser.structure.details import find_details
 from tailorbird_parser.structure.entries import DraftEntry
+from tailorbird_parser.structure.phones import is_short
 
 _DOUBTFUL_CONFIDENCE = 0.75
 _LINKED_CONTACTS = {"mailto": pb.DETAIL_KIND_EMAIL, "tel": pb.DETAIL_KIND_PHONE}
@@ -53,6 +54,10 @@ class Assembly:
             resume.person.details.extend(
                 _details(line, above, in_header=index < len(resume.header))
             )
+        # A short number may be something else, so the surer ones come first.
+        resume.person.details.sort(
+            key=lambda d: d.kind == pb.DETAIL_KIND_PHONE and is_short(d.value)
+        )
         review(resume)
         return resume
 

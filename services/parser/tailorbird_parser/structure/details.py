@@ -39,11 +39,12 @@ _STREET_FORMS = (
     rf"[{HAN}]{{2,20}}(?:路|街|大道|巷)\s?\d+\s?号",
 )
 _STREET = re.compile(f"(?:{'|'.join(_STREET_FORMS)}).*")
+_WORDS = re.compile(rf"[A-Za-z]|[{HAN}]{{5}}")
 _AGE = re.compile(r"\d\d\s?(?:周?岁|years old)")
 
 _PIECE_BREAK = re.compile(r"\s*[\t|｜•·⋅◆♦;；]\s*|\s[/–—]\s")
 _LABEL_END = re.compile(r"[:：\t]")
-_SPREAD_LABEL = re.compile(rf"(?<![{HAN}])([{HAN}])\s+([{HAN}])(?=\s*[:：\t])")
+_SPREAD_LABEL = re.compile(rf"(?<![{HAN}])([{HAN}])\s+(?=([{HAN}])\s*[:：\t])")
 _CHINESE_VALUE_END = re.compile(r"\s\S*：|[，。]")
 _LONGEST_LABEL = 28
 _LONGEST_VALUE = 200
@@ -121,8 +122,7 @@ def _is_personal_anywhere(field: str, value: str) -> bool:
 
 def _closed_up(spread: re.Match[str]) -> str:
     """Forms spread "姓名" out to the width of longer labels."""
-    label = spread[1] + spread[2]
-    return label if label in labels("person") else spread[0]
+    return spread[1] if spread[1] + spread[2] in labels("person") else spread[0]
 
 
 def _label_before(text: str, end: int) -> _Label | None:
@@ -168,7 +168,7 @@ def _unlabelled(piece: str) -> Iterator[Found]:
 
 def _after_bare_label(piece: str) -> Found | None:
     """Europass writes "Date of birth 12/03/1990" with no colon."""
-    words = piece.split()
+    words = [] if key_of(piece) in labels("person") else piece.split()
     for count in range(min(3, len(words) - 1), 0, -1):
         field = labels("person").get(key_of(" ".join(words[:count])), "")
         if field in ("birth", "id_number", "personal", "address"):
@@ -180,11 +180,7 @@ def _bare_values(piece: str) -> Iterator[Found]:
     """A Chinese header often runs "男 28岁 已婚 1995.06" with no labels."""
     yield from ((pb.DETAIL_KIND_BIRTH, age) for age in _AGE.findall(piece))
     dates = locate_period(piece)
-    if (
-        dates
-        and not dates.is_range
-        and not re.search("[A-Za-z]", piece.replace(dates.period.text, ""))
-    ):
+    if dates and not dates.is_range and not _WORDS.search(piece.replace(dates.period.text, "")):
         yield pb.DETAIL_KIND_BIRTH, dates.period.text
     for word in re.split(r"[\s/，,]+" if has_chinese(piece) else r",\s*", piece):
         if word in cue("personal_values"):

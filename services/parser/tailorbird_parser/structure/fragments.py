@@ -86,7 +86,10 @@ def _labelled_pieces(line: SourceLine, columns: Sequence[str]) -> Iterator[tuple
     if len(texts) == len(columns):
         yield from zip(columns, texts, strict=True)
         return
-    pieces = _BREAK.split(_BEFORE_A_LABEL.sub("\t", "\t".join(texts)))
+    text = "\t".join(texts)
+    for dates in find_periods(text):
+        text = text.replace(dates.period.text, dates.period.text.replace("\t", " "))
+    pieces = _BREAK.split(_BEFORE_A_LABEL.sub("\t", text))
     pieces = [piece for piece in pieces if piece.strip()]
     pending = ""
     for piece, following in zip(pieces, [*pieces[1:], ""], strict=False):
@@ -108,17 +111,14 @@ def _is_placeholder(piece: str, label: str, following: str) -> bool:
 
 def _with_style_breaks(cell: Cell) -> str:
     """The cell's text with a tab wherever its style changes between two words."""
-    dates = list(find_periods(cell.text)) if len(cell.spans) > 1 else []
-    text, position, last = "", 0, None
+    text, last = "", None
     for span in cell.spans:
         if any(map(str.isalnum, span.text)):
             look = (span.style.bold, span.style.italic, span.style.color)
-            in_dates = any(mention.start < position < mention.end for mention in dates)
-            if last not in (None, look) and not in_dates and _may_break(text, span.text):
+            if last not in (None, look) and _may_break(text, span.text):
                 text += "\t"
             last = look
         text += span.text
-        position += len(span.text)
     return text
 
 

@@ -62,7 +62,10 @@ def _is_rest_of(line: SourceLine, place: int, rest: Cell, below: SourceLine) -> 
         is_one_script = has_chinese(cell.text) == has_chinese(rest.text)
         return place == 0 and is_one_script and cell.text[0].isalpha()
     beside = line.cells[place + 1 : place + 2]
-    return bool(beside) and _is_cramped(cell, beside[0], rest)
+    if not beside or below.space_above > cell.style.size / 2:
+        return False
+    is_title = place == 0 and cell.style.size > 1.1 * beside[0].style.size and guess_kind(whole)
+    return (bool(is_title) and not field_cues(whole)) or _is_cramped(cell, beside[0], rest)
 
 
 def _is_cramped(cell: Cell, beside: Cell, rest: Cell) -> bool:

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from tailorbird_common.language.words import has_chinese
-from tailorbird_parser.reading.source import SourceLine
+from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceLine
 from tailorbird_parser.structure.cues import field_cues, split_label
 from tailorbird_parser.structure.joining import join_lines
 from tailorbird_parser.structure.lexicon import key_of
@@ -56,8 +56,9 @@ def split_at_titles(lines: Sequence[SourceLine], name: SourceLine | None) -> lis
         if line is name:
             if current.kind not in ("top", "contact"):
                 blocks.append(Block("top"))
-        elif current.title and not current.lines and _translates(line, current.title):
+        elif current.title and not current.lines and _goes_on(current.title, line):
             current.title = join_lines(current.title, line)
+            current.kind = guess_kind(current.title.text) or current.kind
             continue
         elif kind := finder.kind_at(index, current):
             blocks.append(Block(kind, line))
@@ -70,11 +71,20 @@ def split_at_titles(lines: Sequence[SourceLine], name: SourceLine | None) -> lis
     return blocks
 
 
-def _translates(line: SourceLine, title: SourceLine) -> bool:
-    """A Chinese title often has its English on the next line, or the one above."""
-    if has_chinese(line.text) == has_chinese(title.text) or line.marker:
+def _goes_on(title: SourceLine, line: SourceLine) -> bool:
+    """Whether the line is the rest of the title, or the English that often follows Chinese."""
+    if line.marker or not _could_be_title(line) or field_cues(line.text):
         return False
-    return _could_be_title(line) and guess_kind(line.text) == guess_kind(title.text)
+    if has_chinese(line.text) != has_chinese(title.text):
+        return guess_kind(line.text) in ("vague", guess_kind(title.text))
+    is_close = line.wraps and line.space_above < line.style.size / 2
+    is_whole = title_kind(title.text) and not title_kind(f"{title.text} {line.text}")
+    return (
+        is_close
+        and not is_whole
+        and look_of(line) == look_of(title)
+        and line.style.size > DEFAULT_SIZE
+    )
 
 
 def _opens_column(line: SourceLine, current: Block) -> bool:
@@ -178,7 +188,8 @@ class _TitleFinder:
         if prominence < 1 or not self._is_distinct(dress):
             return False
         if current.kind == "top":
-            return len(current.lines) > 2
+            below = self._lines[index + 1 : index + 3]
+            return len(current.lines) > 2 or any(locate_period(each.text) for each in below)
         if prominence >= 2:
             return True
         return self._is_spaced_like_a_title(index) and not self._opens_entry(index, current)
@@ -202,9 +213,11 @@ class _TitleFinder:
 
 
 def _known_kind(line: SourceLine) -> str | None:
-    """A word in lower case is the end of a sentence, unless it stands out."""
+    """A link is no title, and nor is a word in lower case that only ends a sentence."""
     is_plain = line.text.isascii() and line.text.islower() and not line.style.bold
-    return None if is_plain and line.space_above < 0.5 * line.style.size else title_kind(line.text)
+    if line.links or (is_plain and line.space_above < line.style.size / 2):
+        return None
+    return title_kind(line.text)
 
 
 def _could_be_title(line: SourceLine) -> bool:

@@ -8,9 +8,11 @@ from tailorbird.v1.resume_pb2 import Period, Resume
 from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.words import detect_language
 from tailorbird_common.resume.json_resume import ENTRY_KEYS, Json
+from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span
 from tailorbird_parser.structure.assembly import Assembly
 from tailorbird_parser.structure.entries import DraftEntry
+from tailorbird_parser.structure.lexicon import key_of
 
 # The sections in their usual order, with their titles in English and Chinese.
 _TITLES = {
@@ -40,14 +42,13 @@ def read_json_resume(source: SourceDocument) -> Resume:
         if key in ENTRY_KEYS:
             entries = [_entry(key, _object(item) or {"summary": item}) for item in items]
         else:
-            entries = [
-                DraftEntry(body=_lines([text for item in items for text in _item_lines(item)]))
-            ]
+            entries = [DraftEntry(body=[line for item in items for line in _item_lines(item)])]
         entries = [entry for entry in entries if entry.heading or entry.body]
         if entries or ("meta" in data and not items and title):
             assembly.add_section(key, next(iter(_lines([title])), None), entries)
     if not (header or assembly.resume.sections):
         raise TailorbirdError(Reason.FILE_EMPTY, f"{source.name} holds no JSON Resume fields.")
+    _restore_links(assembly.resume, data)
     return assembly.finish(_text(basics.get("name")), _text(basics.get("label")))
 
 
@@ -135,17 +136,27 @@ def _period(item: Json) -> Period | None:
     )
 
 
-def _item_lines(item: Any) -> list[str]:
-    fields = _object(item)
-    if "lines" in fields:
-        return _texts(fields["lines"])
-    rest = ", ".join(
-        _texts(
-            {key: value for key, value in fields.items() if key != "keywords"}
-            or (None if fields else item)
-        )
-    )
-    return [": ".join(_texts([rest, ", ".join(_texts(fields.get("keywords")))]))]
+def _item_lines(item: Any) -> list[SourceLine]:
+    """An item of a section that has no entries, such as a group of skills or an award."""
+    fields = dict(_object(item)) or {"name": item}
+    marker, written = _text(fields.pop("marker", "")), _texts(fields.pop("lines", ""))
+    if _agrees(written, _texts(fields)):
+        return _lines(written, marker)
+    keywords = _text(fields.pop("keywords", ""))
+    return _lines([": ".join(_texts([_text(fields), keywords]))], marker)
+
+
+def _agrees(written: list[str], values: list[str]) -> bool:
+    """Whether the lines that we kept still say what the fields do: a user may have edited those."""
+    text = key_of(" ".join(written))
+    return bool(written) and all(key_of(value) in text for value in values)
+
+
+def _restore_links(resume: Resume, data: Json) -> None:
+    for link in map(_object, _list(_object(data.get("meta")).get("links"))):
+        label, url = _text(link.get("label")), _text(link.get("url"))
+        if line := next((line for line in all_lines(resume) if label in line.text), None):
+            line.links.add(label=label, url=url)
 
 
 def _lines(texts: list[str], marker: str = "") -> list[SourceLine]:

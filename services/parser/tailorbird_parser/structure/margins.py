@@ -10,6 +10,7 @@ from tailorbird_parser.structure.joining import WIDE
 
 # Plain text whose longest line is outside this range was not wrapped by an editor.
 _TEXT_WRAP_WIDTHS = range(58, 133)
+_LEAST_PARAGRAPH_SPACE = 0.18
 
 
 class Margins:
@@ -26,6 +27,24 @@ class Margins:
             if line.right and _is_plainly_wrapped(above, line) and self.is_full(above, line)
         ]
         self._leading = statistics.median_low(gaps) if gaps else None
+        breaks = [
+            line.space_above / line.style.size
+            for above, line in pairwise(lines)
+            if above.text.endswith((".", "。"))
+            and above.style == line.style
+            and not self.is_full(above, line)
+        ]
+        # How much more space stands between paragraphs than between lines, in ems.
+        self._extra = (
+            statistics.median_low(breaks) - self._leading
+            if breaks and self._leading is not None
+            else 0
+        )
+
+    @property
+    def spaces_paragraphs(self) -> bool:
+        """Whether space alone tells where a paragraph ends."""
+        return self._extra > _LEAST_PARAGRAPH_SPACE
 
     def widest_leading(self, line: SourceLine) -> float:
         """The most space that a line of a paragraph can have above it."""
@@ -35,7 +54,8 @@ class Margins:
         """Whether more space stands between them than between the lines of one paragraph."""
         if self._leading is None or above.page != line.page:
             return False
-        return line.space_above > (self._leading + 0.25) * line.style.size
+        allowed = min(self._extra / 2, 0.25) if self.spaces_paragraphs else 0.25
+        return line.space_above > (self._leading + allowed) * line.style.size
 
     def is_full(self, above: SourceLine, line: SourceLine) -> bool:
         """Whether the first word of `line` could not have fitted on the line above."""

@@ -6,7 +6,6 @@ resume. Lines that hold a contact or personal detail are never sent.
 
 import re
 from collections.abc import Sequence
-from itertools import count
 from pathlib import Path
 from typing import Literal
 
@@ -26,7 +25,8 @@ from tailorbird_parser.structure.cues import is_prose
 from tailorbird_parser.structure.titles import guess_kind
 
 _INSTRUCTIONS = Path(__file__).with_name("data") / "find_entries.md"
-_PIECE = re.compile(rf"(?:(?!\s(?:at|[-–—·/])\s|(?<=[{HAN}])\s)[^\t|｜•,，:：()（）])+")
+_PIECE_END = rf"\s(?:at|[-–—·/])\s|(?<=[{HAN}])\s|[\t|｜•,，:：()（）]"
+_PIECE = re.compile(rf"(?:at )?(?P<piece>(?:(?!{_PIECE_END}).)+)")
 _DESCRIPTION_SHOWN = 40
 _MOST_LINES = 150
 
@@ -86,7 +86,7 @@ def _lines_of(section: Section) -> list[Line]:
 
 
 class _Question:
-    """The doubtful sections with their lines and pieces numbered, and what a reply makes of them."""
+    """The doubtful sections, with lines and pieces numbered, and what a reply makes of them."""
 
     def __init__(self, resume: Resume) -> None:
         self._resume = resume
@@ -152,7 +152,7 @@ class _Question:
                 section.kind = SECTION_KINDS[answer.kind]
                 del section.entries[:]
                 section.entries.extend(entries)
-        for number, (_, entry) in zip(count(1), all_entries(result)):
+        for number, (_, entry) in enumerate(all_entries(result), start=1):
             entry.id = f"e{number}"
         review(result)
         return result
@@ -187,13 +187,14 @@ class _Question:
 
 def _cut(text: str) -> list[Span]:
     """The pieces of a line. Dates are pieces of their own."""
-    marks = [0, *(at for found in find_periods(text) for at in (found.start, found.end)), len(text)]
-    pieces = (
-        trim(text, *match.span(), " -–—·/")
-        for start, end in zip(marks, marks[1:], strict=False)
+    dates = [trim(text, mention.start, mention.end) for mention in find_periods(text)]
+    starts, ends = [0, *(each.end for each in dates)], [*(each.start for each in dates), len(text)]
+    names = [
+        trim(text, *match.span("piece"), " -–—·/")
+        for start, end in zip(starts, ends, strict=True)
         for match in _PIECE.finditer(text, start, end)
-    )
-    return [trim(text, p.start + 3 * p.text.startswith("at "), p.end) for p in pieces if p.text]
+    ]
+    return sorted((piece for piece in dates + names if piece.text), key=lambda piece: piece.start)
 
 
 def _fill_from_code(entry: Entry, as_read: Section) -> None:

@@ -26,9 +26,10 @@ _LATIN_NAME = re.compile(rf"{_NAME_WORD}(?: {_NAME_WORD}){{0,4}}|{_LETTER_SPACED
 _CHINESE_NAME = re.compile(rf"(?:[{HAN}] *){{2,4}}|[{HAN}]{{2,6}}·[{HAN}·]{{2,10}}")
 _AFTER_NAME = re.compile(r"\s*[,，|｜•/:：]\s*|\s+[-–—·]\s+|\s+(?=\S+@|[+(]?\d)")
 _DOCUMENT = r"(?:r[eé]sum[eé]|cv|curriculum vitae)"
+_CHINESE_DOCUMENT = r"的?(?:个人|求职)?简历"
 _GREETING = r"(?:(?:hi|hello)[,!]? )?i(?:['’]| a)m |(?:你好[，！]?)?我[是叫]"
 _AROUND_NAME = re.compile(
-    rf"^(?:{_DOCUMENT}(?: of| [-–—|])?\s|{_GREETING})|(?:['’]s)?\s{_DOCUMENT}$|的?(?:个人|求职)?简历",
+    rf"^(?:{_DOCUMENT}(?: of| [-–—|])?\s|{_GREETING})|(?:['’]s)?\s{_DOCUMENT}$|{_CHINESE_DOCUMENT}",
     re.IGNORECASE,
 )
 _COMMON_NOUN = re.compile(r"\w{3}(?:ment|tion|ing|ness|ics|ogy|ity|ware)\b", re.IGNORECASE)
@@ -79,18 +80,18 @@ def _candidates(lines: Sequence[SourceLine]) -> Iterator[Name]:
         above = line.text
         for field, value in labelled_values(line.text):
             if field == "name" and (name := _name_in(value)):
-                yield Name(name, line, _LABELLED_SCORE - min(titles_passed, 6))
+                yield Name(name, line, max(_LABELLED_SCORE - 2 * titles_passed, 4))
         if line.page > 1 or len(line.text) > 160:
             continue
         is_announced |= any(word in cue("personal_values") for word in line.text.split("/")[1:])
-        place = (0 if titles_passed else 1 + 2 / (1 + index)) + (
+        place = (0 if titles_passed else 1.5 + 2 / (1 + index)) + (
             2.5 if is_announced else -bool(line.marker)
         )
         for spans in _stretches(line):
             size = max((s.style.size for s in spans if key_of(s.text)), default=0)
             text = "".join(span.text if span.style.size > 0.7 * size else " " for span in spans)
             if name := _name_in(text):
-                look = min(5 * (size / body_size - 1), 7) + (line.heading_level == 1)
+                look = min(5 * (size / body_size - 1), 7) + 2 * (line.heading_level == 1)
                 yield Name(name, line, place + look + _word_score(name, text, mailboxes))
 
 

@@ -34,6 +34,11 @@ def find_phones(text: str, is_expected: bool) -> Iterator[str]:
             yield number
 
 
+def is_short(number: str) -> bool:
+    """Whether it has no room for an area code."""
+    return _count_digits(number) < _DIGITS_WITH_AREA
+
+
 def _without_dates(number: str) -> str:
     """ "+44 20 7946 0958 2001 2005" has years after it, but "138 1990 2005" has none."""
     for dates in find_periods(number):

@@ -27,7 +27,9 @@ def is_place(text: str) -> bool:
     if all(map(_is_known, parts)):
         return True
     # A town that we don't know is still a town before its state.
-    if len(parts) == 1 or (len(parts) > 2 and parts[1] in place_names("cities")):
+    if len(parts) == 1 or parts[1] in place_names("anywhere"):
+        return False
+    if len(parts) > 2 and parts[1] in place_names("cities"):
         return False
     return all(map(_is_region, parts[1:])) and _could_be_town(parts[0])
 
@@ -92,7 +94,11 @@ def _with_city_moved(name: str, place: str, text: str) -> tuple[str, str]:
 def _split_chinese(text: str) -> tuple[str, str]:
     for start in range(max(2, len(text) - 8), len(text) - 1):
         name, rest = text[:start], text[start:]
-        if (name[-1] == " " or cue("organizations").ends(name)) and _is_chinese_place(rest):
+        if (
+            (name[-1] == " " or cue("organizations").ends(name))
+            and rest != "中国"
+            and _is_chinese_place(rest)
+        ):
             return name.strip(), rest.strip()
     return text, ""
 

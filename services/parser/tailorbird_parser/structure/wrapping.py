@@ -81,7 +81,10 @@ def _reads_on(whole: SourceLine, above: SourceLine, line: SourceLine, margins: M
     if whole.marker and whole.left and abs(line.left - whole.left) < 2:
         # It hangs under a bullet's text.
         return same_face or not _FINISHED.search(before)
-    return same_face and ends_in.color == starts_in.color and _is_one_text(whole, line)
+    if not same_face or ends_in.color != starts_in.color:
+        return False
+    is_prose_only = before.endswith((".", "。")) and is_prose(text) and not whole.marker
+    return (is_prose_only and margins.spaces_paragraphs) or _is_one_text(whole, line)
 
 
 def _is_one_text(whole: SourceLine, line: SourceLine) -> bool:

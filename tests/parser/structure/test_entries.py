@@ -1,0 +1,141 @@
+import pytest
+
+from tailorbird.v1 import resume_pb2 as pb
+from tests.parser.structure.support import entries, jobs, parse, schools, texts
+
+
+def work(text):
+    return parse(f"Ana Tester\n\nEXPERIENCE\n{text}")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "Sous Chef | Quillon | 2019 - 2021",
+        "Quillon – Sous Chef (2019 - 2021)",
+        "Sous Chef at Quillon\n2019 - 2021",
+        "2019 - 2021\nSous Chef\nQuillon, Kettering, OH",
+        "Sous Chef, Quillon, Berlin, Germany\t2019 - 2021",
+        "Sous Chef Quillon 2019 - 2021",
+        "Company: Quillon\nPosition: Sous Chef\nPeriod: 2019 - 2021",
+        "Dates\t2019 - 2021\nOccupation or position held\tSous Chef\nEmployer\tQuillon",
+        "• Worked as Sous Chef with Quillon from 2019 to 2021.",
+    ],
+)
+def test_english_headings(heading):
+    assert jobs(work(heading)) == [("Quillon", "Sous Chef", "2019", "2021")]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "2019.03-2021.04 青禾科技有限公司 产品经理",
+        "产品经理 | 青禾科技有限公司 | 杭州\n2019年3月至2021年4月",
+        "青禾科技有限公司产品经理（2019.3 ~ 2021.4）",
+        "2019.03-2021.04\t青禾科技有限公司\t增长部 / 产品经理",
+        "2019年3月-2021年4月 在青禾科技有限公司担任产品经理，负责会员产品。",
+        "起止时间\t工作单位\t职务\t证明人\n2019.03-2021.04\t青禾科技有限公司\t产品经理\t李明",
+    ],
+)
+def test_chinese_headings(heading):
+    resume = parse(f"张三\n\n工作经历\n{heading}")
+    assert jobs(resume) == [("青禾科技有限公司", "产品经理", "2019-03", "2021-04")]
+
+
+def test_a_job_with_no_bullets_then_one_with_two():
+    resume = work("Cook, Quillon\n2020 - 2021\nPorter, Zephyr\n2019 - 2020\n- Swept\n- Mopped")
+    assert [texts(entry.body) for entry in entries(resume)] == [[], ["Swept", "Mopped"]]
+
+
+def test_an_undated_job_is_its_own_and_gets_no_dates():
+    resume = work(
+        "Cook, Quillon, 2020 - 2021\n- Baked\nVolunteer Cook, Harbour Kitchen\n- Peeled\n- Served"
+    )
+    assert jobs(resume)[1:] == [("Harbour Kitchen", "Volunteer Cook", "", "")]
+    assert not entries(resume)[1].HasField("period")
+    assert texts(entries(resume)[1].body) == ["Peeled", "Served"]
+
+
+@pytest.mark.parametrize("plain", ["A family bistro with forty covers.", "Evening service"])
+def test_a_plain_line_before_the_bullets_stays_with_its_job(plain):
+    resume = work(f"Cook, Quillon\n2020 - 2021\n{plain}\n- Baked\n\nPorter, Zephyr\n2019 - 2020")
+    assert texts(entries(resume)[0].body) == [plain, "Baked"]
+    assert [job[0] for job in jobs(resume)] == ["Quillon", "Zephyr"]
+
+
+def test_roles_under_one_employer_as_linkedin_writes_them():
+    resume = work(
+        "Paperkite\n5 years 2 months\nStaff Engineer\nMarch 2022 - Present (2 years)\n"
+        "Dublin, Ireland\n\nSenior Engineer\nNovember 2019 - March 2022 (2 years 5 months)\n\n"
+        "Zephyr\nProduct Engineer\n2016 - 2019 (3 years)"
+    )
+    assert jobs(resume) == [
+        ("Paperkite", "Staff Engineer", "2022-03", ""),
+        ("Paperkite", "Senior Engineer", "2019-11", "2022-03"),
+        ("Zephyr", "Product Engineer", "2016", "2019"),
+    ]
+
+
+def test_an_employer_with_dates_of_its_own_heads_its_first_role():
+    resume = parse(
+        """
+        ## Experience
+        ### Paperkite (2015 - 2020)
+        **Manager, Payments** (2018 - 2020)
+        - Hired
+
+        **Analyst** (2015 - 2018)
+        - Counted
+        """,
+        "resume.md",
+    )
+    assert jobs(resume) == [
+        ("Paperkite", "Manager, Payments", "2018", "2020"),
+        ("Paperkite", "Analyst", "2015", "2018"),
+    ]
+
+
+def test_an_entry_with_no_cue_follows_the_others():
+    resume = work("Quillon Ltd | Analyst | 2020 - 2021\nZephyr | Growth | 2019 - 2020")
+    assert jobs(resume)[1][:2] == ("Zephyr", "Growth")
+
+
+def test_schools():
+    resume = parse(
+        """
+        EDUCATION
+        MBA, Foster School of Business, University of Washington, 2014
+        Dean's List 2013 - 2014
+
+        University of California, Davis\tSep 2006 - Jun 2010
+        B.A. in Economics
+        """
+    )
+    assert schools(resume) == [
+        ("University of Washington", "MBA", "", "2014"),
+        ("University of California, Davis", "B.A.", "Economics", "2010-06"),
+    ]
+
+
+def test_a_title_that_names_work_and_projects_gives_both():
+    resume = parse(
+        "实习/项目经历\n青禾科技有限公司 实习生 2020.03-2020.06\n- 整理数据\n"
+        "排班系统 | 个人项目 2019.03-2019.06\n- 编写代码"
+    )
+    assert [section.kind for section in resume.sections] == [
+        pb.SECTION_KIND_WORK,
+        pb.SECTION_KIND_PROJECTS,
+    ]
+
+
+def test_doubtful_entries_are_marked_and_kept():
+    resume = work(
+        "Cook, Quillon, 2021 - 2019\n- Baked bread\n\n"
+        "PROJECTS\nBread, 2019 - 2020\n- Baked bread\n\n"
+        "EDUCATION\nBSc Physics, 2015"
+    )
+    assert {notice.code: notice.target_id for notice in resume.notices} == {
+        "END_BEFORE_START": "e1",
+        "ENTRY_REPEATED": "e2",
+        "SCHOOL_UNNAMED": "e3",
+    }

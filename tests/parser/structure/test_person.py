@@ -1,0 +1,88 @@
+import pytest
+
+from tests.parser.structure.support import details, parse
+
+
+@pytest.mark.parametrize(
+    ("top", "name"),
+    [
+        ("CURRICULUM VITAE\nANA TESTER", "ANA TESTER"),
+        ("个人简历\n张三", "张三"),
+        ("Resume: Kwame Mensah", "Kwame Mensah"),
+        ("Kwame Mensah, PMP | Project Manager", "Kwame Mensah"),
+        ("Senior Accountant\nKwame Mensah", "Kwame Mensah"),
+        ("姓    名：刘 洋        性    别：男", "刘洋"),
+        ("SENIOR ACCOUNTANT", ""),
+    ],
+)
+def test_name(top, name):
+    assert parse(f"{top}\n\nSKILLS\nExcel").person.name == name
+
+
+@pytest.mark.parametrize(
+    ("line", "phone"),
+    [
+        ("+44 20 7946 0958 2001 2005", "+44 20 7946 0958"),
+        ("2001 2005 | +44 20 7946 0958", "+44 20 7946 0958"),
+        ("电话：138 1990 2005", "138 1990 2005"),
+        ("(+1) 312-555-0123", "(+1) 312-555-0123"),
+        ("2001 2005", None),
+    ],
+)
+def test_a_phone_number_is_whole_and_years_are_not_one(line, phone):
+    found = {value for kind, value in details(parse(f"Ana Tester\n{line}")) if kind == "PHONE"}
+    assert found == ({phone} if phone else set())
+
+
+def test_a_chinese_form():
+    resume = parse(
+        """
+        姓名\t王芳\t性别\t女\t出生年月\t1995.03
+        籍    贯：河南郑州 政治面貌：中共党员
+        身份证号：410102199503011234
+        家庭住址：郑州市花园路12号
+        """
+    )
+    assert details(resume) == {
+        ("PERSONAL", "女"),
+        ("BIRTH", "1995.03"),
+        ("PERSONAL", "河南郑州"),
+        ("PERSONAL", "中共党员"),
+        ("ID_NUMBER", "410102199503011234"),
+        ("ADDRESS", "郑州市花园路12号"),
+    }
+
+
+def test_details_are_found_wherever_they_stand():
+    resume = parse(
+        """
+        Ana Tester
+        12 Elm Street, Leeds
+
+        SUMMARY
+        Happy to talk at any time: write to ana@example.com or call 312-555-0187 after six.
+
+        EXPERIENCE
+        Cook, Quillon, 2019 - 2021
+        - Served 1200000 meals; recipes are at github.com/ana-t
+
+        OTHER
+        Marital status: Single
+        Date of birth
+        5 May 1994
+        """
+    )
+    assert details(resume) == {
+        ("ADDRESS", "12 Elm Street, Leeds"),
+        ("EMAIL", "ana@example.com"),
+        ("PHONE", "312-555-0187"),
+        ("LINK", "github.com/ana-t"),
+        ("PERSONAL", "Single"),
+        ("BIRTH", "5 May 1994"),
+    }
+
+
+def test_a_link_keeps_its_label_and_its_address():
+    resume = parse("# Ana Tester\n[Portfolio](https://example.com/p)", "resume.md")
+    assert resume.header[1].text == "Portfolio"
+    assert details(resume) == {("LINK", "https://example.com/p")}
