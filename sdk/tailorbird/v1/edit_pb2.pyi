@@ -158,6 +158,7 @@ class Suggestion(_message.Message):
     POINTS_AT_STAKE_FIELD_NUMBER: _builtins.int
     SUPPORTED_FIELD_NUMBER: _builtins.int
     RULE_FIELD_NUMBER: _builtins.int
+    NEEDS_MODEL_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """Unique in the run, and the same in each round."""
     entry_id: _builtins.str
@@ -176,6 +177,8 @@ class Suggestion(_message.Message):
     """Whether the resume or the candidate's answers hold the facts for it."""
     rule: _builtins.str
     """The rule that drafted it."""
+    needs_model: _builtins.bool
+    """Whether it takes a model to carry it out. Only an entry with such a suggestion costs a call."""
     @_builtins.property
     def requirement_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The requirements that it serves."""
@@ -193,10 +196,11 @@ class Suggestion(_message.Message):
         points_at_stake: _builtins.float = ...,
         supported: _builtins.bool = ...,
         rule: _builtins.str = ...,
+        needs_model: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id", "how", b"how", "id", b"id", "line_id", b"line_id", "points_at_stake", b"points_at_stake", "requirement_ids", b"requirement_ids", "rule", b"rule", "supported", b"supported", "where", b"where", "why", b"why"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entry_id", b"entry_id", "how", b"how", "id", b"id", "line_id", b"line_id", "needs_model", b"needs_model", "points_at_stake", b"points_at_stake", "requirement_ids", b"requirement_ids", "rule", b"rule", "supported", b"supported", "where", b"where", "why", b"why"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

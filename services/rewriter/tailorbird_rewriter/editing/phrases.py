@@ -1,0 +1,84 @@
+"""The words that edits, reasons and questions are made of, and how each language joins them."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from tailorbird_common.language.words import HAN
+
+DATA = Path(__file__).with_name("data")
+STOPS = ".;。；"
+
+_LONGEST_QUOTE = 70
+_CUT_WORD = re.compile(r",? [A-Za-z0-9]*$")
+_FIGURE = re.compile(r"(?<![A-Za-z\d./-])(?!(?:19|20)\d\d(?!\d))\d+(?!\d|D\b)")
+_TIGHT_JOINT = re.compile(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])")
+_SPACED_JOINT = re.compile(f"[{HAN}] [A-Za-z0-9]|[A-Za-z0-9] [{HAN}]")
+
+
+@cache
+def read_table(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def read_prompt(name: str) -> str:
+    return (DATA / f"{name}.md").read_text(encoding="utf-8").strip()
+
+
+class Phrases:
+    """The phrases of one language, from `data/phrases.<language>.toml`."""
+
+    def __init__(self, language: str) -> None:
+        self._table = read_table(f"phrases.{language}")
+
+    def say(self, key: str, **values: object) -> str:
+        group, name = key.split(".")
+        return str(self._table[group][name]).format(**values)
+
+    def words(self, name: str) -> list[str]:
+        return list(self._table["words"][name])
+
+    def series(self, items: Sequence[str]) -> str:
+        """Such as "A, B and C"."""
+        *most, last = items
+        if not most:
+            return last
+        return self.say("grammar.series", most=self.say("grammar.comma").join(most), last=last)
+
+
+def split_stop(text: str) -> tuple[str, str]:
+    """A line without its closing punctuation, and that punctuation."""
+    body = text.rstrip(STOPS + " ")
+    return body, text[len(body) :].strip()
+
+
+def capitalised(text: str) -> str:
+    """With a capital first, unless it opens with a name such as "iOS"."""
+    return text[:1].upper() + text[1:] if text.partition(" ")[0].islower() else text
+
+
+def uncapitalised(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
+def spaced_like(text: str, sample: str) -> str:
+    """Part Chinese from Latin letters with a space, if the sample's writer does."""
+    is_spaced = len(_SPACED_JOINT.findall(sample)) > len(_TIGHT_JOINT.findall(sample))
+    return _TIGHT_JOINT.sub(" ", text) if is_spaced else text
+
+
+def shortened(text: str) -> str:
+    """Enough of a line to know it by."""
+    body, _ = split_stop(text)
+    if len(body) <= _LONGEST_QUOTE:
+        return body
+    return _CUT_WORD.sub("", body[:_LONGEST_QUOTE]) + "…"
+
+
+def has_number(text: str) -> bool:
+    """Whether it holds a figure that is not a year or part of a name such as "p95"."""
+    return _FIGURE.search(text) is not None

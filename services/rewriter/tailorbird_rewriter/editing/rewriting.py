@@ -1,0 +1,80 @@
+"""Rewrites one entry: the rules first, and then the model on top of what they made."""
+
+import asyncio
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.edit_pb2 import Edits
+from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest
+from tailorbird_common.model import ModelClient, ModelFailure, Role
+from tailorbird_common.progress import Reporter
+from tailorbird_rewriter.editing.rules import apply_rules
+from tailorbird_rewriter.editing.rules.answers import given_answers, new_line_id
+from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Workbench
+from tailorbird_rewriter.editing.writer import Brief, Target, Writer
+
+_MOST_FACTS = 6
+_MOST_WANTED = 10
+
+
+async def rewrite_entry(
+    request: RewriteEntryRequest, model: ModelClient, report: Reporter
+) -> Edits:
+    """The new edits, the oldest first: where the model's is refused, the rule's still applies."""
+    has_model = model.available(Role.WRITER)
+    if request.instruction and not has_model:
+        message = "Rewriting with an instruction needs a model: set TAILORBIRD_MODEL."
+        raise TailorbirdError(Reason.MODEL_NEEDED, message)
+    bench = Workbench(request.tailoring)
+    label = bench.label(request.entry_id)
+    await asyncio.to_thread(apply_rules, bench, request.entry_id)
+
+    is_wanted = request.instruction or any(each.needs_model for each in request.suggestions)
+    if has_model and is_wanted and (brief := _brief(bench, request)).targets:
+        try:
+            await Writer(bench, model, report).write(brief)
+        except ModelFailure as failure:
+            if request.instruction:
+                message = f"The entry could not be rewritten: {failure}"
+                raise TailorbirdError(Reason.UNAVAILABLE, message) from None
+            message = f"“{label}” was edited without the model, so look it over: {failure}"
+            report.warn("MODEL_FALLBACK", message, request.entry_id)
+    return Edits(edits=bench.made)
+
+
+def _brief(bench: Workbench, request: RewriteEntryRequest) -> Brief:
+    """Only what this entry's call needs to know."""
+    section, entry = bench.place(request.entry_id)
+    is_summary = section.kind in SUMMARY
+    answers = [each for each in given_answers(bench) if each.question.entry_id == entry.id]
+    line_ids = [line.id for line in entry.body if "\t" not in line.text]
+    line_ids += [new_line_id(each) for each in answers if each.question.topic]
+    if is_summary and not line_ids:
+        line_ids = [f"{entry.id}-fit"]
+    targets = [
+        Target(entry.id, line_id)
+        for line_id in dict.fromkeys(line_ids)
+        if request.instruction or not bench.is_settled(("text", line_id))
+    ]
+    advice = [each for each in request.suggestions if each.needs_model]
+    wanted = dict.fromkeys(id for each in advice for id in each.requirement_ids)
+    context = {
+        "job": bench.tailoring.job.title,
+        "wanted": [bench.requirements[id].quote for id in wanted][:_MOST_WANTED],
+        "heading": " | ".join(filter(None, [entry.role, entry.organization])),
+        "facts": _facts(bench) if is_summary else None,
+        "answers": {each.question.text: each.text for each in answers},
+        "advice": [each.how for each in advice if each.rule == "model_advice"],
+        "instruction": request.instruction,
+    }
+    why = bench.phrases.say("why.instruction") if request.instruction else ""
+    return Brief("summary" if is_summary else "rewrite", targets, context, why)
+
+
+def _facts(bench: Workbench) -> dict[str, list[str]]:
+    """The lines of the whole resume that bear most on the job, under their headings."""
+    lines = [pair for pair in bench.lines(EXPERIENCE) if pair[1].id in bench.original_text]
+    facts: dict[str, list[str]] = {}
+    for entry, line in sorted(lines, key=lambda pair: -bench.relevance(pair[1]))[:_MOST_FACTS]:
+        heading = " | ".join(filter(None, [entry.role, entry.organization, entry.period.text]))
+        facts.setdefault(heading, []).append(bench.original_text[line.id])
+    return facts

@@ -1,0 +1,128 @@
+"""Works the candidate's answers into the resume, in their own words."""
+
+import re
+from collections.abc import Iterator
+
+from tailorbird.v1.edit_pb2 import Answer
+from tailorbird.v1.resume_pb2 import Entry
+from tailorbird_common.language.replies import is_denial, split_yes
+from tailorbird_common.language.words import fold, is_stop_word, split_sentences, split_words
+from tailorbird_rewriter.editing.phrases import capitalised, has_number, split_stop, uncapitalised
+from tailorbird_rewriter.editing.questions import find_countable
+from tailorbird_rewriter.editing.verbs import opens_with_verb
+from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
+
+_FEWEST_WORDS_IN_A_LINE = 3
+_MOST_WORDS_IN_A_COUNT = 7
+_PRONOUN = re.compile(r"(?<=[a-z] )(?:it|them)\b|它")
+_FIRST_PERSON = re.compile(r"\b(?:I|my|me)\b|我")
+_BARE_COUNT = re.compile(r"(?P<count>(?:[a-z]+ ){0,2}\d[\d,.]*\+?)(?P<rate> (?:a|per|each) \w+)?")
+
+
+def given_answers(bench: Workbench) -> list[Answer]:
+    """Those that say more than no, about an entry that the resume has."""
+    return [
+        answer
+        for answer in bench.tailoring.answers
+        if answer.question.entry_id and answer.text.strip() and not is_denial(answer.text)
+    ]
+
+
+def confirmed_topics(bench: Workbench) -> dict[str, str]:
+    """What the candidate was asked about and did not deny, with the requirement's id."""
+    topics = {fold(answer.question.topic): answer.question.topic for answer in given_answers(bench)}
+    return {
+        topics[fold(name)]: requirement.id
+        for requirement in bench.requirements.values()
+        if fold(name := bench.name_of(requirement.id)) in topics
+    }
+
+
+def new_line_id(answer: Answer) -> str:
+    return f"answer-{answer.question.id}"
+
+
+def work_answers_in(bench: Workbench) -> Iterator[Change]:
+    why, confirmed = bench.phrases.say("why.answer"), confirmed_topics(bench)
+    for answer in given_answers(bench):
+        question = answer.question
+        entry = next((e for e in bench.entries(EXPERIENCE) if e.id == question.entry_id), None)
+        line_id = new_line_id(answer) if question.topic else question.line_id
+        if entry is None or is_worked_in(bench, answer):
+            continue
+        if question.topic in confirmed:
+            if text := _as_new_line(bench, entry, answer):
+                yield Change("answer", entry.id, why, line_id, text, [confirmed[question.topic]])
+        elif not question.topic and line_id in (line.id for line in entry.body):
+            if text := _with_figure(bench, bench.text[line_id], answer.text):
+                yield Change("answer", entry.id, why, line_id, text)
+
+
+def is_worked_in(bench: Workbench, answer: Answer) -> bool:
+    """Whether an edit has already been made of this answer, as it now reads."""
+    return any(
+        answer.text in edit.evidence and edit.entry_id == answer.question.entry_id
+        for edit in bench.edits
+    )
+
+
+def _as_new_line(bench: Workbench, entry: Entry, answer: Answer) -> str | None:
+    """ "Yes, I used it for order events" as "Used Kafka for order events."."""
+    topic, text = answer.question.topic, _statement(bench, answer.text)
+    if fold(topic) not in fold(text):
+        if _PRONOUN.search(text):
+            text = _PRONOUN.sub(lambda _: topic, text, count=1)
+        elif _opens_with(text, bench.phrases.words("answer_prepositions")):
+            text = bench.phrases.say("answer.used", topic=topic, rest=text)
+    if len(split_words(text)) < _FEWEST_WORDS_IN_A_LINE or not _is_deed(bench, text):
+        return None
+    stop = split_stop(entry.body[-1].text)[1] if entry.body else ""
+    return bench.spaced(capitalised(text)) + stop
+
+
+def _with_figure(bench: Workbench, line: str, answer: str) -> str | None:
+    (body, stop), text = split_stop(line), _statement(bench, answer)
+    if not has_number(text):
+        return None
+    if opens_with_verb(text):
+        return (
+            bench.phrases.say("answer.second_clause", text=body, clause=uncapitalised(text)) + stop
+        )
+    things = find_countable(bench, body)
+    if not things or len(split_words(text)) > _MOST_WORDS_IN_A_COUNT:
+        return None
+    before, after = body[: things.end], body[things.end :]
+    verb, _, phrase = before.partition(" ")
+    count = _BARE_COUNT.fullmatch(uncapitalised(text).replace(f" {things.text}", ""))
+    # "Answered about 40 support tickets a week", if the things are the verb's own object.
+    if count and opens_with_verb(verb) and _is_bare_noun_phrase(phrase):
+        return f"{verb} {count['count']} {phrase}{count['rate'] or ''}{after}{stop}"
+    if bench.language == "zh":
+        before, after = body, ""
+    return (
+        bench.phrases.say("grammar.brackets", text=before, aside=uncapitalised(text)) + after + stop
+    )
+
+
+def _is_bare_noun_phrase(text: str) -> bool:
+    words = text.split()
+    return len(words) <= 3 and not any(is_stop_word(word) or "," in word for word in words)
+
+
+def _statement(bench: Workbench, answer: str) -> str:
+    """The answer without its "yes", its "I" and its full stop."""
+    text = split_stop(split_yes(answer)[1])[0]
+    for opener in bench.phrases.words("first_person"):
+        if fold(text).startswith(fold(opener)) and not text.startswith("我们"):
+            return text[len(opener) :]
+    return text
+
+
+def _is_deed(bench: Workbench, text: str) -> bool:
+    """Whether it reads as a line of a resume: one sentence that starts with what was done."""
+    is_one_sentence = len(split_sentences(text)) == 1 and not _FIRST_PERSON.search(text)
+    return is_one_sentence and (bench.language == "zh" or opens_with_verb(text))
+
+
+def _opens_with(text: str, words: list[str]) -> bool:
+    return any(fold(word.text) in words for word in split_words(text)[:1])

@@ -1,0 +1,154 @@
+"""Keeps the list of skills in step with the experience, and with the posting."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial, reduce
+
+from tailorbird.v1.resume_pb2 import Entry
+from tailorbird_common.language.lists import split_list
+from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
+from tailorbird_common.language.words import fold, is_stop_word, split_words
+from tailorbird_common.resume.edits import NEW_SKILLS_ID
+from tailorbird_rewriter.editing.phrases import capitalised
+from tailorbird_rewriter.editing.rules.answers import confirmed_topics
+from tailorbird_rewriter.editing.wanted import listed_name, mentions, proven_terms, wanted_terms
+from tailorbird_rewriter.editing.workbench import SKILLS, Change, Workbench
+
+_MOST_ADDED = 5
+_FEWEST_FOR_A_NEW_LINE = 2
+_MOST_WORDS_IN_A_SKILL = 4
+_MOST_NAMED_IN_A_REASON = 3
+# Such words grade the items after them, which must then stay where they are.
+_LEVEL = re.compile(
+    r"proficien|familiar|basic|advanced|expert|knowledge|experience|etc\b"
+    r"|熟悉|熟练|精通|掌握|了解|擅长|具[有备]|使用|[能会等]"
+)
+
+
+def add_proven_skills(bench: Workbench) -> Iterator[Change]:
+    # Once a run, or a second round would add as many again.
+    if not any("skills_added" in edit.rule for edit in bench.edits):
+        proven = {listed_name(w, bench.language): w.requirement_id for w in proven_terms(bench)}
+        names = _unlisted(bench, proven)[:_MOST_ADDED]
+        yield from _additions(bench, "skills_added", {name: proven[name] for name in names})
+    confirmed = confirmed_topics(bench)
+    names = _unlisted(bench, confirmed)
+    yield from _additions(bench, "skills_answered", {name: confirmed[name] for name in names})
+
+
+def _unlisted(bench: Workbench, names: Iterable[str]) -> list[str]:
+    listed = "\n".join(line.text for _, line in bench.lines(SKILLS))
+    terms = {mention.term for mention in mentions(listed)}
+    return [
+        name
+        for name in names
+        if not (term in terms if (term := load_vocabulary().lookup(name)) else name in listed)
+    ]
+
+
+def _additions(bench: Workbench, rule: str, requirement_ids: dict[str, str]) -> Iterator[Change]:
+    """One change for each list that gains skills. Those that suit no list start a new one."""
+    entries = bench.entries(SKILLS)
+    last = entries[-1] if entries else Entry(id=NEW_SKILLS_ID)
+    new_line_id = f"{last.id}-more"
+    by_place: dict[tuple[str, str], list[str]] = {}
+    for name in requirement_ids:
+        if bench.supports(last.id, name):
+            place = _list_for(bench, name) or (last.id, new_line_id)
+            by_place.setdefault(place, []).append(name)
+    for (entry_id, line_id), names in by_place.items():
+        if line_id in bench.text:
+            text = reduce(partial(_appended, bench), names, bench.text[line_id])
+        elif len(names) >= _FEWEST_FOR_A_NEW_LINE or rule == "skills_answered":
+            text = _new_list(bench, last, names)
+        else:
+            continue
+        terms = bench.phrases.series(names)
+        why, how = (bench.phrases.say(key, terms=terms) for key in (f"why.{rule}", "how.add"))
+        ids = [requirement_ids[name] for name in names if requirement_ids[name]]
+        yield Change(rule, entry_id, why, line_id, text, ids, how=how)
+
+
+def _new_list(bench: Workbench, entry: Entry, names: list[str]) -> str:
+    text = bench.phrases.say("grammar.comma").join(names)
+    has_labels = any(split_list(line.text).label for line in entry.body)
+    if has_labels or entry.heading or (entry.body and bench.language == "zh"):
+        label = bench.phrases.say("titles.other_skills")
+        return bench.phrases.say("grammar.labelled", label=label, text=text)
+    return capitalised(text)
+
+
+def _list_for(bench: Workbench, name: str) -> tuple[str, str] | None:
+    """The list that holds tools of the same kind, or else the one list that is for anything."""
+    lists = [(entry, line) for entry, line in bench.lines(SKILLS) if _is_plain_list(line.text)]
+    term = load_vocabulary().lookup(name)
+    for entry, line in lists:
+        if term and any(_are_alike(found.term, term) for found in mentions(line.text)):
+            return entry.id, line.id
+    general = [
+        (entry.id, line.id)
+        for entry, line in lists
+        if not (entry.heading or split_list(line.text).label)
+    ]
+    return general[0] if len(general) == 1 else None
+
+
+def _are_alike(one: Term, other: Term) -> bool:
+    return one.kind is other.kind is TermKind.TOOL and bool(set(one.implies) & set(other.implies))
+
+
+def _appended(bench: Workbench, text: str, name: str) -> str:
+    listing = split_list(text)
+    separator = listing.separator or bench.phrases.say("grammar.comma")
+    name = styled_like(name, [item.text for item in listing.items])
+    last = listing.items[-1]
+    # In "A, B, and C" the last item keeps its "and".
+    if len(listing.items) > 1 and not text[: last.start].endswith(separator):
+        last = listing.items[-2]
+    return f"{text[: last.end]}{separator}{name}{text[last.end :]}"
+
+
+def styled_like(name: str, items: Sequence[str]) -> str:
+    """The name with the capitals that the list's other items have."""
+    if sum(item[0].islower() for item in items) * 2 >= len(items):
+        return name
+    later_words = [word for item in items for word in item.split()[1:] if not is_stop_word(word)]
+    if sum(word[0].isupper() for word in later_words) * 2 > len(later_words):
+        return " ".join(word if is_stop_word(word) else capitalised(word) for word in name.split())
+    return capitalised(name)
+
+
+def _is_plain_list(text: str) -> bool:
+    items = split_list(text).items
+    return (
+        len(items) > 1
+        and "\t" not in text[items[0].start :]
+        and all(len(split_words(item.text)) <= _MOST_WORDS_IN_A_SKILL for item in items)
+        and not _LEVEL.search(fold(text[items[0].start :]))
+    )
+
+
+def put_wanted_skills_first(bench: Workbench) -> Iterator[Change]:
+    wanted = {each.term: each for each in wanted_terms(bench)}
+    for entry, line in bench.lines(SKILLS):
+        if not _is_plain_list(line.text):
+            continue
+        items = split_list(line.text).items
+        found = [mention for mention in mentions(line.text) if mention.term in wanted]
+        serves = {
+            item: [wanted[each.term] for each in found if item.start <= each.start < item.end]
+            for item in items
+        }
+        ordered = sorted(items, key=lambda item: not serves[item])
+        if ordered == list(items):
+            continue
+        text = line.text
+        for place, item in reversed(list(zip(items, ordered, strict=True))):
+            text = text[: place.start] + item.text + text[place.end :]
+        names = [item.text for item in ordered if serves[item]][:_MOST_NAMED_IN_A_REASON]
+        terms = bench.phrases.series(names)
+        ids = [each.requirement_id for item in items for each in serves[item]]
+        why, how = (
+            bench.phrases.say(key, terms=terms) for key in ("why.skills_first", "how.lead_with")
+        )
+        yield Change("skills_first", entry.id, why, line.id, text, ids, how=how)

@@ -1,0 +1,137 @@
+"""Has a model reword lines. Its text is a draft until the check has passed it."""
+
+import asyncio
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from pydantic import BaseModel
+
+from tailorbird.v1.edit_pb2 import Edit, Verdict
+from tailorbird.v1.progress_pb2 import Draft, Maker
+from tailorbird_common.language.words import split_words
+from tailorbird_common.model import ModelClient, Prompt, Role
+from tailorbird_common.progress import Reporter
+from tailorbird_rewriter.editing.phrases import read_prompt
+from tailorbird_rewriter.editing.wanted import listed_name, wanted_in, wanted_terms
+from tailorbird_rewriter.editing.workbench import Change, Workbench
+
+_TOKENS_PER_WORD = 3
+_SPARE_TOKENS = 200
+_MOST_NAMED = 3
+
+
+class Row(BaseModel):
+    n: int
+    text: str
+
+
+class Rewrite(BaseModel):
+    lines: list[Row]
+
+
+class Target(NamedTuple):
+    entry_id: str
+    line_id: str
+
+
+@dataclass(frozen=True)
+class Brief:
+    """`prompt` names a file in `data/`. Without a `why`, each edit names the terms it shows."""
+
+    prompt: str
+    targets: Sequence[Target]
+    context: Mapping[str, Any]
+    why: str = ""
+
+
+class Writer:
+    def __init__(self, bench: Workbench, model: ModelClient, report: Reporter) -> None:
+        self._bench = bench
+        self._model = model
+        self._report = report
+        self._attempts = 0
+
+    async def write(self, brief: Brief) -> None:
+        """Record the model's edits, refused ones too. Those get one repair. May raise ModelFailure."""
+        targets = dict(enumerate(brief.targets, 1))
+        refused = await self._ask(brief, targets, {})
+        if refused:
+            spans = {str(n): [each.span for each in edit.findings] for n, edit in refused.items()}
+            await self._ask(brief, {n: targets[n] for n in refused}, spans)
+
+    async def _ask(
+        self, brief: Brief, targets: dict[int, Target], refused: dict[str, list[str]]
+    ) -> dict[int, Edit]:
+        lines = {str(n): self._bench.text.get(target.line_id, "") for n, target in targets.items()}
+        data = {**brief.context, "lines": lines, "refused": refused}
+        prompt = Prompt(
+            name=brief.prompt,
+            role=Role.WRITER,
+            instructions=read_prompt(brief.prompt),
+            data={key: value for key, value in data.items() if value},
+            reply=Rewrite,
+            max_tokens=_SPARE_TOKENS
+            + _TOKENS_PER_WORD * len(split_words(" ".join(lines.values()))),
+        )
+        earlier_attempts = self._attempts
+        shown: dict[tuple[int, int], str] = {}
+
+        def show(partial: dict[str, Any], attempt: int) -> None:
+            self._attempts = earlier_attempts + attempt
+            for row in partial["lines"]:
+                n, text = row.get("n"), row.get("text")
+                if n in targets and text and shown.get((attempt, n)) != text:
+                    shown[attempt, n] = text
+                    draft = Draft(attempt=self._attempts, text=text, **targets[n]._asdict())
+                    self._report.draft(draft)
+
+        def check(reply: Rewrite) -> None:
+            if any(not 1 <= row.n <= len(brief.targets) for row in reply.lines):
+                raise ValueError(f"each n must be one of {', '.join(lines)}")
+
+        reply = await self._model.ask(
+            prompt,
+            person=self._bench.original.person,
+            report=self._report,
+            check=check,
+            on_partial=show,
+        )
+        texts = {row.n: row.text for row in reply.lines if row.n in targets}
+        return await asyncio.to_thread(self._record, brief, texts)
+
+    def _record(self, brief: Brief, texts: dict[int, str]) -> dict[int, Edit]:
+        """Check and record each text, and return the refused edits."""
+        bench, refused = self._bench, {}
+        for n, written in texts.items():
+            entry_id, line_id = brief.targets[n - 1]
+            text = _as_one_line(written)
+            known = (bench.text.get(line_id, ""), bench.original_text.get(line_id, ""), "")
+            if text in map(_as_one_line, known):
+                continue
+            shown = wanted_in(text, wanted_terms(bench))
+            names = [listed_name(each, bench.language) for each in shown[:_MOST_NAMED]]
+            why = bench.phrases.say("why.model")
+            if names:
+                why = bench.phrases.say("why.model_for", terms=bench.phrases.series(names))
+            ids = [each.requirement_id for each in shown]
+            edit = bench.check(
+                Change(
+                    brief.prompt,
+                    entry_id,
+                    brief.why or why,
+                    line_id,
+                    text,
+                    ids,
+                    maker=Maker.MAKER_MODEL,
+                )
+            )
+            bench.record(edit)
+            if edit.verdict == Verdict.VERDICT_REFUSED:
+                refused[n] = edit
+        return refused
+
+
+def _as_one_line(text: str) -> str:
+    """Without line breaks, or a bullet that the model put before it."""
+    return " ".join(text.split()).removeprefix("- ").removeprefix("• ")

@@ -1,0 +1,70 @@
+"""The rewriter's gRPC face."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from datetime import date
+from functools import partial
+
+from tailorbird.v1.edit_pb2 import CheckedClaim
+from tailorbird.v1.export_pb2 import Export
+from tailorbird.v1.rewriter_pb2 import (
+    CheckFactsRequest,
+    ComposeRequest,
+    ComposeResponse,
+    RenderRequest,
+    RewriteEntryRequest,
+    RewriteEntryResponse,
+    SuggestRequest,
+    SuggestResponse,
+)
+from tailorbird.v1.rewriter_pb2_grpc import RewriterServiceServicer
+from tailorbird_common.model import ModelClient
+from tailorbird_common.progress import stream_work
+from tailorbird_common.serving import Context
+from tailorbird_common.settings import Settings
+from tailorbird_rewriter.editing import compose, rewrite_entry, suggest
+from tailorbird_rewriter.export import render
+from tailorbird_rewriter.facts import check_claim, compare_resumes
+
+
+class RewriterService(RewriterServiceServicer):
+    def __init__(self, settings: Settings, model: ModelClient) -> None:
+        self._model = model
+
+    async def Suggest(
+        self, request: SuggestRequest, context: Context
+    ) -> AsyncIterator[SuggestResponse]:
+        async for response in stream_work(SuggestResponse, partial(suggest, request, self._model)):
+            yield response
+
+    async def RewriteEntry(
+        self, request: RewriteEntryRequest, context: Context
+    ) -> AsyncIterator[RewriteEntryResponse]:
+        work = partial(rewrite_entry, request, self._model)
+        async for response in stream_work(RewriteEntryResponse, work):
+            yield response
+
+    async def Compose(
+        self, request: ComposeRequest, context: Context
+    ) -> AsyncIterator[ComposeResponse]:
+        async for response in stream_work(ComposeResponse, partial(compose, request, self._model)):
+            yield response
+
+    async def CheckFacts(
+        self, request: CheckFactsRequest, context: Context
+    ) -> AsyncIterator[CheckedClaim]:
+        for checked in await asyncio.to_thread(_check_facts, request):
+            yield checked
+
+    async def Render(self, request: RenderRequest, context: Context) -> Export:
+        return await asyncio.to_thread(render, request)
+
+
+def _check_facts(request: CheckFactsRequest) -> list[CheckedClaim]:
+    checked = []
+    for claim in request.claims:
+        findings = check_claim(claim.source, claim.rewrite, claim.evidence)
+        checked.append(CheckedClaim(claim=claim, supported=not findings, findings=findings))
+    if request.HasField("rewritten"):
+        checked += compare_resumes(request.original, request.rewritten, date.today())
+    return checked
