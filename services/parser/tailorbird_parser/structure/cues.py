@@ -11,10 +11,10 @@ DURATION = re.compile(
     rf"[(（]?(?:{_COUNT}(?:,?\s*{_COUNT})?|less than a year)[)）]?", re.IGNORECASE
 )
 
-_BRACKETED = re.compile(r"\s*[(（][^()（）]*[)）]")
+_BRACKETED = re.compile(r" ?[(（][^()（）]*[)）]")
 _PIECE_BREAK = re.compile(r"[\t|｜•·]| [-–—] ")
 _QUALIFIER = re.compile(r",| (?:of|for|in|to|at|[-–—]) |\s(?:I{1,3}|IV|\d)$", re.IGNORECASE)
-_LABEL = re.compile(r"\s*(?P<label>[^:：\t]{1,70}?)\s*(?:(?P<colon>[:：])\s*|\t|$)")
+_LABEL = re.compile(r" ?(?P<label>[^:：\t]{1,70}?) ?(?:(?P<colon>[:：])\s*|\t|$)")
 _CHINESE_PIECE_BREAK = re.compile(r"\s+")
 _LONGEST_NAME_WORDS = 14
 _LONGEST_CHINESE_NAME = 28

@@ -42,7 +42,7 @@ _STREET = re.compile(f"(?:{'|'.join(_STREET_FORMS)}).*")
 _WORDS = re.compile(rf"[A-Za-z]|[{HAN}]{{5}}")
 _AGE = re.compile(r"\d\d\s?(?:周?岁|years old)")
 
-_PIECE_BREAK = re.compile(r"\s*[\t|｜•·⋅◆♦;；]\s*|\s[/–—]\s")
+_PIECE_BREAK = re.compile(r"[\t|｜•·⋅◆♦;；]|\s[/–—]\s")
 _LABEL_END = re.compile(r"[:：\t]")
 _SPREAD_LABEL = re.compile(rf"(?<![{HAN}])([{HAN}])\s+(?=([{HAN}])\s*[:：\t])")
 _CHINESE_VALUE_END = re.compile(r"\s\S*：|[，。]")

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import NamedTuple
 
+from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceLine
 from tailorbird_parser.structure.cues import field_cues, split_label

@@ -1,5 +1,6 @@
 """Reading JSON Resume (jsonresume.org), with or without the extra keys that we write."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -14,6 +15,7 @@ from tailorbird_parser.structure.assembly import Assembly
 from tailorbird_parser.structure.entries import DraftEntry
 from tailorbird_parser.structure.lexicon import key_of
 
+_SPACES = re.compile(r"\s{2,}")
 # The sections in their usual order, with their titles in English and Chinese.
 _TITLES = {
     "summary": ("Summary", "个人简介"),
@@ -160,7 +162,7 @@ def _restore_links(resume: Resume, data: Json) -> None:
 
 
 def _lines(texts: list[str], marker: str = "") -> list[SourceLine]:
-    rows = (row.strip() for text in texts for row in text.splitlines())
+    rows = (_SPACES.sub(" ", row).strip() for text in texts for row in text.splitlines())
     return [SourceLine([Cell([Span(row)])], marker) for row in rows if row]
 
 

@@ -20,6 +20,7 @@ from tailorbird_parser.structure.places import is_place
 
 _REMARK = re.compile(r"[^\t:：]{2,24}(?::\s|：)|【.*】.")
 _MOST_HEADING_LINES = 6
+_LONGEST_HEADING = 500
 _LONGEST_EMPHASISED_HEADING = 90
 
 
@@ -101,6 +102,8 @@ def _entry_bullet(lines: Sequence[SourceLine]) -> tuple[str, int] | None:
 
 
 def _row(line: SourceLine, is_bullet: bool) -> Row:
+    if len(line.text) > _LONGEST_HEADING:
+        return Row(line, look_of(line), False, Dating.NONE, False, frozenset())
     text, dates = line.text, locate_period(line.text)
     rest = f"{text[: dates.start]}\t{text[dates.end :]}" if dates else text
     dating = _dating(text, dates)
