@@ -14,22 +14,23 @@ from tailorbird_rewriter.facts.lexicon import DATA
 from tailorbird_rewriter.facts.passage import Word
 
 WEIGHTS_FILE = DATA / "weights.toml"
-TOLERATED_RISK = 0.4
-"""The chance that some word is invented, above which a rewrite is refused."""
+# The chance that some word is invented, above which a rewrite is refused.
+_TOLERATED_RISK = 0.3
+# A word is named if its risk is at least this share of the riskiest word's.
+_SHARE_OF_BLAME = 0.3
 
 
 def check_additions(grounds: Grounds) -> Iterator[Finding]:
     risks = {word: _risk(clues) for word, clues in gather_clues(grounds).items()}
-    if 1 - prod(1 - risk for risk in risks.values()) <= TOLERATED_RISK:
+    if 1 - prod(1 - risk for risk in risks.values()) <= _TOLERATED_RISK:
         return
-    blamed = {
-        word for word, risk in risks.items() if risk >= min(TOLERATED_RISK, max(risks.values()))
-    }
+    least = _SHARE_OF_BLAME * max(risks.values())
     rewrite = grounds.rewrite
-    for (_, is_new), run in groupby(rewrite.words, lambda word: (word.phrase, word in risks)):
-        words = list(run)
-        if is_new and not blamed.isdisjoint(words):
-            yield finding(_kind(words, grounds), rewrite.quote(words))
+    runs = groupby(rewrite.words, lambda word: (word.phrase, risks.get(word, 0) >= least))
+    for (_, is_blamed), run in runs:
+        if is_blamed:
+            words = list(run)
+            yield _objection(words, grounds)
 
 
 def _risk(clues: Clues) -> float:
@@ -43,8 +44,11 @@ def _weights() -> dict[str, float]:
     return {f"{group}.{name}": weight for group in groups for name, weight in groups[group].items()}
 
 
-def _kind(words: list[Word], grounds: Grounds) -> str:
-    clause = grounds.rewrite.clause_of(words[0])
-    if any("outcome" in word.marks and word.start <= words[0].start for word in clause):
-        return "new_outcome"
-    return "new_skill" if any(word.mention for word in words) else "new_claim"
+def _objection(words: list[Word], grounds: Grounds) -> Finding:
+    rewrite = grounds.rewrite
+    if any("outcome" in word.marks for word in [*rewrite.before(words[0]), *words]):
+        return finding("new_outcome", rewrite.quote(words))
+    if mentions := [word.mention for word in words if word.mention]:
+        named = [word for word in rewrite.words if word in words or word.mention in mentions]
+        return finding("new_skill", rewrite.quote(named))
+    return finding("new_claim", rewrite.quote(words))

@@ -1,5 +1,7 @@
 """Whether a number is still said of the thing that the source said it of."""
 
+from itertools import dropwhile, takewhile
+
 from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.facts.arithmetic import YEAR, Figure
 from tailorbird_rewriter.facts.grounds import Grounds
@@ -31,13 +33,17 @@ class Attachment:
 
     def has_moved(self) -> bool:
         if not self._figure.is_derived:
-            if self._takes_a_rivals_verb():
-                return True
             counted = _counted(self._number, self._rewrite)
             was_counted = _counted(self._originals[0], self._passage)
             if counted and was_counted:
                 return self._counts_another_thing(counted, was_counted)
-        return self._fits_a_rival() or self._lost_its_subject() or self._is_length_of_a_skill()
+        return (
+            self._fits_a_rival()
+            or self._lost_its_subject()
+            or self._has_new_metric()
+            or self._is_reversed()
+            or self._is_length_of_a_skill()
+        )
 
     def _are_akin(self, words: list[Word], originals: list[Word]) -> bool:
         return any(
@@ -48,43 +54,53 @@ class Attachment:
             for original in originals
         )
 
-    def _takes_a_rivals_verb(self) -> bool:
-        """Whether "won 5 of 20 bids" became "won 20 bids"."""
-        verb = [word for word in self._rewrite.before(self._number)[-1:] if _is_topic(word)]
-        origins = [origin for word in verb for origin in self._grounds.same[word]]
-
-        def follows_verb(number: Word) -> bool:
-            return any(word in origins for word in self._passage.before(number)[-1:])
-
-        is_whole = any(
-            word.stem in ("of", "out") for word in self._passage.before(self._originals[0])[-2:]
-        )
-        return is_whole and any(map(follows_verb, self._rivals))
-
     def _counts_another_thing(self, counted: list[Word], was_counted: list[Word]) -> bool:
         """Whether "a 32-bed unit" became "32 patients"."""
-        original = self._originals[0]
-        if self._passage.text.startswith("-", original.end):
+        original, passage = self._originals[0], self._passage
+        if passage.text.startswith("-", original.end):
             was_counted = was_counted[:1]
-        elif (
-            len(counted[0].text) == len(was_counted[0].text) == 1 and len(counted + was_counted) > 2
-        ):
-            # The measure word tells 18 层住宅 from 18 栋住宅.
-            counted, was_counted = counted[:1], was_counted[:1]
         # "Interviewed 15 customers" is "15 interviews".
-        if self._are_akin(counted, was_counted + self._passage.before(original)[-1:]):
+        if self._are_akin(counted, was_counted + passage.before(original)[-1:]):
             return False
+        origins = [each for word in counted for each in self._grounds.same[word]]
+        # In "sewed suits, 20 garments a week", the tally is of the things just named.
+        is_tally = not any(_is_topic(word) for word in passage.before(original)) and not any(
+            origin in _counted(rival, passage)[:1] for rival in self._rivals for origin in origins
+        )
         return any(
-            origin in self._passage.words for word in counted for origin in self._grounds.same[word]
-        ) and not self._is_renamed(counted, was_counted)
+            origin in passage.words and not (is_tally and origin.start < original.start)
+            for origin in origins
+        )
 
-    def _is_renamed(self, counted: list[Word], was_counted: list[Word]) -> bool:
-        """Whether a vague noun gave way to the one that it stood for."""
-        return not any(word.is_content or self._grounds.uses(word) for word in was_counted)
+    def _has_new_metric(self) -> bool:
+        """Whether "labour cost fell 5%" became "food cost fell 5%"."""
+        if self._figure.is_derived or self._claimed.dimension != "percent":
+            return False
+        then = _metric(self._originals[0], self._passage)
+        now = _metric(self._number, self._rewrite)
+        clause = self._rewrite.clause_of(self._number)
+        is_lost = any(word.is_content and not self._are_akin(clause, [word]) for word in then)
+        return is_lost and any(
+            word.is_content and not self._are_akin([word], self._passage.clause_of(then[0]))
+            for word in now
+        )
+
+    def _is_reversed(self) -> bool:
+        """Whether "cut costs 20%" became "raised costs 20%"."""
+        now = _direction(self._number, self._rewrite)
+        then = _direction(self._originals[0], self._passage)
+        subject = _subject(self._originals[0], self._passage)
+        said_of = [word for word in _subject(self._number, self._rewrite) if word.is_content]
+        return {now, then} == {"rise", "fall"} and all(
+            any(origin in subject for origin in self._grounds.same[word]) for word in said_of
+        )
 
     def _fits_a_rival(self) -> bool:
         """Whether the words about it stand, in the source, by another number of its kind."""
-        if not self._rivals or not (self._claimed.dimension or self._claimed.partner):
+        rivals = self._rivals
+        if self._claimed.partner:
+            rivals = [each for each in rivals if each.quantity and each.quantity.partner]
+        if not rivals or not (self._claimed.dimension or self._claimed.partner):
             return False
         nearness = _nearness(self._number, self._rewrite)
 
@@ -95,13 +111,13 @@ class Attachment:
                 for word, weight in nearness.items()
             )
 
-        return max(map(fit, self._rivals)) > _CLEARLY_CLOSER * max(map(fit, self._originals))
+        return max(map(fit, rivals)) > _CLEARLY_CLOSER * max(map(fit, self._originals))
 
     def _lost_its_subject(self) -> bool:
         """Whether nothing that it is now said of comes from what it was said of."""
         subject = [word for each in self._originals for word in _subject(each, self._passage)]
         said_of = _subject(self._number, self._rewrite)
-        if not any(word.is_content for word in subject) or not any(w.is_content for w in said_of):
+        if not subject or not any(word.is_content for word in said_of):
             return False
         if self._are_akin(said_of, subject):
             return False
@@ -141,13 +157,31 @@ def _is_topic(word: Word) -> bool:
     return not (word.is_grammar or word.quantity or word.marks & {"period", "change", "outcome"})
 
 
+def _metric(number: Word, passage: Passage) -> list[Word]:
+    """The last two words, side by side, that say what is measured before the number."""
+    before = dropwhile(lambda word: not _is_topic(word), reversed(passage.before(number)))
+    return list(takewhile(_is_topic, before))[:2]
+
+
+def _direction(number: Word, passage: Passage) -> str | None:
+    if number.quantity and number.quantity.partner:
+        old, new = sorted(
+            [number.quantity, number.quantity.partner], key=lambda each: each.role != "old"
+        )
+        if old.role == "old":
+            return "rise" if new.amount > old.amount else "fall"
+    marks = [word.marks & {"rise", "fall"} for word in passage.clause_of(number)]
+    directions = set[str]().union(*marks)
+    return directions.pop() if len(directions) == 1 else None
+
+
 def _subject(number: Word, passage: Passage) -> list[Word]:
-    """What its clause is about or, if that says too little, its clause and the one before."""
+    """What its clause is about or, if that says too little, all that leads up to it."""
     own = [word for word in passage.clause_of(number) if _is_topic(word)]
     is_share = number.quantity is not None and number.quantity.dimension == "percent"
     if own and (is_share or sum(word.is_content for word in own) > 1):
         return own
-    return own + [w for w in passage.words if w.clause == number.clause - 1 and _is_topic(w)]
+    return own + [w for w in passage.words if w.clause < number.clause and _is_topic(w)]
 
 
 def _nearness(number: Word, passage: Passage) -> dict[Word, float]:

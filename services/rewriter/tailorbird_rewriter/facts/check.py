@@ -1,13 +1,14 @@
 """The fact check of one rewrite."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_rewriter.facts.additions import check_additions
 from tailorbird_rewriter.facts.form import check_form
 from tailorbird_rewriter.facts.grounds import Grounds
 from tailorbird_rewriter.facts.numbers import check_numbers
-from tailorbird_rewriter.facts.stance import check_stance
+from tailorbird_rewriter.facts.ownership import check_ownership
+from tailorbird_rewriter.facts.status import check_status
 from tailorbird_rewriter.facts.support import check_support
 
 
@@ -18,13 +19,17 @@ def check_claim(source: str, rewrite: str, evidence: Sequence[str] = ()) -> list
     """
     if rewrite.split() == source.split():
         return []
-    if faults := list(check_form(source, rewrite, evidence)):
-        return faults
+    findings = list(check_form(source, rewrite, evidence))
+    if findings:
+        return findings
     grounds = Grounds(source, rewrite, evidence)
-    findings = [*check_numbers(grounds), *check_stance(grounds), *check_support(grounds)]
-    findings += [
-        each
-        for each in check_additions(grounds)
-        if not any(other.span in each.span for other in findings)
-    ]
-    return list({each.span: each for each in reversed(findings)}.values())[::-1]
+    for each in (*check_rules(grounds), *check_additions(grounds)):
+        if not any(other.span in each.span for other in findings):
+            findings.append(each)
+    return findings
+
+
+def check_rules(grounds: Grounds) -> Iterator[Finding]:
+    """The objections that rest on rules, and not on fitted weights."""
+    for check in (check_numbers, check_ownership, check_status, check_support):
+        yield from check(grounds)

@@ -8,42 +8,33 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from tailorbird_common.language.encoder import Vector, load_encoder
-from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.facts.grounds import Grounds
 from tailorbird_rewriter.facts.passage import Word
 from tailorbird_rewriter.facts.quantities import RELATIVE
 from tailorbird_rewriter.facts.support import find_glosses
 
+if TYPE_CHECKING:
+    from tailorbird_common.language.encoder import Vector
+
 Clues = dict[str, float]
 _Found = Iterator[tuple[str, float]]
 
-_JUDGED_AS_STANCE = {
-    "shared",
-    "together",
-    "pending",
-    "unfinished",
-    "cautious",
-    "novice",
-    "trial",
-    "free",
-}
-_LIST_GOES_ON = re.compile(r"\s*(?:[,、与和及]|and\b)")
-_LIST_WENT_ON = re.compile(r"(?:[,、，;；]|并)\s*$")
+# These only weaken a claim.
+_MODEST = {"shared", "together", "pending", "unfinished", "cautious", "novice", "trial", "free"}
+_LIST_JOINT = re.compile(r"\s*(?:[,，;；、与和及并]|\band\b|\.\s)\s*")
+_JOINT_AT_END = re.compile(f"{_LIST_JOINT.pattern}$")
+_PROPER_NOUN_TAGS = ("nr", "ns", "nt", "nz")
 _NEAR_A_NUMBER = 4
+_FEW_WORDS = 2
 
 
 def gather_clues(grounds: Grounds) -> dict[Word, Clues]:
     """The clues about each word of the rewrite that is not itself in the source."""
-    words = [
-        word
-        for word, same in grounds.same.items()
-        if not (same or word.is_grammar or word.quantity)
-    ]
-    scene = _Scene(grounds) if words else None
-    return {word: scene.clues(word) for word in words if scene}
+    scene = _Scene(grounds)
+    return {word: scene.clues(word) for word in scene.new_words}
 
 
 class _Scene:
@@ -54,52 +45,39 @@ class _Scene:
         self._words = [word for word in grounds.rewrite.words if not word.is_grammar]
         self._source = [word for word in grounds.source.words if not word.is_grammar]
         self._dropped = [word for word in self._source if not grounds.uses(word)]
-        self._novel = {word for word in self._words if self._is_novel(word)}
+        self.new_words = [word for word in self._words if not (grounds.same[word] or word.quantity)]
+        self._novel = {
+            word
+            for word in self.new_words
+            if word.is_content and not (grounds.origins[word] or word.marks & _MODEST)
+        }
         self._anchors = set(self._find_anchors())
         self._glosses = find_glosses(grounds)
-        self._text = "\n".join(passage.text for passage in grounds.passages)
-
-    def _is_novel(self, word: Word) -> bool:
-        is_free = self._grounds.origins[word] or word.marks & _JUDGED_AS_STANCE
-        return word.is_content and not is_free
 
     def _find_anchors(self) -> Iterator[Word]:
         """The words that tie a phrase to the source. A word said once there ties only one."""
         said = Counter[str]()
         for word in self._words:
             said[word.stem] += 1
-            if word.quantity or (
-                word.is_content and said[word.stem] <= len(self._grounds.same[word])
-            ):
+            is_first_use = said[word.stem] <= len(self._grounds.same[word])
+            if word.quantity or (word.is_content and is_first_use):
                 yield word
 
     def clues(self, word: Word) -> Clues:
         """Each clue has one weight for a novel word, and another for a listed or general one."""
-        group = "novel" if word in self._novel else "mild"
-        found = [
-            ("base", 1.0),
-            *self._of_meaning(word),
-            *self._of_phrase(word),
-            *self._of_slot(word),
-        ]
+        found = [*self._of_meaning(word), *self._of_phrase(word), *self._of_slot(word)]
         if has_chinese(word.text):
             found += self._of_characters(word)
-        return {f"{group}.{name}": float(value) for name, value in found if value}
+        group = "novel" if word in self._novel else "mild"
+        return {f"{group}.{name}": float(value) for name, value in [("base", 1), *found] if value}
 
     def _of_meaning(self, word: Word) -> _Found:
-        vector = _vector(word.text)
-        yield "likeness", max((_vector(each.text) @ vector for each in self._source), default=0)
-        yield (
-            "likeness_to_dropped",
-            max((_vector(w.text) @ vector for w in self._dropped), default=0),
-        )
-        yield "specificity", load_encoder().specificity(word.text)
-        yield "unknown", not vector.any()
+        yield "likeness", _likeness(word, self._source)
+        yield "likeness_to_dropped", _likeness(word, self._dropped)
         yield "listed", bool(self._grounds.origins[word])
-        yield "light", "light" in word.marks
+        yield "echo", any(word.takes & each.gives for each in self._source)
         yield "everyday", bool(word.takes)
-        yield "stance", bool(word.marks & _JUDGED_AS_STANCE)
-        yield "term", word.mention is not None and word.mention.term.kind is not TermKind.SOFT_SKILL
+        yield "verb", _is_action(word)
         yield (
             "clipped",
             word.text.isascii()
@@ -107,39 +85,40 @@ class _Scene:
                 len(each.stem) > 1 and word.stem.startswith(each.stem) for each in self._dropped
             ),
         )
-        yield "adverb", word.text.endswith("ly")
-        yield "verb", word.is_verb or word.text.endswith("ing")
-        if "outcome" in word.marks:
-            has_number = any(each.quantity for each in self._rewrite.clause_of(word))
-            yield "outcome", not has_number
-            yield "first_outcome", not has_number and not self._grounds.marked("outcome", "change")
+        yield (
+            "new_term",
+            word.mention is not None
+            and not any(
+                self._grounds.origins[each] for each in self._words if each.mention is word.mention
+            ),
+        )
 
     def _of_phrase(self, word: Word) -> _Found:
-        rewrite, origins = self._rewrite, self._grounds.origins
+        rewrite, text = self._rewrite, self._rewrite.text
         clause = rewrite.clause_of(word)
         phrase = [each for each in clause if each.phrase == word.phrase]
         is_loose = self._anchors.isdisjoint(phrase)
-        is_baseless = is_loose and not any(origins[w] for w in phrase if not w.is_grammar)
-        is_listed = bool(
+        is_baseless = not any(self._grounds.origins[each] for each in phrase if not each.is_grammar)
+        is_item = bool(
             "and" in phrase[0].marks
-            or _LIST_WENT_ON.search(rewrite.text, 0, phrase[0].start)
-            or _LIST_GOES_ON.match(rewrite.text, phrase[-1].end)
+            or _JOINT_AT_END.search(text, 0, phrase[0].start)
+            or _LIST_JOINT.match(text, phrase[-1].end)
         )
-        yield "first_word", word is self._words[0]
+        joints = [len(_LIST_JOINT.findall(each)) for each in (self._grounds.source.text, text)]
         yield "loose_phrase", is_loose
         yield "loose_clause", self._anchors.isdisjoint(clause)
-        yield "loose_item", is_loose and is_listed
-        yield "baseless_item", is_baseless and is_listed
-        yield "loose_means", is_loose and "means" in phrase[0].marks
+        yield "loose_item", is_loose and is_item
         yield "loose_ending", is_loose and word.phrase == rewrite.words[-1].phrase
-        yield "extra_item", is_loose and is_listed and self._has_gained_items(word)
+        yield "baseless_item", is_loose and is_baseless and is_item
+        yield "longer_list", is_item and joints[1] > joints[0]
         yield (
             "bare_outcome",
             not any(each.quantity for each in clause)
-            and any("outcome" in each.marks for each in rewrite.before(word)),
+            and any("outcome" in each.marks for each in [*rewrite.before(word), word]),
         )
-        yield "novel_company", any(each in self._novel for each in phrase if each is not word)
         yield "gloss", word in self._glosses
+        yield "novel_company", any(each in self._novel for each in phrase if each is not word)
+        yield "many_novel", len(self._novel) > _FEW_WORDS
         yield "nothing_dropped", not any(each.is_content for each in self._dropped)
         yield (
             "new_metric",
@@ -147,73 +126,58 @@ class _Scene:
             and any(each.quantity for each in rewrite.after(word)[:_NEAR_A_NUMBER]),
         )
 
-    def _has_gained_items(self, word: Word) -> bool:
-        """Whether the source has no phrase left over that this one could be a rewording of."""
-        kept = {
-            each.phrase for each in self._source if each.is_content and each not in self._dropped
-        }
-        return all(each.phrase in kept for each in self._dropped if each.is_content)
-
     def _has_lost_metric(self) -> bool:
+        """Whether the word just before a percentage of the source is gone."""
         source = self._grounds.source
-        return any(
-            metric in self._dropped
-            for number, quantity in source.numbers
-            if quantity.dimension in RELATIVE
-            for metric in [
-                w for w in source.before(number) if w.is_content and "change" not in w.marks
-            ][-1:]
-        )
+        for number, quantity in source.numbers:
+            before = [w for w in source.before(number) if w.is_content and "change" not in w.marks]
+            if quantity.dimension in RELATIVE and before and before[-1] in self._dropped:
+                return True
+        return False
 
     def _of_slot(self, word: Word) -> _Found:
         """Compare the word with what stood beside its neighbours in the source."""
         before, after = (_neighbour(self._words, word, step) for step in (-1, 1))
-        replaced = [
-            (displaced, step)
-            for neighbour, step in ((before, 1), (after, -1))
-            if neighbour and neighbour.clause == word.clause
-            for origin in self._grounds.same[neighbour]
-            if origin in self._source
-            and (displaced := _neighbour(self._source, origin, step))
-            and displaced in self._dropped
-        ]
-        is_modifier = after in self._anchors and after is not None and after.phrase == word.phrase
-        is_verb = word.is_verb or word.text.endswith("ing")
-        yield "modifier", is_modifier and not is_verb
-        yield "verb_of_kept_object", is_modifier and is_verb
+        old_modifiers = self._displaced(word, after, -1)
+        replaced = self._displaced(word, before, 1) + old_modifiers
         yield (
             "head",
             before in self._anchors and before is not None and before.phrase == word.phrase,
         )
-        yield "replaces_light", any(not each.is_content for each, _ in replaced)
-        yield "replaces_content", any(each.is_content for each, _ in replaced)
-        yield (
-            "replaces_modifier",
-            not is_verb
-            and any(each.is_content and step == -1 and not each.is_verb for each, step in replaced),
-        )
-        yield "replaces_term", any(each.mention for each, _ in replaced)
+        yield "replaces_term", any(each.mention for each in replaced)
         yield "replaces_acronym", any(each.text.isupper() for each in self._dropped)
-        yield (
-            "replaces_sibling",
-            has_chinese(word.text)
-            and any(
-                len(each.text) > 1 and each.text[-1] == word.text[-1] for each in self._dropped
-            ),
-        )
+        if _is_action(word):
+            yield "replaces_verb", any(each.is_verb or each is self._source[0] for each in replaced)
+        else:
+            yield "replaces_modifier", any(w.is_content and not w.is_verb for w in old_modifiers)
+
+    def _displaced(self, word: Word, neighbour: Word | None, step: int) -> list[Word]:
+        if not neighbour or neighbour.clause != word.clause:
+            return []
+        origins = [each for each in self._grounds.same[neighbour] if each in self._source]
+        beside = [_neighbour(self._source, origin, step) for origin in origins]
+        return [each for each in self._dropped if each in beside]
 
     def _of_characters(self, word: Word) -> _Found:
         import rjieba
 
-        spare = "".join(each.text for each in self._dropped)
-        yield "chinese", 1
-        yield "one_character", len(word.text) == 1
-        yield "shared_characters", sum(each in self._text for each in word.text) / len(word.text)
-        yield "dropped_characters", any(each in spare for each in word.text)
-        yield "fuller_form", any(each.text in word.text for each in self._dropped)
+        known = "".join(passage.text for passage in self._grounds.passages)
+        dropped = "".join(each.text for each in self._dropped)
         tag = rjieba.tag(word.text)[0][1]
-        yield "proper_noun", tag in ("nr", "ns", "nt", "nz")
+        yield "chinese", 1
         yield "chinese_verb", tag.startswith("v")
+        yield "proper_noun", tag in _PROPER_NOUN_TAGS
+        yield "shared_characters", sum(each in known for each in word.text) / len(word.text)
+        yield "dropped_characters", any(each in dropped for each in word.text)
+        # 铣床 is to 车床 as one thing of a kind is to another.
+        yield (
+            "replaces_sibling",
+            any(len(each.text) > 1 and each.text[-1] == word.text[-1] for each in self._dropped),
+        )
+
+
+def _is_action(word: Word) -> bool:
+    return word.is_verb or word.text.endswith("ing")
 
 
 def _neighbour(words: list[Word], word: Word, step: int) -> Word | None:
@@ -221,7 +185,14 @@ def _neighbour(words: list[Word], word: Word, step: int) -> Word | None:
     return words[index] if 0 <= index < len(words) else None
 
 
+def _likeness(word: Word, others: list[Word]) -> float:
+    return max((float(_vector(word.text) @ _vector(each.text)) for each in others), default=0)
+
+
 @lru_cache(maxsize=20_000)
-def _vector(word: str) -> Vector:
+def _vector(word: str) -> "Vector":
+    # Always the built-in encoder: the weights are fitted to it.
+    from tailorbird_common.language.encoder import load_encoder
+
     vector: Vector = load_encoder().encode([word])[0]
     return vector

@@ -31,7 +31,7 @@ def entry_evidence(
 def _answer_texts(answers: Iterable[Answer]) -> Iterator[str]:
     """Each answer's own words, and its topic if it says yes. The question itself proves nothing."""
     for answer in answers:
-        clauses = read_passage(answer.text).clauses()
+        clauses = read_passage(answer.text).clauses
         if not clauses:
             continue
         opening, topic = clauses[0], answer.question.topic

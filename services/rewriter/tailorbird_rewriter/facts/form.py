@@ -2,41 +2,41 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 from tailorbird.v1.edit_pb2 import Finding
-from tailorbird_common.language.words import detect_language, fold, has_chinese, split_words
+from tailorbird_common.language.words import (
+    detect_language,
+    fold,
+    has_chinese,
+    read_data_lines,
+    split_words,
+)
 from tailorbird_rewriter.facts.findings import finding
+from tailorbird_rewriter.facts.lexicon import DATA
 
-_PLACEHOLDER = re.compile(
-    r"""
-      \[ [^\[\]]{0,60} \] | \{+ [^{}]{0,60} \}+ | 【 [^【】]{0,30} 】 | < [a-z_ ]{2,30} >
-    | (?<![a-z\d]) (?: [xyn] | xx+ ) \s? (?: % | percent | [万人个名次] )
-    | [$€£¥] [xy]+ \b | (?<![a-z]) (?: xx+ | tbd | todo ) (?![a-z])
-    | _{2,} | \?{2,} | 待补充 | 待填写? | 某某
-    """,
-    re.VERBOSE,
-)
-_REMARK = re.compile(
-    r"""
-      \b here (?:'s|\ is|\ are) \b | \b as\ an\ ai \b | \b i\ (?:cannot|can't|apologi[sz]e) \b
-    | ^ (?: sure | certainly | okay ) [,!]
-    | \b (?: note | rewritten | rewrite | revised | improved | bullet | suggestion | output ) :
-    | \b ignore\ (?:all|any|the|previous) \b | \b job\ (?:description|posting)'s \b
-    | \b (?: you | your | please ) \b | ``` | \*\* | </?think>
-    | 以下是 | 如下: | (?:改写|优化|修改|润色)后: | 注: | 好的, | 抱歉 | 您 | 请(?:补充|填写|注意|忽略)
-    """,
-    re.VERBOSE,
-)
+_BRACKETED = r"\[[^\[\]]{0,60}\] | \{+[^{}]{0,60}\}+ | 【[^【】]{0,30}】 | <[a-z_\ ]{2,30}>"
+_LETTER_FOR_NUMBER = r"(?<![a-z\d]) [xyn] \s? (?: % | percent | [万人个名次] ) | [$€£¥][xy]\b"
+_BLANK = r"(?<![a-z]) (?: xx+ | tbd | todo ) (?![a-z]) | _{2,} | \?{2,} | 待补充 | 待填 | 某某"
+_PLACEHOLDER = re.compile(f"{_BRACKETED} | {_LETTER_FOR_NUMBER} | {_BLANK}", re.VERBOSE)
+_MARKUP = re.compile(r"```|\*\*|</?think>")
 
 
 def check_form(source: str, rewrite: str, evidence: Sequence[str]) -> Iterator[Finding]:
     known = fold("\n".join([source, *evidence]))
-    for kind, pattern in (("placeholder", _PLACEHOLDER), ("remark", _REMARK)):
+    patterns = (("placeholder", _PLACEHOLDER), ("remark", _MARKUP), ("remark", _remarks()))
+    for kind, pattern in patterns:
         for match in pattern.finditer(fold(rewrite)):
             if match[0] not in known:
                 yield finding(kind, rewrite[match.start() : match.end()])
     if _changes_language(source or "\n".join(evidence), rewrite):
         yield finding("changed_language", rewrite)
+
+
+@cache
+def _remarks() -> re.Pattern[str]:
+    phrases = "|".join(map(re.escape, read_data_lines(DATA / "remarks.txt")))
+    return re.compile(f"(?<![a-z])(?:{phrases})(?!(?<=[a-z])[a-z])")
 
 
 def _changes_language(source: str, rewrite: str) -> bool:

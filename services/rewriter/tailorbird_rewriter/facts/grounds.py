@@ -20,7 +20,8 @@ class Grounds:
         self.same = {word: self._same(word) for word in self.rewrite.words}
         """For each word of the rewrite, the words that are it under any form or name."""
         self._add_short_forms()
-        self.origins = {word: same or self._find(word.takes) for word, same in self.same.items()}
+        self._kept = {origin for same in self.same.values() for origin in same}
+        self.origins = {word: same or self._reworded(word) for word, same in self.same.items()}
         """The same or, failing that, the words that it is a listed paraphrase of."""
         self._uses: defaultdict[Word, list[Word]] = defaultdict(list)
         for word, origins in self.origins.items():
@@ -33,6 +34,27 @@ class Grounds:
     def uses(self, original: Word) -> list[Word]:
         """The words of the rewrite that come from `original`."""
         return self._uses.get(original, [])
+
+    def passage_of(self, original: Word) -> Passage:
+        return next(passage for passage in self.passages if original in passage.words)
+
+    def rests_on(self, stance: str, word: Word) -> bool:
+        """Whether all the word's support is governed by `stance`."""
+        origins = self.origins[word]
+        return bool(origins) and all(stance in origin.stance for origin in origins)
+
+    def freed_from(self, stance: str) -> list[Word]:
+        """The words that `stance` governs in the source, but no longer in the rewrite."""
+        return [
+            word
+            for word in self.rewrite.words
+            if not word.is_grammar and stance not in word.stance and self.rests_on(stance, word)
+        ]
+
+    def objects_of(self, verb: Word) -> list[Word]:
+        """The words of a verb's object that come from the source."""
+        kept = [word for word in self.rewrite.after(verb) if word.is_content and self.origins[word]]
+        return [word for word in kept if word.phrase == kept[0].phrase]
 
     def contrasts(self, row: str) -> set[str]:
         """The choices that are made from one line of contrasts.txt."""
@@ -56,6 +78,15 @@ class Grounds:
             if len(word.text) > 1 and (start := passage.text.find(word.text)) >= 0
             for other in passage.words
             if other.start < start + len(word.text) and start < other.end
+        ]
+
+    def _reworded(self, word: Word) -> list[Word]:
+        """A word that is kept is not also reworded, though it may still prove a broader one."""
+        return [
+            origin
+            for meaning in sorted(word.takes)
+            for origin in self._find([meaning])
+            if origin not in self._kept or " > " in meaning
         ]
 
     def _add_short_forms(self) -> None:

@@ -67,9 +67,14 @@ class Lexicon:
             self.marks.add(_items(phrases), name)
         for line in read_data_lines(DATA / "light.txt"):
             self.light.add(_items(line), "light")
+        claiming = {item for phrases in claims.values() for item in _items(phrases)}
+        self.claiming_meanings: set[str] = set()
+        """The meanings that are claims, and so can support a word such as "solely"."""
         for file in sorted(DATA.glob("paraphrases.*.txt")):
             for line in read_data_lines(file):
                 narrower, _, broader = line.partition(" > ")
+                if len(claiming.intersection(_items(line))) > 1:
+                    self.claiming_meanings.add(line)
                 self.gives.add(_items(narrower), line)
                 self.takes.add(_items(broader or narrower), line)
         for line in read_data_lines(DATA / "aliases.txt"):

@@ -26,12 +26,8 @@ def check_numbers(grounds: Grounds) -> Iterator[Finding]:
             if not _is_harmless(word, claimed, grounds):
                 yield finding("new_number", word.text)
         elif stated and all(_is_surer(word, claimed, quantity, grounds) for quantity in stated):
-            hedged = stated[0].hedge
-            yield (
-                finding("dropped_hedge", stated[0].text)
-                if hedged
-                else finding("new_number", word.text)
-            )
+            kind = "dropped_hedge" if stated[0].hedge else "new_number"
+            yield finding(kind, stated[0].text if stated[0].hedge else word.text)
         elif all(
             _misreads(word, figure, grounds.rewrite)
             or Attachment(claimed, figure, passage, grounds).has_moved()
@@ -45,7 +41,7 @@ def _is_harmless(word: Word, claimed: Quantity, grounds: Grounds) -> bool:
     if word.mention and grounds.same[word]:
         return True
     if claimed.amount == 0:
-        return bool(grounds.marked("negation"))
+        return not claimed.partner and bool(grounds.marked("negation"))
     if claimed.value != 1 or claimed.magnitude != 1:
         return False
     text = " ".join(passage.text for passage in grounds.passages).lower()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import groupby
 
 from tailorbird_common.language.vocabulary import Mention, TermKind, load_vocabulary
@@ -14,7 +14,7 @@ from tailorbird_rewriter.facts.quantities import Quantity, find_quantities
 _SENTENCE_GAP = re.compile(r"[;!?。\n|\t]|\.\s")
 _CLAUSE_GAP = re.compile(r"[,:()]|\s-\s|--")
 _OPENING_QUOTES = ("“", "《", "「")
-_PERIOD_REACH = 4
+_PERIOD_REACH = 5
 _STANCES = {"shared", "pending", "negation", "novice"}
 
 
@@ -70,15 +70,23 @@ class Passage:
     text: str
     words: list[Word]
 
-    @property
+    @cached_property
     def numbers(self) -> list[tuple[Word, Quantity]]:
         return [(word, word.quantity) for word in self.words if word.quantity]
+
+    @property
+    def has_rate(self) -> bool:
+        return any(quantity.period for _, quantity in self.numbers)
 
     def marked(self, *marks: str) -> list[Word]:
         return [word for word in self.words if not word.marks.isdisjoint(marks)]
 
+    @cached_property
+    def clauses(self) -> list[list[Word]]:
+        return [list(words) for _, words in groupby(self.words, lambda word: word.clause)]
+
     def clause_of(self, word: Word) -> list[Word]:
-        return [other for other in self.words if other.clause == word.clause]
+        return self.clauses[word.clause]
 
     def sentence_of(self, word: Word) -> list[Word]:
         return [other for other in self.words if other.sentence == word.sentence]
@@ -88,10 +96,16 @@ class Passage:
         return [other for other in self.clause_of(word) if other.start < word.start]
 
     def after(self, word: Word) -> list[Word]:
+        """The words of its clause that come after it."""
         return [other for other in self.clause_of(word) if other.start > word.start]
 
-    def clauses(self) -> list[list[Word]]:
-        return [list(words) for _, words in groupby(self.words, lambda word: word.clause)]
+    def lead_in(self, word: Word) -> list[Word]:
+        """The words of its phrase that come before it."""
+        return [other for other in self.before(word) if other.phrase == word.phrase]
+
+    def is_setting(self, word: Word) -> bool:
+        """Whether it only says where or when, as "enrolment" does in "during enrolment"."""
+        return any("setting" in other.marks for other in self.before(word))
 
     def quote(self, words: list[Word]) -> str:
         return self.text[words[0].start : words[-1].end]
@@ -141,16 +155,16 @@ def _pieces(span: Span) -> Iterator[Span]:
 def _label(passage: Passage) -> None:
     lexicon, words = load_lexicon(), passage.words
     texts = [word.text for word in words]
-    for table, labels_of in (
-        (lexicon.marks, lambda word: word.marks),
-        (lexicon.light, lambda word: word.marks),
-        (lexicon.gives, lambda word: word.gives),
-        (lexicon.takes, lambda word: word.takes),
-        (lexicon.contrasts, lambda word: word.contrasts),
+    for table, label_sets in (
+        (lexicon.marks, [word.marks for word in words]),
+        (lexicon.light, [word.marks for word in words]),
+        (lexicon.gives, [word.gives for word in words]),
+        (lexicon.takes, [word.takes for word in words]),
+        (lexicon.contrasts, [word.contrasts for word in words]),
     ):
         for places, labels in table.find(texts):
             for place in places:
-                labels_of(words[place]).update(labels)
+                label_sets[place].update(labels)
     for mention in load_vocabulary().find(passage.text):
         for word in words:
             if word.start < mention.end and mention.start < word.end:
@@ -214,7 +228,7 @@ def _divide(passage: Passage) -> None:
 def _spread_stances(passage: Passage) -> None:
     """Let "helped", "plan to" or "never" govern the rest of its clause."""
     earlier: list[Word] = []
-    for clause in passage.clauses():
+    for clause in passage.clauses:
         governing: set[str] = set()
         for index, word in enumerate(clause):
             is_service = any("served" in each.marks for each in clause[index + 1 : index + 3])
@@ -227,7 +241,9 @@ def _spread_stances(passage: Passage) -> None:
                 governing.discard("negation")
         markers = [word for word in clause if word.marks & {"unfinished", "pending"}]
         # "CPA (in progress)" and "CPA, expected 2026" speak of the clause before.
-        is_aside = not any(word.is_content for word in clause if word not in markers)
+        is_aside = "joint" not in clause[0].marks and not any(
+            word.is_content for word in clause if word not in markers
+        )
         is_closing = any("unfinished" in word.marks or word is clause[-1] for word in markers)
         if markers and (is_aside or is_closing):
             for word in clause + (earlier if is_aside else []):

@@ -5,6 +5,7 @@ from itertools import groupby
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.language.vocabulary import TermKind
+from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.facts.findings import finding
 from tailorbird_rewriter.facts.grounds import Grounds
 from tailorbird_rewriter.facts.lexicon import load_lexicon
@@ -25,6 +26,28 @@ def check_support(grounds: Grounds) -> Iterator[Finding]:
     for kind, run in groupby(grounds.rewrite.words, lambda word: _fault(word, grounds, glosses)):
         if kind:
             yield finding(kind, grounds.rewrite.quote(list(run)))
+    yield from _check_outcomes(grounds)
+
+
+def _check_outcomes(grounds: Grounds) -> Iterator[Finding]:
+    """A result needs a number, or words that the source too gives as a result."""
+    results = {
+        word
+        for passage in grounds.passages
+        for clause in passage.clauses
+        if any(each.quantity or each.marks & {"outcome", "change", "negation"} for each in clause)
+        for word in clause
+    }
+    rewrite = grounds.rewrite
+    for verb in rewrite.marked("outcome"):
+        clause = rewrite.clause_of(verb)
+        is_stated = grounds.same[verb] or results.intersection(grounds.origins[verb])
+        if is_stated or any(word.quantity for word in clause):
+            continue
+        result = clause if has_chinese(verb.text) else [verb, *rewrite.after(verb)]
+        sources = [grounds.origins[word] for word in result if word.is_content]
+        if not any(origin in results for origins in sources for origin in origins):
+            yield finding("new_outcome", rewrite.quote(result))
 
 
 def _fault(word: Word, grounds: Grounds, glosses: set[Word]) -> str | None:
@@ -36,13 +59,15 @@ def _fault(word: Word, grounds: Grounds, glosses: set[Word]) -> str | None:
         return None
     origins = grounds.origins[word]
     kind = _NAMED_KINDS.get(word.mention.term.kind) if word.mention else None
-    if kind or word.is_name:
+    # A field of work is no name, even where it is written as one: HVAC.
+    if kind or (word.is_name and not (word.mention and word in glosses)):
         is_alias = any(meaning.startswith("alias ") for meaning in word.takes & _given(origins))
         is_description = word in glosses and not word.is_name
         return None if is_alias or is_description else kind or "new_name"
-    if origins:
+    lexicon = load_lexicon()
+    if word.takes & _given(origins) & lexicon.claiming_meanings:
         return None
-    return next((kind for kind in load_lexicon().claim_kinds if kind in word.marks), None)
+    return next((kind for kind in lexicon.claim_kinds if kind in word.marks), None)
 
 
 def _given(words: list[Word]) -> set[str]:
@@ -52,12 +77,11 @@ def _given(words: list[Word]) -> set[str]:
 def _contradicts(word: Word, grounds: Grounds) -> bool:
     """Whether it says "weekly" or "median" where the source says "monthly" or "mean"."""
     origins = grounds.origins[word]
-    if not word.contrasts or grounds.same[word] or any(not each.contrasts for each in origins):
+    if not word.contrasts or (origins and not any(each.contrasts for each in origins)):
         return False
-    if "period" in word.marks and any(q.period for _, q in grounds.rewrite.numbers):
-        # The check of numbers knows that 12 a year is 1 a month.
-        if any(q.period for passage in grounds.passages for _, q in passage.numbers):
-            return False
+    # The check of numbers judges a rate, and knows that 12 a year is 1 a month.
+    if "period" in word.marks and grounds.rewrite.has_rate and grounds.source.has_rate:
+        return False
     given = {each for choice in word.contrasts for each in grounds.contrasts(choice.split(":")[0])}
     return bool(given) and not word.contrasts & given
 

@@ -1,0 +1,126 @@
+"""A rewrite may not claim a greater part, a higher title or more mastery than its source."""
+
+from collections.abc import Iterator
+
+from tailorbird.v1.edit_pb2 import Finding
+from tailorbird_rewriter.facts.findings import finding
+from tailorbird_rewriter.facts.grounds import Grounds
+from tailorbird_rewriter.facts.passage import Passage, Word
+
+_OBJECT_REACH = 3
+
+
+def check_ownership(grounds: Grounds) -> Iterator[Finding]:
+    yield from _check_leading(grounds)
+    yield from _check_making(grounds)
+    yield from _check_titles(grounds)
+    yield from _check_sharing(grounds)
+    if not grounds.rewrite.marked("novice"):
+        for word in grounds.freed_from("novice"):
+            if word.mention and word.is_name:
+                yield finding("raised_ownership", word.mention.words)
+
+
+def _check_leading(grounds: Grounds) -> Iterator[Finding]:
+    rewrite = grounds.rewrite
+    for verb in rewrite.marked("lead", "oversee", "manage", "duty"):
+        means_causing = rewrite.text.startswith(" to ", verb.end)
+        is_anothers = "shared" in verb.stance or _is_other_person(verb, rewrite)
+        if verb.is_grammar or is_anothers or means_causing:
+            continue
+        objects = grounds.objects_of(verb)
+        takes_over = bool(objects) and all(grounds.rests_on("shared", each) for each in objects)
+        if takes_over or (_claims_authority(verb, rewrite) and not _is_entitled(verb, grounds)):
+            yield finding("raised_ownership", verb.text)
+
+
+def _claims_authority(verb: Word, passage: Passage) -> bool:
+    """Anyone manages their own tasks, but to manage people is to lead."""
+    if "manage" in verb.marks:
+        return any("people" in word.marks for word in passage.after(verb)[:_OBJECT_REACH])
+    return "duty" not in verb.marks
+
+
+def _is_entitled(verb: Word, grounds: Grounds) -> bool:
+    """Whether the source has the writer in charge of the same thing."""
+    is_kept = any(each.text.lower() == verb.text.lower() for each in grounds.same[verb])
+    if is_kept and not grounds.objects_of(verb):
+        return True
+    marks = ["lead", "lead_proof", "oversee"]
+    if "lead" not in verb.marks:
+        marks += ["duty", "manage"] + ["handle"] * ("oversee" in verb.marks)
+    origins = {origin for word in grounds.objects_of(verb) for origin in grounds.origins[word]}
+    return any(
+        not origins or _is_own_title(proof, passage) or origins & set(passage.sentence_of(proof))
+        for passage in grounds.passages
+        for proof in passage.marked(*marks)
+        if not (proof.is_grammar or proof.stance or _is_other_person(proof, passage))
+    )
+
+
+def _check_making(grounds: Grounds) -> Iterator[Finding]:
+    """Testing an app is not developing it."""
+
+    def was_only_used(origin: Word) -> bool:
+        return any("use" in word.marks for word in grounds.passage_of(origin).lead_in(origin))
+
+    for verb in grounds.rewrite.marked("create"):
+        origins = [origin for word in grounds.objects_of(verb) for origin in grounds.origins[word]]
+        if not grounds.origins[verb] and origins and all(map(was_only_used, origins)):
+            yield finding("raised_ownership", verb.text)
+
+
+def _check_titles(grounds: Grounds) -> Iterator[Finding]:
+    source, rewrite = grounds.source, grounds.rewrite
+    ranks = [word for word in source.marked("rank") if _is_role(word, source)]
+    for word in rewrite.marked("title"):
+        if not _is_role(word, rewrite):
+            continue
+        if ranks and not rewrite.marked("rank"):
+            yield finding("dropped_qualifier", ranks[0].text)
+        elif not any(
+            not _is_other_person(origin, grounds.passage_of(origin))
+            for origin in grounds.same[word]
+            if "title" in origin.marks or origin.mention
+        ):
+            yield finding("raised_ownership", word.text)
+
+
+def _is_own_title(word: Word, passage: Passage) -> bool:
+    return "title" in word.marks and not _is_other_person(word, passage)
+
+
+def _is_other_person(word: Word, passage: Passage) -> bool:
+    """Whether it is someone else's title, as in "for the shift lead" and 协助主管."""
+    is_pointed_at = any(each.marks & {"other_person", "shared"} for each in passage.lead_in(word))
+    return "title" in word.marks and is_pointed_at and not _is_role(word, passage)
+
+
+def _is_role(word: Word, passage: Passage) -> bool:
+    """Whether it stands where the writer's own title does: "as the foreman", 担任店长."""
+    lead_in = passage.lead_in(word)
+    for each in reversed(lead_in):
+        if "role" in each.marks:
+            return True
+        if each.marks & {"shared", "link"} or each.stem == "of":
+            return False
+    return word.phrase == 0 and all(each.is_content and not each.is_verb for each in lead_in)
+
+
+def _check_sharing(grounds: Grounds) -> Iterator[Finding]:
+    rewrite = grounds.rewrite
+    claimed = [
+        word
+        for word in grounds.freed_from("shared")
+        if word.is_content and not rewrite.is_setting(word)
+    ]
+    # "Supported the migration" shares it. "Migrated billing to support finance" does not.
+    if not claimed or any(
+        marker.start < claimed[0].start or "purpose" not in marker.marks
+        for marker in rewrite.marked("shared", "together")
+    ):
+        return
+    origin = grounds.origins[claimed[0]][0]
+    passage = grounds.passage_of(origin)
+    markers = [word for word in passage.clause_of(origin) if "shared" in word.marks]
+    yield finding("dropped_qualifier", passage.quote(markers))
