@@ -5,17 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from pydantic import BaseModel
 
-from tailorbird.v1.edit_pb2 import Advice, Suggestion
+from tailorbird.v1.edit_pb2 import Advice, Answer, Suggestion
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird.v1.rewriter_pb2 import SuggestRequest, Tailoring
-from tailorbird_common.language.replies import split_yes
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.progress import Reporter
 from tailorbird_rewriter.editing.phrases import read_prompt
 from tailorbird_rewriter.editing.questions import find_openings, short_hash
 from tailorbird_rewriter.editing.rules import apply_rules
-from tailorbird_rewriter.editing.rules.answers import given_answers, is_worked_in
+from tailorbird_rewriter.editing.rules.answers import unused_answers
 from tailorbird_rewriter.editing.rules.summary import summary_entry_id
 from tailorbird_rewriter.editing.wanted import wanted_in, wanted_terms
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Change, Workbench
@@ -57,8 +56,16 @@ def draft_advice(tailoring: Tailoring, *, has_model: bool) -> Advice:
     openings = find_openings(bench)[:_MOST_QUESTIONS]
     for_model = list(_for_the_model(bench)) if has_model else []
     by_rules = [_from_change(bench, change) for change in apply_rules(bench)]
+    why, how = (bench.phrases.say(f"{part}.unused_answer") for part in ("why", "how"))
+    unused = [] if has_model else unused_answers(bench)
+    for_user = [_about_answer(bench, answer, why, how, for_model=False) for answer in unused]
     return Advice(
-        suggestions=[*by_rules, *for_model, *(opening.suggestion for opening in openings)],
+        suggestions=[
+            *by_rules,
+            *for_model,
+            *for_user,
+            *(opening.suggestion for opening in openings),
+        ],
         questions=[opening.question for opening in openings],
         maker=Maker.MAKER_CODE,
     )
@@ -82,18 +89,9 @@ def _from_change(bench: Workbench, change: Change) -> Suggestion:
 
 def _for_the_model(bench: Workbench) -> Iterator[Suggestion]:
     """At first, the summary and the entries that matter most. Later, only new answers."""
-    for answer in given_answers(bench):
-        if not is_worked_in(bench, answer) and _says_more_than_yes(answer.text):
-            yield Suggestion(
-                id=short_hash("model_answer", answer.question.id, answer.text),
-                entry_id=answer.question.entry_id,
-                where=bench.where(answer.question.entry_id, answer.question.line_id),
-                why=bench.phrases.say("why.answer"),
-                how=bench.phrases.say("how.answer", text=answer.text),
-                supported=True,
-                rule="model_answer",
-                needs_model=True,
-            )
+    for answer in unused_answers(bench):
+        how = bench.phrases.say("how.answer", text=answer.text)
+        yield _about_answer(bench, answer, bench.phrases.say("why.answer"), how, for_model=True)
     if bench.edits:
         return
     served = [(entry, _served_by(bench, entry)) for entry in bench.entries(EXPERIENCE)]
@@ -108,8 +106,20 @@ def _for_the_model(bench: Workbench) -> Iterator[Suggestion]:
         yield _to_bring_out(bench, summary_entry_id(bench), ids or served[0][1])
 
 
-def _says_more_than_yes(answer: str) -> bool:
-    return bool(split_yes(answer)[1])
+def _about_answer(
+    bench: Workbench, answer: Answer, why: str, how: str, *, for_model: bool
+) -> Suggestion:
+    question = answer.question
+    return Suggestion(
+        id=short_hash("unused_answer", question.id, answer.text),
+        entry_id=question.entry_id,
+        where=bench.where(question.entry_id, question.line_id),
+        why=why,
+        how=how,
+        supported=for_model,
+        rule="unused_answer",
+        needs_model=for_model,
+    )
 
 
 def _served_by(bench: Workbench, entry: Entry) -> list[str]:

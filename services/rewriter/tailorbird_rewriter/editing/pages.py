@@ -37,7 +37,7 @@ def _spare_lines(bench: Workbench) -> list[Change]:
     proofs = {proof.line_id for proof in bench.match.matched}
     spare = []
     for entry in bench.entries(EXPERIENCE):
-        best = max(entry.body, key=bench.relevance, default=None)
+        best = max(entry.body, key=bench.worth, default=None)
         spare += [
             (entry, line)
             for run in free_runs(bench, entry)
@@ -47,6 +47,6 @@ def _spare_lines(bench: Workbench) -> list[Change]:
             and not any(bench.is_settled((part, line.id)) for part in ("text", "presence"))
         ]
     # Of two that matter equally, the one further down goes first.
-    ordered = sorted(reversed(spare), key=lambda pair: bench.relevance(pair[1]))
+    ordered = sorted(spare[::-1], key=lambda pair: bench.worth(pair[1]))
     why = bench.phrases.say("why.pages")
     return [Change("pages", entry.id, why, line.id) for entry, line in ordered]

@@ -11,6 +11,8 @@ from tailorbird_common.language.words import HAN
 
 DATA = Path(__file__).with_name("data")
 STOPS = ".;。；"
+FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|me)\b|我")
+_OUTCOME = re.compile(r"\d ?%|\bfrom \S*\d.* to \S*\d|[从由].*\d.*[到至]")
 
 _LONGEST_QUOTE = 70
 _CUT_WORD = re.compile(r",? [A-Za-z0-9]*$")
@@ -82,3 +84,8 @@ def shortened(text: str) -> str:
 def has_number(text: str) -> bool:
     """Whether it holds a figure that is not a year or part of a name such as "p95"."""
     return _FIGURE.search(text) is not None
+
+
+def has_outcome(text: str) -> bool:
+    """Whether it gives a share or a change, which says more than a count."""
+    return _OUTCOME.search(text) is not None

@@ -14,6 +14,7 @@ from tailorbird_rewriter.editing.writer import Brief, Target, Writer
 
 _MOST_FACTS = 6
 _MOST_WANTED = 10
+_MOST_WORDS_IN_A_SUMMARY = 90
 
 
 async def rewrite_entry(
@@ -67,7 +68,9 @@ def _brief(bench: Workbench, request: RewriteEntryRequest) -> Brief:
         "instruction": request.instruction,
     }
     why = bench.phrases.say("why.instruction") if request.instruction else ""
-    return Brief("summary" if is_summary else "rewrite", targets, context, why)
+    if is_summary:
+        return Brief("summary", targets, context, why, _MOST_WORDS_IN_A_SUMMARY)
+    return Brief("rewrite", targets, context, why)
 
 
 def _facts(bench: Workbench) -> dict[str, list[str]]:

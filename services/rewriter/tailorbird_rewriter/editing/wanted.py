@@ -13,16 +13,18 @@ from tailorbird_common.language.vocabulary import (
     comparable,
     load_vocabulary,
 )
-from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, Workbench
+
+_LETTERS_IN_A_ROOT = 4
 
 
 class Wanted(NamedTuple):
-    """`wording` is the posting's name for the term, or the usual one in the resume's language."""
+    """`wording` is the posting's own, and may be a verb; `name` can stand in a list."""
 
     requirement_id: str
     term: Term
     wording: str
+    name: str
 
 
 class Showing(NamedTuple):
@@ -43,21 +45,21 @@ def wanted_terms(bench: Workbench) -> list[Wanted]:
         term = load_vocabulary().lookup(requirement.name)
         if term and requirement.kind == RequirementKind.REQUIREMENT_KIND_SKILL:
             wording = _wording(term, requirement.quote, bench.language)
-            found.setdefault(term, Wanted(requirement.id, term, wording))
+            name = wording if term.kind is TermKind.TOOL else bench.name_of(requirement.id)
+            found.setdefault(term, Wanted(requirement.id, term, wording, name))
     return list(found.values())
 
 
 def _wording(term: Term, quote: str, language: str) -> str:
     # The vocabulary's spelling, since a posting may be all in lower case or capitals.
-    names = term.names if term.kind is TermKind.TOOL else term.names_in(language)
-    usable = (name for name in names if language == "zh" or not has_chinese(name))
+    names = term.names_in(language)
+    usable = (
+        name
+        for name in term.names
+        if name in names or (name.isascii() and (term.kind is TermKind.TOOL or name.isupper()))
+    )
     same = (name for name in usable if comparable(name) == comparable(quote))
     return next(same, term.name_in(language))
-
-
-def listed_name(wanted: Wanted, language: str) -> str:
-    """A name that can stand in a list. A posting's own may be a verb, such as "mentor"."""
-    return wanted.wording if wanted.term.kind is TermKind.TOOL else wanted.term.name_in(language)
 
 
 def shows(mention: Mention, term: Term) -> bool:
@@ -82,6 +84,9 @@ def _is_proven(bench: Workbench, term: Term) -> bool:
     shown = [each for each in showings(bench, term) if each.line.id in bench.original_text]
     # One passing word, as in "sales dashboards", does not make a skill of a whole field.
     is_field = term.kind is not TermKind.TOOL and term.name.isalpha() and term.name.islower()
+    # And "accounting" is no news from an accountant.
+    if is_field and term.name[:_LETTERS_IN_A_ROOT] in bench.career.title.lower():
+        return False
     has_tool = any(each.mention.term.kind is TermKind.TOOL for each in shown)
     opens_line = any(each.mention.start == 0 and each.mention.term == term for each in shown)
     lines_needed = 2 if is_field and not (has_tool or opens_line) else 1

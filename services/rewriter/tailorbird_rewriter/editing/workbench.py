@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import cached_property
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind, Finding, Verdict
@@ -20,7 +21,8 @@ from tailorbird_common.resume.edits import (
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 from tailorbird_common.tracing import current_span_id
-from tailorbird_rewriter.editing.phrases import Phrases, shortened, spaced_like
+from tailorbird_rewriter.editing.career import Career, read_career
+from tailorbird_rewriter.editing.phrases import Phrases, has_outcome, shortened, spaced_like
 from tailorbird_rewriter.facts import check_claim, entry_evidence
 
 SUMMARY = (SectionKind.SECTION_KIND_SUMMARY,)
@@ -29,6 +31,7 @@ JOBS = (SectionKind.SECTION_KIND_WORK,)
 EXPERIENCE = (*JOBS, SectionKind.SECTION_KIND_PROJECTS, SectionKind.SECTION_KIND_VOLUNTEER)
 
 _MOST_LINES_CITED = 6
+_OUTCOME_BONUS = 0.25
 
 
 @dataclass(frozen=True)
@@ -68,6 +71,10 @@ class Workbench:
     def edits(self) -> list[Edit]:
         return [*self.tailoring.edits, *self.made]
 
+    @cached_property
+    def career(self) -> Career:
+        return read_career(self.original, self.phrases, self.today)
+
     def entries(self, kinds: Sequence[SectionKind.ValueType]) -> list[Entry]:
         return [entry for section, entry in all_entries(self.resume) if section.kind in kinds]
 
@@ -96,15 +103,22 @@ class Workbench:
 
     def name_of(self, requirement_id: str) -> str:
         """A requirement's name, in the resume's language where the vocabulary knows one."""
-        name = self.requirements[requirement_id].name
-        term = load_vocabulary().lookup(name)
-        return term.name_in(self.language) if term else name
+        requirement = self.requirements[requirement_id]
+        term = load_vocabulary().lookup(requirement.name)
+        if term is None:
+            return requirement.name
+        is_acronym = requirement.quote.isupper() and requirement.quote in term.names
+        return requirement.quote if is_acronym else term.name_in(self.language)
 
     def spaced(self, text: str) -> str:
         return spaced_like(text, "\n".join(self.original_text.values()))
 
     def relevance(self, line: Line) -> float:
         return self.match.relevance.get(line.id, 0.0)
+
+    def worth(self, line: Line) -> float:
+        """Its relevance, and more if it gives a measured result."""
+        return self.relevance(line) + _OUTCOME_BONUS * has_outcome(line.text)
 
     def points(self, requirement_ids: Iterable[str]) -> float:
         """What a better proof of these requirements, or a first one, would add."""
@@ -115,7 +129,10 @@ class Workbench:
     def evidence(self, entry_id: str) -> list[str]:
         # An answer about a job that this resume no longer has supports nothing.
         answers = [answer for answer in self.tailoring.answers if answer.question.entry_id]
-        return entry_evidence(self.original, entry_id, answers, self.today)
+        evidence = entry_evidence(self.original, entry_id, answers, self.today)
+        if self.place(entry_id)[0].kind in SUMMARY and self.career.years:
+            evidence.append(self.phrases.say("summary.opening", **self.career._asdict()))
+        return evidence
 
     def supports(self, entry_id: str, text: str) -> bool:
         """Whether the text could stand in the entry as a new line."""
@@ -167,6 +184,8 @@ class Workbench:
         if change.line_id not in self.original_text:
             self._place_new_line(edit)
         evidence = self.evidence(change.entry_id)
+        # What the user typed is theirs to stand by, when they ask for it to be reworded.
+        evidence += [e.typed_text for e in self.edits if e.line_id == edit.line_id and e.typed_text]
         edit.evidence.extend(_cited(edit, evidence))
         edit.findings.extend(check_claim(edit.before, edit.after, evidence))
         if edit.findings:

@@ -7,18 +7,19 @@ from typing import Any, NamedTuple
 
 from pydantic import BaseModel
 
-from tailorbird.v1.edit_pb2 import Edit, Verdict
+from tailorbird.v1.edit_pb2 import Edit, Finding, Verdict
 from tailorbird.v1.progress_pb2 import Draft, Maker
 from tailorbird_common.language.words import split_words
 from tailorbird_common.model import ModelClient, Prompt, Role
 from tailorbird_common.progress import Reporter
 from tailorbird_rewriter.editing.phrases import read_prompt
-from tailorbird_rewriter.editing.wanted import listed_name, wanted_in, wanted_terms
+from tailorbird_rewriter.editing.wanted import wanted_in, wanted_terms
 from tailorbird_rewriter.editing.workbench import Change, Workbench
 
 _TOKENS_PER_WORD = 3
 _SPARE_TOKENS = 200
 _MOST_NAMED = 3
+_MOST_GROWTH = 1.5
 
 
 class Row(BaseModel):
@@ -43,6 +44,8 @@ class Brief:
     targets: Sequence[Target]
     context: Mapping[str, Any]
     why: str = ""
+    # A line may grow by half, or to this length if that is more.
+    most_words: int = 35
 
 
 class Writer:
@@ -53,11 +56,11 @@ class Writer:
         self._attempts = 0
 
     async def write(self, brief: Brief) -> None:
-        """Record the model's edits, refused ones too. Those get one repair. May raise ModelFailure."""
+        """Record the model's edits. A refused one is kept, and gets one repair."""
         targets = dict(enumerate(brief.targets, 1))
         refused = await self._ask(brief, targets, {})
         if refused:
-            spans = {str(n): [each.span for each in edit.findings] for n, edit in refused.items()}
+            spans = {str(n): list(map(_fault, edit.findings)) for n, edit in refused.items()}
             await self._ask(brief, {n: targets[n] for n in refused}, spans)
 
     async def _ask(
@@ -110,7 +113,7 @@ class Writer:
             if text in map(_as_one_line, known):
                 continue
             shown = wanted_in(text, wanted_terms(bench))
-            names = [listed_name(each, bench.language) for each in shown[:_MOST_NAMED]]
+            names = [each.name for each in shown[:_MOST_NAMED]]
             why = bench.phrases.say("why.model")
             if names:
                 why = bench.phrases.say("why.model_for", terms=bench.phrases.series(names))
@@ -126,10 +129,18 @@ class Writer:
                     maker=Maker.MAKER_MODEL,
                 )
             )
+            most = max(brief.most_words, _MOST_GROWTH * len(split_words(known[0])))
+            if not edit.findings and len(split_words(text)) > most:
+                message = bench.phrases.say("why.too_long")
+                bench.refuse(edit, [Finding(kind="too_long", span=text, message=message)])
             bench.record(edit)
             if edit.verdict == Verdict.VERDICT_REFUSED:
                 refused[n] = edit
         return refused
+
+
+def _fault(finding: Finding) -> str:
+    return finding.message if finding.kind == "too_long" else finding.span
 
 
 def _as_one_line(text: str) -> str:

@@ -7,7 +7,13 @@ from tailorbird.v1.edit_pb2 import Answer
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.replies import is_denial, split_yes
 from tailorbird_common.language.words import fold, is_stop_word, split_sentences, split_words
-from tailorbird_rewriter.editing.phrases import capitalised, has_number, split_stop, uncapitalised
+from tailorbird_rewriter.editing.phrases import (
+    FIRST_PERSON,
+    capitalised,
+    has_number,
+    split_stop,
+    uncapitalised,
+)
 from tailorbird_rewriter.editing.questions import find_countable
 from tailorbird_rewriter.editing.verbs import opens_with_verb
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
@@ -15,7 +21,6 @@ from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
 _FEWEST_WORDS_IN_A_LINE = 3
 _MOST_WORDS_IN_A_COUNT = 7
 _PRONOUN = re.compile(r"(?<=[a-z] )(?:it|them)\b|它")
-_FIRST_PERSON = re.compile(r"\b(?:I|my|me)\b|我")
 _BARE_COUNT = re.compile(r"(?P<count>(?:[a-z]+ ){0,2}\d[\d,.]*\+?)(?P<rate> (?:a|per|each) \w+)?")
 
 
@@ -47,15 +52,27 @@ def work_answers_in(bench: Workbench) -> Iterator[Change]:
     for answer in given_answers(bench):
         question = answer.question
         entry = next((e for e in bench.entries(EXPERIENCE) if e.id == question.entry_id), None)
-        line_id = new_line_id(answer) if question.topic else question.line_id
         if entry is None or is_worked_in(bench, answer):
             continue
-        if question.topic in confirmed:
-            if text := _as_new_line(bench, entry, answer):
-                yield Change("answer", entry.id, why, line_id, text, [confirmed[question.topic]])
-        elif not question.topic and line_id in (line.id for line in entry.body):
-            if text := _with_figure(bench, bench.text[line_id], answer.text):
-                yield Change("answer", entry.id, why, line_id, text)
+        if question.topic in confirmed and (text := _as_new_line(bench, entry, answer)):
+            ids = [confirmed[question.topic]]
+            yield Change("answer", entry.id, why, new_line_id(answer), text, ids)
+        is_about_line = any(line.id == question.line_id for line in entry.body)
+        if is_about_line and (text := _with_figure(bench, question.line_id, answer.text)):
+            yield Change("answer", entry.id, why, question.line_id, text)
+
+
+def unused_answers(bench: Workbench) -> list[Answer]:
+    """Those that bear on this resume and job, say more than yes, and are in no edit yet."""
+    confirmed, entry_ids = confirmed_topics(bench), {e.id for e in bench.entries(EXPERIENCE)}
+    return [
+        answer
+        for answer in given_answers(bench)
+        if answer.question.entry_id in entry_ids
+        and (answer.question.topic in confirmed or answer.question.line_id in bench.text)
+        and split_yes(answer.text)[1]
+        and not is_worked_in(bench, answer)
+    ]
 
 
 def is_worked_in(bench: Workbench, answer: Answer) -> bool:
@@ -76,11 +93,19 @@ def _as_new_line(bench: Workbench, entry: Entry, answer: Answer) -> str | None:
             text = bench.phrases.say("answer.used", topic=topic, rest=text)
     if len(split_words(text)) < _FEWEST_WORDS_IN_A_LINE or not _is_deed(bench, text):
         return None
+    # What was done for another employer does not go under this one.
+    others = (other.organization for other in bench.entries(EXPERIENCE) if other != entry)
+    if any(name.split()[0] in text for name in others if name not in ("", entry.organization)):
+        return None
     stop = split_stop(entry.body[-1].text)[1] if entry.body else ""
     return bench.spaced(capitalised(text)) + stop
 
 
-def _with_figure(bench: Workbench, line: str, answer: str) -> str | None:
+def _with_figure(bench: Workbench, line_id: str, answer: str) -> str | None:
+    line = bench.text[line_id]
+    # A changed answer takes the place of the earlier one.
+    if has_number(line):
+        line = bench.original_text.get(line_id, line)
     (body, stop), text = split_stop(line), _statement(bench, answer)
     if not has_number(text):
         return None
@@ -120,7 +145,7 @@ def _statement(bench: Workbench, answer: str) -> str:
 
 def _is_deed(bench: Workbench, text: str) -> bool:
     """Whether it reads as a line of a resume: one sentence that starts with what was done."""
-    is_one_sentence = len(split_sentences(text)) == 1 and not _FIRST_PERSON.search(text)
+    is_one_sentence = len(split_sentences(text)) == 1 and not FIRST_PERSON.search(text)
     return is_one_sentence and (bench.language == "zh" or opens_with_verb(text))
 
 

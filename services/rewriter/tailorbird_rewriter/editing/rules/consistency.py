@@ -27,7 +27,9 @@ def vary_openers(bench: Workbench) -> Iterator[Change]:
             if (
                 is_repeat
                 and verb in others
-                and not rest.startswith(("and ", "or ", "& ", "up ", "out "))
+                and not rest.startswith(
+                    ("and ", "or ", "& ", "up ", "out ", "as ", "at ", "in ", "for ", "on ")
+                )
             ):
                 why = bench.phrases.say("why.opener", verb=verb)
                 yield Change("opener", entry.id, why, line.id, f"{others[verb]} {rest}")

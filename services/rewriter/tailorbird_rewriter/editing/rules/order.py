@@ -9,10 +9,10 @@ from tailorbird.v1.resume_pb2 import Entry, Line
 from tailorbird_common.language.lists import split_list
 from tailorbird_rewriter.editing.phrases import shortened
 from tailorbird_rewriter.editing.verbs import opens_with_verb
-from tailorbird_rewriter.editing.wanted import listed_name, wanted_in, wanted_terms
+from tailorbird_rewriter.editing.wanted import wanted_in, wanted_terms
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
 
-# The writer's own order stands unless a line is this much more relevant than the one above.
+# The writer's own order stands unless a line is worth this much more than the one above.
 _CLEAR_LEAD = 0.15
 _MOST_NAMED = 3
 _COUNTER = re.compile(r"[\w①-⑳]+")
@@ -30,7 +30,7 @@ def put_relevant_first(bench: Workbench) -> Iterator[Change]:
         shown = wanted_in(ordered[0].text, wanted_terms(bench))[:_MOST_NAMED]
         why = bench.phrases.say("why.order")
         if shown:
-            terms = bench.phrases.series([listed_name(each, bench.language) for each in shown])
+            terms = bench.phrases.series([each.name for each in shown])
             why = bench.phrases.say("why.order_for", terms=terms)
         yield Change(
             "relevant_first",
@@ -45,9 +45,9 @@ def put_relevant_first(bench: Workbench) -> Iterator[Change]:
 def _by_relevance(bench: Workbench, lines: list[Line]) -> list[Line]:
     ordered: list[Line] = []
     for line in lines:
-        bar = bench.relevance(line) - _CLEAR_LEAD
+        bar = bench.worth(line) - _CLEAR_LEAD
         place = len(ordered)
-        while place and bench.relevance(ordered[place - 1]) < bar:
+        while place and bench.worth(ordered[place - 1]) < bar:
             place -= 1
         ordered.insert(place, line)
     return ordered

@@ -11,16 +11,16 @@ from tailorbird_common.language.words import fold, is_stop_word, split_words
 from tailorbird_common.resume.edits import NEW_SKILLS_ID
 from tailorbird_rewriter.editing.phrases import capitalised
 from tailorbird_rewriter.editing.rules.answers import confirmed_topics
-from tailorbird_rewriter.editing.wanted import listed_name, mentions, proven_terms, wanted_terms
+from tailorbird_rewriter.editing.wanted import mentions, proven_terms, wanted_terms
 from tailorbird_rewriter.editing.workbench import SKILLS, Change, Workbench
 
 _MOST_ADDED = 5
 _FEWEST_FOR_A_NEW_LINE = 2
 _MOST_WORDS_IN_A_SKILL = 4
-_MOST_NAMED_IN_A_REASON = 3
+_MOST_NAMED = 3
 # Such words grade the items after them, which must then stay where they are.
 _LEVEL = re.compile(
-    r"proficien|familiar|basic|advanced|expert|knowledge|experience|etc\b"
+    r"[<>=]|skills\W*$|proficien|familiar|basic|advanced|expert|knowledge|experience|etc\b"
     r"|熟悉|熟练|精通|掌握|了解|擅长|具[有备]|使用|[能会等]"
 )
 
@@ -28,7 +28,7 @@ _LEVEL = re.compile(
 def add_proven_skills(bench: Workbench) -> Iterator[Change]:
     # Once a run, or a second round would add as many again.
     if not any("skills_added" in edit.rule for edit in bench.edits):
-        proven = {listed_name(w, bench.language): w.requirement_id for w in proven_terms(bench)}
+        proven = {w.name: w.requirement_id for w in proven_terms(bench)}
         names = _unlisted(bench, proven)[:_MOST_ADDED]
         yield from _additions(bench, "skills_added", {name: proven[name] for name in names})
     confirmed = confirmed_topics(bench)
@@ -42,7 +42,8 @@ def _unlisted(bench: Workbench, names: Iterable[str]) -> list[str]:
     return [
         name
         for name in names
-        if not (term in terms if (term := load_vocabulary().lookup(name)) else name in listed)
+        if load_vocabulary().lookup(name) not in terms
+        and not re.search(rf"(?<![a-z]){re.escape(fold(name))}(?![a-z+#])", fold(listed))
     ]
 
 
@@ -75,12 +76,12 @@ def _new_list(bench: Workbench, entry: Entry, names: list[str]) -> str:
     if has_labels or entry.heading or (entry.body and bench.language == "zh"):
         label = bench.phrases.say("titles.other_skills")
         return bench.phrases.say("grammar.labelled", label=label, text=text)
-    return capitalised(text)
+    return text if _is_tool(names[0]) else capitalised(text)
 
 
 def _list_for(bench: Workbench, name: str) -> tuple[str, str] | None:
     """The list that holds tools of the same kind, or else the one list that is for anything."""
-    lists = [(entry, line) for entry, line in bench.lines(SKILLS) if _is_plain_list(line.text)]
+    lists = [(entry, line) for entry, line in bench.lines(SKILLS) if is_plain_list(line.text)]
     term = load_vocabulary().lookup(name)
     for entry, line in lists:
         if term and any(_are_alike(found.term, term) for found in mentions(line.text)):
@@ -110,7 +111,7 @@ def _appended(bench: Workbench, text: str, name: str) -> str:
 
 def styled_like(name: str, items: Sequence[str]) -> str:
     """The name with the capitals that the list's other items have."""
-    if sum(item[0].islower() for item in items) * 2 >= len(items):
+    if _is_tool(name) or sum(item[0].islower() for item in items) * 2 >= len(items):
         return name
     later_words = [word for item in items for word in item.split()[1:] if not is_stop_word(word)]
     if sum(word[0].isupper() for word in later_words) * 2 > len(later_words):
@@ -118,7 +119,13 @@ def styled_like(name: str, items: Sequence[str]) -> str:
     return capitalised(name)
 
 
-def _is_plain_list(text: str) -> bool:
+def _is_tool(name: str) -> bool:
+    """A tool keeps its own capitals: "dbt"."""
+    term = load_vocabulary().lookup(name)
+    return term is not None and term.kind is TermKind.TOOL
+
+
+def is_plain_list(text: str) -> bool:
     items = split_list(text).items
     return (
         len(items) > 1
@@ -131,7 +138,7 @@ def _is_plain_list(text: str) -> bool:
 def put_wanted_skills_first(bench: Workbench) -> Iterator[Change]:
     wanted = {each.term: each for each in wanted_terms(bench)}
     for entry, line in bench.lines(SKILLS):
-        if not _is_plain_list(line.text):
+        if not is_plain_list(line.text):
             continue
         items = split_list(line.text).items
         found = [mention for mention in mentions(line.text) if mention.term in wanted]
@@ -145,7 +152,7 @@ def put_wanted_skills_first(bench: Workbench) -> Iterator[Change]:
         text = line.text
         for place, item in reversed(list(zip(items, ordered, strict=True))):
             text = text[: place.start] + item.text + text[place.end :]
-        names = [item.text for item in ordered if serves[item]][:_MOST_NAMED_IN_A_REASON]
+        names = [item.text for item in ordered if serves[item]][:_MOST_NAMED]
         terms = bench.phrases.series(names)
         ids = [each.requirement_id for item in items for each in serves[item]]
         why, how = (

@@ -3,30 +3,33 @@
 import re
 from collections.abc import Iterator
 
-from tailorbird.v1.resume_pb2 import Entry, Line
-from tailorbird_common.language.dates import months_covered
+from tailorbird.v1.resume_pb2 import Line
 from tailorbird_common.language.lists import split_list
-from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.language.words import content_stems, fold, split_words, stem
+from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
+from tailorbird_common.language.words import content_stems, fold, split_words
 from tailorbird_common.resume.edits import NEW_SUMMARY_ID
-from tailorbird_rewriter.editing.phrases import has_number, split_stop, uncapitalised
+from tailorbird_rewriter.editing.phrases import (
+    FIRST_PERSON,
+    has_number,
+    split_stop,
+    uncapitalised,
+)
 from tailorbird_rewriter.editing.rules.filler import tighten
-from tailorbird_rewriter.editing.verbs import first_word, is_past
-from tailorbird_rewriter.editing.wanted import Wanted, listed_name, mentions, proven_terms
+from tailorbird_rewriter.editing.verbs import first_word, is_past, is_told_in_present
+from tailorbird_rewriter.editing.wanted import Wanted, mentions, proven_terms
 from tailorbird_rewriter.editing.workbench import JOBS, SUMMARY, Change, Workbench
 
-_MOST_SKILLS = 5
+_MOST_SKILLS = 4
 _FEWEST_SKILLS = 2
 _FEWEST_YEARS = 2
+_FEWEST_ITEMS_IN_A_LIST = 4
 _MOST_WORDS = 90
 _MOST_WORDS_IN_A_RESULT = 32
-_MOST_WORDS_IN_A_TITLE = 5
-_LEAST_RELEVANCE = 0.3
-# A change or a share is worth this much more relevance than a mere count.
-_OUTCOME_BONUS = 0.15
-_OUTCOME = re.compile(r"\d ?%|\bfrom \S*\d.* to \S*\d|[从由].*\d.*[到至]")
+_WORDS_IN_AN_INTRODUCTION = 8
+_LEAST_WORTH = 0.3
+_LATEST_JOB_BONUS = 0.15
 _STATES_YEARS = re.compile(r"\b(?:years?|yrs|decades?)\b|[\d一二两三四五六七八九十多余] ?年")
-_NOT_ONE_PLAIN_SENTENCE = re.compile(r"[.;。；!?] ?[^\d\s]|[:：\t→]|\b(?:I|my|we|our)\b")
+_NOT_ONE_PLAIN_SENTENCE = re.compile(r"[.;。；!?] ?[^\d\s]|[:：\t→]|\b(?:we|our)\b")
 
 
 def summary_entry_id(bench: Workbench) -> str:
@@ -34,122 +37,120 @@ def summary_entry_id(bench: Workbench) -> str:
 
 
 def tailor_summary(bench: Workbench) -> Iterator[Change]:
-    entry_id = summary_entry_id(bench)
+    say, entry_id = bench.phrases.say, summary_entry_id(bench)
     if any(edit.entry_id == entry_id for edit in bench.edits):
         return
-    lines = list(bench.place(entry_id)[1].body)
+    lines = bench.place(entry_id)[1].body
     own = " ".join(line.text for line in lines)
-    skills = _skills_to_name(bench, own)
-    names = bench.phrases.series([listed_name(each, bench.language) for each in skills] or [""])
-    added = [bench.phrases.say("summary.skills", skills=names)] if skills else []
-    added += _best_result(bench, entry_id, own)
-    while added and len(split_words(" ".join([own, *added]))) > _MOST_WORDS:
-        added.pop()
-    opening = _opening(bench, own)
-    if not added or not (lines or (opening and skills) or len(added) > 1):
+    room = _MOST_WORDS - len(split_words(own))
+    result = _best_result(bench, entry_id, own, room)
+    skills = _skills_to_name(bench, f"{own} {result}", room - len(split_words(result)))
+    names = bench.phrases.series([each.name for each in skills]) if skills else ""
+    about_skills = names and say("summary.skills", skills=names)
+
+    line_id = f"{entry_id}-fit"
+    if not lines:
+        sentences = [_introduction(bench, names), result]
+        if not (sentences[0] and (names or result)):
+            return
+    elif not (names or result):
         return
-
-    is_paragraph = len(lines) == 1 and not lines[0].marker and _is_prose(own)
-    line = lines[0] if is_paragraph else Line(id=f"{entry_id}-fit")
-    sentences = [*_opened(bench, line.text, opening if is_paragraph or not lines else ""), *added]
-    text = bench.spaced(bench.phrases.say("grammar.space").join(sentences))
-    why = (
-        bench.phrases.say("why.summary", terms=names) if skills else bench.phrases.say("why.result")
-    )
-    yield Change("summary", entry_id, why, line.id, text, [each.requirement_id for each in skills])
-
-
-def _is_prose(text: str) -> bool:
-    return "\t" not in text and (bool(split_stop(text)[1]) or len(split_list(text).items) < 4)
-
-
-def _opened(bench: Workbench, own: str, opening: str) -> list[str]:
-    """The opening and the user's own sentences. "Analyst who…" continues "Data Analyst with…"."""
-    own = own if own.endswith(("!", "！")) else split_stop(own)[0]
-    subject, who, rest = own.partition(" who ")
-    if opening and who and f" {fold(subject)} " in f" {fold(opening)} ":
-        parts = [f"{opening} who {rest}"]
-    elif opening and set(content_stems(own)[:6]) & set(content_stems(_title(bench))[-1:]):
-        parts = [own]
+    elif len(lines) == 1 and _is_paragraph(lines[0]):
+        line_id, sentences = lines[0].id, [_introduced(bench, own), about_skills, result]
     else:
-        parts = [part for part in (opening, own) if part]
-    return [
-        part if part.endswith(("!", "！")) else bench.phrases.say("summary.sentence", text=part)
-        for part in parts
-    ]
+        sentences = [about_skills, result]
+    text = say("grammar.space").join(filter(None, sentences))
+    why = say("why.summary", terms=names) if names else say("why.result")
+    yield Change("summary", entry_id, why, line_id, text, [each.requirement_id for each in skills])
 
 
-def _opening(bench: Workbench, own: str) -> str:
-    """The title and the years spent in work of that name, unless the summary gives years."""
-    title = _title(bench)
-    if not title or _STATES_YEARS.search(fold(own)):
-        return ""
-    trade = set(content_stems(title)) - set(map(stem, bench.phrases.words("ranks")))
-    periods = [job.period for job in _jobs(bench) if _is_same_trade(trade, job.role)]
-    years = months_covered(periods, bench.today) // 12
-    if years < _FEWEST_YEARS:
-        return ""
-    return bench.phrases.say("summary.opening", title=title, years=years)
+def _is_paragraph(line: Line) -> bool:
+    is_list = len(split_list(line.text).items) >= _FEWEST_ITEMS_IN_A_LIST
+    return not line.marker and "\t" not in line.text and not (is_list and line.text[-1].isalnum())
 
 
-def _is_same_trade(trade: set[str], role: str) -> bool:
-    return len(trade & set(content_stems(role))) * 2 >= len(trade) > 0
+def _opening(bench: Workbench) -> str:
+    title, years = bench.career
+    is_worth_saying = title and years >= _FEWEST_YEARS
+    return bench.phrases.say("summary.opening", title=title, years=years) if is_worth_saying else ""
 
 
-def _jobs(bench: Workbench) -> list[Entry]:
-    trainees = "|".join(bench.phrases.words("trainees"))
-    is_trainee = re.compile(f"(?<![a-z])(?:{trainees})(?![a-z])").search
-    return [job for job in bench.entries(JOBS) if job.role and not is_trainee(fold(job.role))]
+def _introduction(bench: Workbench, skills: str) -> str:
+    """The first sentence of a new summary."""
+    say, opening, title = bench.phrases.say, _opening(bench), bench.career.title
+    if not skills:
+        return opening and say("summary.sentence", text=opening)
+    if opening:
+        return bench.spaced(say("summary.opening_and_skills", opening=opening, skills=skills))
+    return title and bench.spaced(say("summary.title_and_skills", title=title, skills=skills))
 
 
-def _title(bench: Workbench) -> str:
-    """The latest job's title, if it reads as one."""
-    jobs = _jobs(bench)
-    latest = max(jobs, key=lambda job: (job.period.ongoing, job.period.end), default=Entry())
-    is_plain = re.fullmatch(r"[^\W\d]+(?:[ &-]+[^\W\d]+)*", latest.role)
-    is_short = len(split_words(latest.role)) <= _MOST_WORDS_IN_A_TITLE
-    is_shouted = latest.role.isupper() and bench.language == "en"
-    return latest.role if is_plain and is_short and not is_shouted else ""
+def _introduced(bench: Workbench, own: str) -> str:
+    """The user's sentences, after the title and years unless they introduce themselves."""
+    say, opening = bench.phrases.say, _opening(bench)
+    own = (
+        own
+        if own.endswith((".", "。", "!", "！"))
+        else say("summary.sentence", text=split_stop(own)[0])
+    )
+    if not opening or _STATES_YEARS.search(fold(own)):
+        return own
+    # "Analyst who…" carries on from "Data Analyst with 5 years of experience".
+    subject, who, rest = own.partition(" who ")
+    if who and fold(bench.career.title).endswith(fold(subject)):
+        return f"{opening} who {rest}"
+    repeats = set(content_stems(own)[:_WORDS_IN_AN_INTRODUCTION]) & set(content_stems(opening))
+    if repeats or "experienced" in fold(own) or FIRST_PERSON.search(own):
+        return own
+    return say("summary.sentence", text=opening) + say("grammar.space") + own
 
 
-def _skills_to_name(bench: Workbench, own: str) -> list[Wanted]:
-    named = {mention.term for mention in mentions(own)}
-    proven = [
+def _skills_to_name(bench: Workbench, said: str, room: int) -> list[Wanted]:
+    named = {mention.term for mention in mentions(said)}
+    proven = [wanted for wanted in proven_terms(bench) if wanted.term not in named]
+    # "Kafka" says more than "streaming platforms", and both together say no more.
+    terms = [*named, *(wanted.term for wanted in proven)]
+    implied = {broad for term in terms for broad in load_vocabulary().implied_by(term)}
+    skills = [
         wanted
-        for wanted in proven_terms(bench)
-        if wanted.term not in named
-        and bench.supports(NEW_SUMMARY_ID, listed_name(wanted, bench.language))
-    ]
-    # "PostgreSQL" says more than "databases", and both together say no more.
-    implied = {term for wanted in proven for term in load_vocabulary().implied_by(wanted.term)}
-    skills = [w for w in proven if w.term not in implied or w.term.kind == "tool"][:_MOST_SKILLS]
-    return skills if len(skills) >= _FEWEST_SKILLS else []
+        for wanted in proven
+        if wanted.term.kind is TermKind.TOOL or wanted.term not in implied
+        if bench.supports(NEW_SUMMARY_ID, wanted.name)
+    ][: min(_MOST_SKILLS, room // 3)]
+    skills.sort(key=lambda wanted: wanted.term.kind is not TermKind.TOOL)
+    return skills if len(skills) >= _FEWEST_SKILLS and room > 0 else []
 
 
-def _best_result(bench: Workbench, entry_id: str, own: str) -> list[str]:
-    def worth(pair: tuple[Entry, Line]) -> float:
-        return bench.relevance(pair[1]) + _OUTCOME_BONUS * bool(_OUTCOME.search(pair[1].text))
-
-    for job, line in sorted(bench.lines(JOBS), key=worth, reverse=True):
-        result = split_stop(tighten(bench.original_text.get(line.id, ""), in_present=False))[0]
-        if bench.relevance(line) < _LEAST_RELEVANCE or not _reads_as_result(bench, result):
+def _best_result(bench: Workbench, entry_id: str, own: str, room: int) -> str:
+    latest = bench.entries(JOBS)[:1]
+    lines = sorted(
+        (pair for pair in bench.lines(JOBS) if bench.worth(pair[1]) >= _LEAST_WORTH),
+        key=lambda pair: -bench.worth(pair[1]) - _LATEST_JOB_BONUS * (pair[0] in latest),
+    )
+    for job, line in lines:
+        text = bench.original_text.get(line.id, "")
+        result = split_stop(tighten(text, in_present=is_told_in_present(job)))[0]
+        if not _reads_as_result(bench, result, room):
             continue
-        figures = re.findall(r"\d[\d,.]*%?", result)
-        if all(figure in own for figure in figures):
-            return []
+        if all(figure in own for figure in re.findall(r"\d[\d,.]*%?", result)):
+            return ""
         sentence = bench.phrases.say("summary.sentence", text=result)
         if job.organization:
+            form = "summary.my_result" if FIRST_PERSON.search(own) else "summary.result"
             deed = uncapitalised(result) if bench.language == "en" else result
-            sentence = bench.phrases.say("summary.result", employer=job.organization, result=deed)
+            sentence = bench.phrases.say(form, employer=job.organization, result=deed)
         if bench.supports(entry_id, sentence):
-            return [sentence]
-    return []
+            return sentence
+    return ""
 
 
-def _reads_as_result(bench: Workbench, text: str) -> bool:
+def _reads_as_result(bench: Workbench, text: str, room: int) -> bool:
+    """Whether it is one short sentence about something done, with a figure."""
+    # In Chinese, a line that opens with a Latin name is a note and not a sentence.
+    is_deed = not text[:1].isascii() if bench.language == "zh" else is_past(first_word(text))
     return (
-        has_number(text)
-        and len(split_words(text)) <= _MOST_WORDS_IN_A_RESULT
-        and not _NOT_ONE_PLAIN_SENTENCE.search(text)
-        and (bench.language == "zh" or is_past(first_word(text)))
+        is_deed
+        and has_number(text)
+        and len(split_words(text)) <= min(room, _MOST_WORDS_IN_A_RESULT)
+        and not (_NOT_ONE_PLAIN_SENTENCE.search(text) or FIRST_PERSON.search(text))
     )

@@ -8,58 +8,76 @@ from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.vocabulary import Mention, TermKind, comparable
 from tailorbird_common.language.words import has_chinese, is_stop_word
 from tailorbird_rewriter.editing.phrases import read_table
-from tailorbird_rewriter.editing.rules.skills import styled_like
+from tailorbird_rewriter.editing.rules.skills import is_plain_list, styled_like
 from tailorbird_rewriter.editing.verbs import find_verb
-from tailorbird_rewriter.editing.wanted import Wanted, listed_name, mentions, showings, wanted_terms
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SKILLS, Change, Workbench
+from tailorbird_rewriter.editing.wanted import Wanted, mentions, showings, wanted_terms
+from tailorbird_rewriter.editing.workbench import EXPERIENCE, SKILLS, SUMMARY, Change, Workbench
 
 _ACRONYM = re.compile(r"[A-Z][A-Z/&]{1,5}")
 # A kind of product, which reads well after a product's name: "Salesforce CRM".
 _KIND_OF_PRODUCT = re.compile(r"CRM|ERP|HRIS|CI/CD|.+ software")
+_PLURAL_THINGS = re.compile(r".*(?:records|databases|queues|systems|platforms|spreadsheets)")
 # What follows a name that stands as a noun, and not before one as in "Postgres queries".
 _END_OF_PHRASE = re.compile(r"$|[.,;](?: |$)| (?:to|for|that|which)\b|[，。；]| ?[\u4e00-\u9fff]")
 
 
 def use_postings_names(bench: Workbench) -> Iterator[Change]:
     for wanted in wanted_terms(bench):
-        why = bench.phrases.say("why.alias", term=wanted.wording)
-        for kinds, rename in ((EXPERIENCE, _name_in_prose), (SKILLS, _name_in_list)):
-            for entry, line in bench.lines(kinds):
-                found = next((m for m in mentions(line.text) if m.term == wanted.term), None)
-                if not found or comparable(wanted.wording) in comparable(line.text):
-                    continue
-                if name := rename(bench, line, found, wanted):
-                    text = _with(line.text, found, name)
-                    yield Change("alias", entry.id, why, line.id, text, [wanted.requirement_id])
-                    # An abbreviation is explained once.
-                    if found.words in name:
-                        break
+        why, ids = bench.phrases.say("why.alias", term=wanted.wording), [wanted.requirement_id]
+        for entry, line in bench.lines((*SUMMARY, *EXPERIENCE, *SKILLS)):
+            found = _other_name(line, wanted)
+            if found and (name := _respelled(line, found, wanted) or _in_list(line, found, wanted)):
+                yield Change("alias", entry.id, why, line.id, _with(line.text, found, name), ids)
+
+        # An abbreviation is set beside its long form once, if the posting's form is not there.
+        lines = list(bench.lines(EXPERIENCE))
+        if any(_says(line, wanted) for _, line in lines):
+            continue
+        for entry, line in lines:
+            found = _other_name(line, wanted)
+            short, long = sorted([found.words if found else "", wanted.wording], key=len)
+            if found and _abbreviates(short, long):
+                both = bench.phrases.say("grammar.brackets", text=long, aside=short)
+                yield Change("alias", entry.id, why, line.id, _with(line.text, found, both), ids)
+                break
 
 
-def _name_in_prose(bench: Workbench, line: Line, found: Mention, wanted: Wanted) -> str | None:
+def _says(line: Line, wanted: Wanted) -> bool:
+    wording = re.escape(comparable(wanted.wording))
+    return re.search(rf"(?<![a-z]){wording}(?:e?s)?(?![a-z])", comparable(line.text)) is not None
+
+
+def _other_name(line: Line, wanted: Wanted) -> Mention | None:
+    """Where the line has the term under another of its names, and not the posting's."""
+    found = next((each for each in mentions(line.text) if each.term == wanted.term), None)
+    if not found or _says(line, wanted) or _is_near_brackets(line, found):
+        return None
+    return found if comparable(found.words) in map(comparable, found.term.names) else None
+
+
+def _respelled(line: Line, found: Mention, wanted: Wanted) -> str | None:
     """The posting's name, where it is sure to fit the grammar of the sentence."""
-    old, new = found.words, wanted.wording
-    if comparable(old) not in map(comparable, found.term.names) or _is_near_brackets(line, found):
+    old, new = found.words.split(), wanted.wording.split()
+    if not (found.words + wanted.wording).isascii():
         return None
-    for short, long in ((old, new), (new, old)):
-        if _abbreviates(short, long):
-            return bench.phrases.say("grammar.brackets", text=long, aside=short)
-    if found.term.kind is not TermKind.TOOL or has_chinese(old + new):
-        return None
-    old_words, new_words = old.split(), new.split()
-    is_respelling = len(old_words) == len(new_words) == 1
-    # "Excel" may become "Microsoft Excel", but not in "Microsoft Word and Excel".
-    gains_maker = new_words[1:] == old_words[-1:] and new_words[0] not in line.text
-    is_alone = len(mentions(line.text)) == 1
-    return new if is_respelling or (gains_maker and is_alone) else None
+    if found.term.kind is not TermKind.TOOL:
+        # "client service" and "customer service" end in the same noun.
+        fits = len(old) == len(new) > 1 and old[-1] == new[-1]
+    elif new[1:] == old[-1:]:
+        # "Excel" gains its maker's name, but not in "Word and Excel" or "Office staff".
+        is_alone = len(mentions(line.text)) == 1
+        fits = is_alone and _END_OF_PHRASE.match(line.text, found.end) is not None
+    else:
+        fits = len(old) == len(new) == 1
+    return wanted.wording if fits else None
 
 
-def _name_in_list(bench: Workbench, line: Line, found: Mention, wanted: Wanted) -> str | None:
-    if found.term.kind is TermKind.TOOL or _abbreviates(found.words, wanted.wording):
-        return _name_in_prose(bench, line, found, wanted)
+def _in_list(line: Line, found: Mention, wanted: Wanted) -> str | None:
     items = [item.text for item in split_list(line.text).items]
-    is_usual_name = wanted.wording == listed_name(wanted, bench.language)
-    return styled_like(wanted.wording, items) if is_usual_name and found.words in items else None
+    is_swappable = found.term.kind is not TermKind.TOOL and wanted.wording == wanted.name
+    if is_swappable and is_plain_list(line.text) and found.words in items:
+        return styled_like(wanted.name, items)
+    return None
 
 
 def _abbreviates(short: str, long: str) -> bool:
@@ -86,7 +104,7 @@ def _as_modifier(line: Line, proof: Mention, wanted: Wanted) -> str | None:
     if not modifier or proof.term.kind is not TermKind.TOOL:
         return None
     if modifier["word"].lower() in line.text.lower():
-        return line.text
+        return None
     nouns = "|".join(modifier["nouns"])
     noun = re.search(rf"(?P<before>\w+) (?=(?:{nouns})\b)", line.text[: proof.start])
     if not noun or not (find_verb(noun["before"]) or noun["before"] in ("up", "the")):
@@ -109,7 +127,7 @@ def _beside(bench: Workbench, line: Line, proof: Mention, wanted: Wanted) -> str
         return None
     if _KIND_OF_PRODUCT.fullmatch(wanted.wording):
         return _with(line.text, proof, f"{proof.words} {wanted.wording}")
-    if wanted.term.kind is TermKind.TOOL:
+    if wanted.term.kind is TermKind.TOOL or _PLURAL_THINGS.fullmatch(wanted.wording):
         both = bench.phrases.say("grammar.brackets", text=wanted.wording, aside=proof.words)
         return _with(line.text, proof, both)
     return None
