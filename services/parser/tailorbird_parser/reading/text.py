@@ -23,6 +23,7 @@ _LIST_MARK = re.compile(r"\s*([-*+]|\d{1,2}[.)])\s+")
 _TABLE_DIVIDER = re.compile(r"\s*\|[-:| ]*-[-:| ]*|\s*:?-+:? *\|[-:| ]+")
 _TABLE_BORDER = re.compile(r"(?<!\\)\|")
 _FENCE = re.compile(r"\s*(```|~~~)\w*\s*")
+_WRITTEN_LINK = re.compile(r"(?<!\S)(\S*[^\s:]) <(https?://[^\s<>]+)>")  # Portfolio <https://…>
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 
 
@@ -65,7 +66,11 @@ def _indent(row: str) -> float:
 
 
 def _line(row: str, number: int) -> SourceLine | None:
-    if line := make_line([Run(row)], lambda *_: Anchor(line=number), left=_indent(row)):
+    parts = _WRITTEN_LINK.split(row)
+    runs = [Run(parts[0])]
+    for label, url, rest in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
+        runs += [Run(label, url=url), Run(rest)]
+    if line := make_line(runs, lambda *_: Anchor(line=number), left=_indent(row)):
         line.wraps = True
     return line
 

@@ -282,7 +282,8 @@ def order_columns(
     """
     (left_lead, left_rest), (right_lead, right_rest) = _part_at_title(left), _part_at_title(right)
     balance = _width(right) / _width(left)
-    has_name = is_first and _largest(right_lead) > 1.2 * _largest(left_lead or left_rest)
+    rival = 1.2 * _largest(left_lead) or 0.85 * _largest(left_rest)
+    has_name = is_first and _largest(right_lead) > rival
     if has_name:
         parts = [right_lead, left_lead, left_rest, right_rest]
     elif not 0.75 < balance < 1.33:

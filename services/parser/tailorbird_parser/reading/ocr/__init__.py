@@ -8,10 +8,12 @@ from tailorbird_parser.reading import limits
 from tailorbird_parser.reading.layout import lay_out_pages
 from tailorbird_parser.reading.layout.boxes import Page
 from tailorbird_parser.reading.notices import warn
-from tailorbird_parser.reading.ocr.phrases import make_page
-from tailorbird_parser.reading.ocr.picture import clean_up, open_picture
-from tailorbird_parser.reading.ocr.tesseract import see_words
+from tailorbird_parser.reading.ocr.page import read_page
+from tailorbird_parser.reading.ocr.picture import clean_up, is_on_its_side, open_picture, straighten
+from tailorbird_parser.reading.ocr.tesseract import LEGIBLE, check_chinese_is_installed
 from tailorbird_parser.reading.source import SourceDocument
+
+_DOUBTFUL = 0.7
 
 
 def read_pictures(
@@ -30,5 +32,16 @@ def read_pictures(
 
 
 def recognize(name: str, picture: Image.Image) -> Page:
-    cleaned = clean_up(picture)
-    return Page(picture.height, []) if cleaned is None else make_page(*see_words(name, cleaned))
+    """A page with no boxes, if nothing on it is legible whichever way it is held."""
+    upright = clean_up(picture)
+    if is_on_its_side(upright):
+        upright = straighten(upright.rotate(90, expand=True))
+    page, confidence = read_page(name, upright)
+    if page.boxes and confidence < _DOUBTFUL:
+        turned = read_page(name, upright.rotate(180))
+        page, confidence = max((page, confidence), turned, key=lambda attempt: attempt[1])
+    if confidence >= LEGIBLE:
+        return page
+    if len(page.boxes) > 5:
+        check_chinese_is_installed(name)
+    return Page(page.height, [])

@@ -11,14 +11,12 @@ from tailorbird_parser.reading import limits
 
 Shades = NDArray[np.float32]
 
-_MOST_PIXELS = 9_000_000
+_FEWEST_PIXELS, _MOST_PIXELS = 3_500_000, 9_000_000
 _GROUND_SAMPLES = 260  # across the picture's shorter side
 _GROUND_WINDOW = 9  # samples: wider than any stroke, narrower than a shaded band
 _DARK_GROUND = 165
 _FAINTEST_INK = 0.1
 _MOST_TILT = 15  # degrees
-_LINE_HEIGHT = 30  # pixels; Tesseract is as accurate here as on anything larger, and quicker
-_LONGEST_SIDE = 30_000  # the most that Tesseract takes
 
 
 def open_picture(name: str, content: bytes) -> Image.Image:
@@ -41,24 +39,20 @@ def open_picture(name: str, content: bytes) -> Image.Image:
     return picture.convert("L")
 
 
-def clean_up(picture: Image.Image) -> Image.Image | None:
-    """None if there is no ink on it."""
-    picture = _resize(picture, min(1.0, (_MOST_PIXELS / (picture.width * picture.height)) ** 0.5))
-    picture = _lift_ink(picture)
-    if np.count_nonzero(np.asarray(picture) < 128) < 30:
-        return None
-    if abs(tilt := _find_tilt(picture)) > 0.15:
-        picture = picture.rotate(tilt, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
-    wanted = _LINE_HEIGHT / _line_height(picture)
-    room = (2 * _MOST_PIXELS / (picture.width * picture.height)) ** 0.5
-    return _resize(picture, min(max(wanted, 0.4), 4, room, _LONGEST_SIDE / max(picture.size)))
+def clean_up(picture: Image.Image) -> Image.Image:
+    pixels = picture.width * picture.height
+    # A small picture is enlarged before it is turned, which would blur its small letters.
+    scale = (min(max(pixels, min(4 * pixels, _FEWEST_PIXELS)), _MOST_PIXELS) / pixels) ** 0.5
+    if not 0.9 < scale < 1.2:
+        size = (max(1, int(picture.width * scale)), max(1, int(picture.height * scale)))
+        picture = picture.resize(size, Image.Resampling.BICUBIC)
+    return straighten(_lift_ink(picture))
 
 
-def _resize(picture: Image.Image, scale: float) -> Image.Image:
-    if 0.9 < scale <= 1.1 and max(picture.size) <= _LONGEST_SIDE:
+def straighten(picture: Image.Image) -> Image.Image:
+    if abs(tilt := _find_tilt(picture)) < 0.15:
         return picture
-    size = (max(1, int(picture.width * scale)), max(1, int(picture.height * scale)))
-    return picture.resize(size, Image.Resampling.BICUBIC)
+    return picture.rotate(tilt, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
 
 
 def _lift_ink(picture: Image.Image) -> Image.Image:
@@ -66,7 +60,9 @@ def _lift_ink(picture: Image.Image) -> Image.Image:
     step = max(5, min(picture.size) // _GROUND_SAMPLES)
     small = (picture.width // step + 1, picture.height // step + 1)
     samples = picture.resize(small, Image.Resampling.NEAREST)
-    median = samples.filter(ImageFilter.MedianFilter(_GROUND_WINDOW))
+    median = samples.filter(ImageFilter.MedianFilter(_GROUND_WINDOW)).filter(
+        ImageFilter.MedianFilter(5)
+    )
     ground = np.asarray(median.resize(picture.size, Image.Resampling.BILINEAR), np.float32)
     difference = ground - np.asarray(picture, np.float32)
     darker = difference / np.maximum(ground, 100)
@@ -97,20 +93,8 @@ def _find_tilt(picture: Image.Image) -> float:
     return float(max(np.arange(rough - 0.4, rough + 0.41, 0.1), key=sharpness))
 
 
-def _line_height(picture: Image.Image) -> float:
-    """The usual height of a run of inked rows, in strips too narrow to span two columns."""
-    inked = np.asarray(picture) < 128
-    heights: list[int] = []
-    for strip in np.array_split(inked, 8, axis=1):
-        has_ink = strip.sum(axis=1) > 0.02 * strip.shape[1]
-        edges = np.flatnonzero(np.diff(has_ink, prepend=False, append=False))
-        heights += [height for height in edges[1::2] - edges[::2] if height > 4]
-    return float(np.median(heights)) if heights else _LINE_HEIGHT
-
-
-def densest_strip(picture: Image.Image) -> Image.Image:
-    """A few lines where there is most print: enough to tell the language by."""
-    strokes = np.count_nonzero(np.diff(np.asarray(picture) < 128, axis=1), axis=1)
-    height = min(4 * _LINE_HEIGHT, picture.height)
-    top = int(np.convolve(strokes, np.ones(height), "valid").argmax())
-    return picture.crop((0, top, picture.width, top + height))
+def is_on_its_side(picture: Image.Image) -> bool:
+    """Lines of print make rows of ink come and go more than columns do."""
+    ink = np.asarray(picture.reduce(max(1, min(picture.size) // 500))) < 200
+    across, down = (np.abs(np.diff(ink.sum(axis=axis))).sum() for axis in (1, 0))
+    return bool(down > 1.3 * across)

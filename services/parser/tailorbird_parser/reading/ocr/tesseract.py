@@ -1,129 +1,151 @@
-"""Asks Tesseract for the words of a cleaned picture, in the language that suits it."""
+"""Asks Tesseract to read pictures of single phrases, in the language that suits them."""
 
 import os
-from dataclasses import dataclass, replace
+import re
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import accumulate
+from string import ascii_letters
+from typing import NamedTuple
 
+import numpy as np
 import pytesseract
-from PIL import Image, ImageOps
+from PIL import Image
+from rapidfuzz.fuzz import partial_ratio_alignment
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.language.words import has_chinese
-from tailorbird_parser.reading.layout.boxes import Rect
-from tailorbird_parser.reading.ocr.picture import densest_strip
+from tailorbird_parser.reading.marks import is_cjk
+
+LINE_HEIGHT = 28  # pixels; Tesseract is as accurate here as on anything larger, and quicker
+LEGIBLE = 0.55
 
 _ENGLISH, _CHINESE = "eng", "chi_sim"
-_PAGE, _BLOCK, _LINE = 3, 6, 7  # Tesseract's page segmentation modes
-_SECONDS_A_PAGE = 50
 _SURE = 0.82
-_LEGIBLE = 0.55
+_SECONDS_A_RUN = 40
+_PHRASES_A_RUN = 300  # Tesseract takes no picture taller than 32,767 pixels.
+_MARGIN = 12
+_LIKE_AN_ADDRESS = re.compile(r"@|[A-Za-z]{4}\W?(?:com|cn|org|net)")
+_EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.\w+)+")
+_DASH_READ_AS_ONE = re.compile(r"(?<=[\d月]) ?一+ ?(?=\d|至今|现在)")
+_LIST_COMMA = re.compile(r"(?<=^\d)[.,]{2} ?")  # the mark after a Chinese list's number
 _INSTALL = (
     "install it with `apt install tesseract-ocr tesseract-ocr-chi-sim`, "
     "`brew install tesseract tesseract-lang` or `winget install UB-Mannheim.TesseractOCR`"
 )
 
 
-@dataclass(frozen=True, slots=True)
-class SeenWord:
+class Reading(NamedTuple):
     text: str
-    rect: Rect
     confidence: float
-    # Which of Tesseract's lines it is in.
-    line: tuple[int, int, int]
 
 
-def see_words(name: str, picture: Image.Image) -> tuple[list[SeenWord], Image.Image]:
-    """The words, and the picture turned the way that they were read."""
+def read_phrases(name: str, pictures: Sequence[Image.Image]) -> list[Reading]:
     if _ENGLISH not in _languages():
-        message = f"{name} needs OCR, and Tesseract or its English pack is missing; {_INSTALL}."
-        raise TailorbirdError(Reason.OCR_MISSING, message)
+        raise _missing(f"{name} needs OCR, and Tesseract or its English pack is missing")
     try:
-        words = _in_either_language(picture)
-        if _confidence(words) < _LEGIBLE and (turn := _turn_needed(picture)):
-            picture = picture.rotate(-turn, expand=True)
-            words = _in_either_language(picture)
+        return _in_either_language(pictures)
     except RuntimeError as error:  # pytesseract's word for a failure and for a timeout
         message = f"{name} could not be read by OCR: Tesseract failed or ran out of time."
         raise TailorbirdError(Reason.FILE_UNREADABLE, message) from error
-    if _confidence(words) >= _LEGIBLE:
-        return words, picture
-    if len(words) > 20 and _CHINESE not in _languages():
-        message = (
-            f"{name} is not legible English, and Tesseract's Chinese pack is missing; {_INSTALL}."
-        )
-        raise TailorbirdError(Reason.OCR_MISSING, message)
-    return [], picture
+
+
+def confidence(readings: Sequence[Reading]) -> float:
+    total = sum(len(reading.text) for reading in readings)
+    return sum(len(text) * sureness for text, sureness in readings) / max(total, 1)
+
+
+def check_chinese_is_installed(name: str) -> None:
+    if _CHINESE not in _languages():
+        raise _missing(f"{name} is not legible as English, and Tesseract's Chinese pack is missing")
+
+
+def _missing(cause: str) -> TailorbirdError:
+    return TailorbirdError(Reason.OCR_MISSING, f"{cause}; {_INSTALL}.")
 
 
 @cache
 def _languages() -> list[str]:
-    # Tesseract's threads slow one another down.
-    os.environ.setdefault("OMP_THREAD_LIMIT", "1")
+    os.environ.setdefault("OMP_THREAD_LIMIT", "1")  # Tesseract's threads slow one another down.
     try:
         return list(pytesseract.get_languages())
     except pytesseract.TesseractNotFoundError:
         return []
 
 
-def _in_either_language(picture: Image.Image) -> list[SeenWord]:
+def _in_either_language(pictures: Sequence[Image.Image]) -> list[Reading]:
     """One language at a time: both at once is slower and worse."""
     if _CHINESE not in _languages():
-        return _run(picture, _ENGLISH, _PAGE)
+        return _read(pictures, _ENGLISH)
+    widest = sorted(pictures, key=lambda picture: -picture.width)[:3]
+    trial = [each.crop((0, 0, min(each.width, 12 * LINE_HEIGHT), each.height)) for each in widest]
     english = None
-    if _confidence(_run(densest_strip(picture), _ENGLISH, _BLOCK)) > _LEGIBLE + 0.1:
-        english = _run(picture, _ENGLISH, _PAGE)
-        if _confidence(english) > _SURE:
+    if confidence(_read(trial, _ENGLISH)) > LEGIBLE + 0.1:
+        english = _read(pictures, _ENGLISH)
+        if confidence(english) > _SURE:
             return english
-    chinese = _run(picture, _CHINESE, _PAGE)
-    sure = sum(
-        len(word.text) for word in chinese if has_chinese(word.text) and word.confidence > _SURE
-    )
-    if sure > 0.1 * sum(len(word.text) for word in chinese):
-        return _with_addresses_in_english(chinese, picture)
-    return _run(picture, _ENGLISH, _PAGE) if english is None else english
+    chinese = _read(pictures, _CHINESE)
+    sure = [text for text, sureness in chinese if sureness > LEGIBLE]
+    if 10 * sum(map(has_chinese, "".join(sure))) > sum(len(text) for text, _ in chinese):
+        return _with_email_in_english(chinese, pictures)
+    return english or _read(pictures, _ENGLISH)
 
 
-def _with_addresses_in_english(words: list[SeenWord], picture: Image.Image) -> list[SeenWord]:
+def _with_email_in_english(
+    readings: list[Reading], pictures: Sequence[Image.Image]
+) -> list[Reading]:
     """The Chinese model is poor at email addresses."""
-    for address in [word for word in words if "@" in word.text and len(word.text) > 5][:2]:
-        left, top, right, bottom = address.rect
-        crop = ImageOps.expand(picture.crop((left - 2, top - 4, right + 2, bottom + 4)), 10, 255)
-        again = _run(crop, _ENGLISH, _LINE)
-        if len(again) == 1 and "@" in again[0].text and again[0].confidence > address.confidence:
-            better = replace(address, text=again[0].text, confidence=again[0].confidence)
-            words = [better if word is address else word for word in words]
-    return words
+    numbers = [n for n, (text, _) in enumerate(readings) if _LIKE_AN_ADDRESS.search(text)][:3]
+    for number, again in zip(numbers, _read([pictures[n] for n in numbers], _ENGLISH), strict=True):
+        text, sureness = readings[number]
+        email = _EMAIL.search(again.text)
+        if email and (place := partial_ratio_alignment(email[0], text, score_cutoff=70)):
+            before = text[: place.dest_start].rstrip(ascii_letters)
+            after = text[place.dest_end :].lstrip(ascii_letters)
+            readings[number] = Reading(f"{before} {email[0]} {after}", sureness)
+    return readings
 
 
-def _run(picture: Image.Image, language: str, mode: int) -> list[SeenWord]:
-    picture.format = "BMP"  # pytesseract would otherwise spend time on compressing a PNG.
-    table = pytesseract.image_to_data(
-        picture,
-        lang=language,
-        config=f"--psm {mode} --dpi 250 -c tessedit_do_invert=0",
-        timeout=_SECONDS_A_PAGE,
-    )
-    words = []
+def _read(pictures: Sequence[Image.Image], language: str) -> list[Reading]:
+    return [
+        reading
+        for start in range(0, len(pictures), _PHRASES_A_RUN)
+        for reading in _read_sheet(pictures[start : start + _PHRASES_A_RUN], language)
+    ]
+
+
+def _read_sheet(pictures: Sequence[Image.Image], language: str) -> Iterator[Reading]:
+    """The phrases are pasted one under another, so that one run reads them all."""
+    tops = list(accumulate((each.height + 2 * _MARGIN for each in pictures), initial=0))
+    sheet = Image.new("L", (max(each.width for each in pictures) + 2 * _MARGIN, tops[-1]), 255)
+    for picture, top in zip(pictures, tops, strict=False):
+        sheet.paste(picture, (_MARGIN, top + _MARGIN))
+    sheet.format = "BMP"  # pytesseract would otherwise spend time on compressing a PNG.
+    options = "--psm 6 --dpi 250 -c tessedit_do_invert=0"
+    table = pytesseract.image_to_data(sheet, language, options, timeout=_SECONDS_A_RUN)
+    words: list[list[tuple[int, Reading]]] = [[] for _ in pictures]
     for row in table.splitlines()[1:]:
-        *numbers, confidence, text = row.split("\t", 11)
+        *_, left, top_edge, _, height, sureness, text = row.split("\t", 11)
         if text.strip():
-            _, _, block, paragraph, line, _, left, top, width, height = map(int, numbers)
-            rect = Rect(left, top, left + width, top + height)
-            words.append(
-                SeenWord(text.strip(), rect, float(confidence) / 100, (block, paragraph, line))
+            number = bisect(tops, int(top_edge) + int(height) // 2, hi=len(pictures)) - 1
+            words[number].append(
+                (int(left) - _MARGIN, Reading(text.strip(), float(sureness) / 100))
             )
-    return words
+    return map(_join, words, pictures)
 
 
-def _confidence(words: list[SeenWord]) -> float:
-    weights = [len(word.text) for word in words]
-    return sum(len(word.text) * word.confidence for word in words) / max(sum(weights), 1)
-
-
-def _turn_needed(picture: Image.Image) -> int:
-    """Degrees clockwise; 0 where there is too little text to tell."""
-    try:
-        found = pytesseract.image_to_osd(picture, output_type="dict", timeout=_SECONDS_A_PAGE)
-    except pytesseract.TesseractError:
-        return 0
-    return int(found["rotate"])
+def _join(words: list[tuple[int, Reading]], picture: Image.Image) -> Reading:
+    """Tesseract's Chinese words are apart only where the ink is."""
+    is_inked = (np.asarray(picture) < 160).any(axis=0)
+    text = ""
+    for left, word in words:
+        is_tight = text[-1:].isalpha() and (is_cjk(text[-1]) or is_cjk(word.text[0]))
+        is_tight = (
+            is_tight and is_inked[max(left - LINE_HEIGHT // 3 - 1, 0) : max(left - 1, 0)].any()
+        )
+        is_punctuation = is_cjk(text[-1:]) and not text[-1].isalpha()
+        is_punctuation |= is_cjk(word.text[0]) and not word.text[0].isalpha()
+        text += word.text if is_tight or is_punctuation else f" {word.text}"
+    text = _LIST_COMMA.sub("、", _DASH_READ_AS_ONE.sub("—", text.strip()))
+    return Reading(text, confidence([word for _, word in words]))

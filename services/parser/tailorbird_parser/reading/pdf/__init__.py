@@ -28,7 +28,7 @@ from tailorbird_parser.reading.source import SourceDocument
 _LITTLE_TEXT = 200  # characters
 _MOST_GARBAGE = 0.3
 _PATHS_OF_OUTLINED_TEXT = 150
-_OCR_SIDE = 3300  # pixels: 300 dpi on a letter page
+_OCR_SIDE = 2750  # pixels: 250 dpi on a letter page
 
 
 @dataclass(slots=True)
