@@ -34,12 +34,13 @@ from tailorbird_scorer.posting.tagger.features import (
     FeatureReader,
     Tokens,
 )
-from tailorbird_scorer.posting.tagger.network import DILATIONS, VECTOR_SCALE, WEIGHTS
+from tailorbird_scorer.posting.tagger.network import DILATIONS, WEIGHTS
 
 VECTORS_FROM = "sentence-transformers/all-MiniLM-L6-v2"
 OWN_POSTINGS = Path(__file__).with_name("tagger_postings.txt")
 LABEL = re.compile(r"\[(.+?)\]")
 WIDTH = 64
+INPUT_SIZE = 0.4
 EPOCHS = 16
 LEARNING_RATE = 4e-3
 DROPOUT = 0.3
@@ -77,10 +78,10 @@ class GrowingRows(dict[str, int]):
         return self.setdefault(feature, len(self) + 1)
 
 
-def build_network(feature_count: int) -> Any:
+def build_network(vector_size: int, feature_count: int) -> Any:
     network = nn.ModuleDict(
         {
-            "project": nn.Linear(WIDTH, WIDTH),
+            "project": nn.Linear(vector_size, WIDTH),
             "embed": nn.Embedding(feature_count + 1, WIDTH, padding_idx=0),
             "convolve": nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in DILATIONS),
             "roles": nn.Linear(WIDTH, 3 * WIDTH),
@@ -90,7 +91,6 @@ def build_network(feature_count: int) -> Any:
     )
     network.embed.weight.data *= 0.05
     network.sizes.weight.data *= 0
-    network.project.weight.data *= 0.5
     network.decide.bias.data -= 2.5
     return network
 
@@ -113,19 +113,16 @@ def training_logits(network: Any, vectors: Any, tokens: Tokens) -> Any:
     return network.decide((as_first[first] + as_last[last] + mean + network.sizes(size)).relu())
 
 
-def load_word_vectors() -> tuple[list[str], NDArray[np.int8]]:
-    """The model's whole English words, and the main directions of their input vectors."""
+def load_word_vectors() -> tuple[list[str], Any]:
+    """The model's whole English words and their input vectors, after a row for unknown words."""
     from transformers import AutoModel, AutoTokenizer
 
     rows = AutoTokenizer.from_pretrained(VECTORS_FROM).get_vocab()
     words = sorted(filter(re.compile("[a-z]+").fullmatch, rows))
-    table = AutoModel.from_pretrained(VECTORS_FROM).get_input_embeddings().weight.detach().numpy()
-    vectors = table[[rows[word] for word in words]]
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
-    vectors -= vectors.mean(0)
-    vectors = vectors @ np.linalg.eigh(vectors.T @ vectors).eigenvectors[:, -WIDTH:]
-    whole = np.clip(np.round(vectors / vectors.std() * VECTOR_SCALE), -127, 127)
-    return words, np.vstack([np.zeros(WIDTH), whole]).astype(np.int8)
+    table = AutoModel.from_pretrained(VECTORS_FROM).get_input_embeddings().weight.detach()
+    vectors = nn.functional.normalize(table[[rows[word] for word in words]])
+    vectors = (vectors - vectors.mean(0)) / vectors.std() * INPUT_SIZE
+    return words, nn.functional.pad(vectors, (0, 0, 1, 0))
 
 
 def read_own_postings() -> list[Posting]:
@@ -189,9 +186,9 @@ def make_example(reader: FeatureReader, posting: Posting) -> Example:
     return Example(tokens, np.stack(targets, axis=1).astype(np.float32))
 
 
-def train(examples: list[list[Example]], vectors: NDArray[np.int8], feature_count: int) -> Any:
+def train(examples: list[list[Example]], vectors: Any, feature_count: int) -> Any:
     """Each epoch shows the network one variant of each posting."""
-    network, table = build_network(feature_count), torch.tensor(vectors) / VECTOR_SCALE
+    network = build_network(vectors.shape[1], feature_count)
     optimizer = torch.optim.AdamW(network.parameters(), LEARNING_RATE, weight_decay=0.05)
     steps = EPOCHS * len(examples)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, LEARNING_RATE, steps, pct_start=0.1)
@@ -199,7 +196,9 @@ def train(examples: list[list[Example]], vectors: NDArray[np.int8], feature_coun
     for _ in range(EPOCHS):
         for tokens, targets in map(random.choice, random.sample(examples, len(examples))):
             optimizer.zero_grad()
-            measure_loss(training_logits(network, table, tokens), torch.tensor(targets)).backward()
+            measure_loss(
+                training_logits(network, vectors, tokens), torch.tensor(targets)
+            ).backward()
             optimizer.step()
             schedule.step()
     return network
@@ -207,6 +206,20 @@ def train(examples: list[list[Example]], vectors: NDArray[np.int8], feature_coun
 
 def as_bytes(lines: Iterable[str]) -> NDArray[np.uint8]:
     return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def save(network: Any, words: list[str], vectors: Any, features: Iterable[str], file: Path) -> None:
+    """The vectors are stored as the first layer leaves them, which makes them six times smaller."""
+    projected = network.pop("project")(vectors).detach().numpy()
+    scale = np.abs(projected).max() / np.iinfo(np.int8).max
+    np.savez_compressed(
+        file,
+        words=as_bytes(words),
+        features=as_bytes(features),
+        vectors=np.round(projected / scale).astype(np.int8),
+        scale=scale,
+        **{name: tensor.numpy() for name, tensor in network.state_dict().items()},
+    )
 
 
 def main() -> None:
@@ -231,14 +244,7 @@ def main() -> None:
         for posting in postings
     ]
     network = train(examples, vectors, len(features))
-    weights = {name: tensor.numpy() for name, tensor in network.state_dict().items()}
-    np.savez_compressed(
-        arguments.output,
-        words=as_bytes(words),
-        features=as_bytes(features),
-        vectors=vectors,
-        **weights,
-    )
+    save(network, words, vectors, features, arguments.output)
 
 
 if __name__ == "__main__":

@@ -12,10 +12,15 @@ _ITEM_CLOSES = re.compile(rf"[ \t]*(?:$|\n|{_SEPARATOR}|[.。](?!\w)|[(（)）]|
 _SENTENCE_OPENS = re.compile(r"(?:^|[.!?\n•])[\s*-]*\Z")
 _CUE_BEFORE = re.compile(r"\b(?:in|with|using|use|used|of|knows?|microsoft|ms|adobe)\s+\Z", re.I)
 _CUE_AFTER = re.compile(
-    r"\s+(?:is|are|skills?|experience|programming|developer|engineer|code|scripts?|"
+    r"\s+(?:is|are|skills|experience|programming|developer|engineer|code|scripts?|"
     r"(?:micro)?services?|spreadsheets?|models?|apps?|applications?|certifi\w+|licen[cs]e)\b",
     re.I,
 )
+# These leave no doubt, even in lower case.
+_SKILL_BEFORE = re.compile(
+    r"\b(?:experience|proficient|proficiency|background) (?:in|with) \Z", re.I
+)
+_SKILL_AFTER = re.compile(r" (?:skills|experience|developer)\b", re.I)
 # "Spring 2020" is a season, and "C-level" and "Go-live" are not languages.
 _OTHER_SENSE_AFTER = re.compile(
     r"\s+(?:(?:19|20)\d\d|semester|term)\b|-(?!based)[A-Za-z]|[端轮类级照]"
@@ -34,6 +39,8 @@ def is_meant_as_name(name: str, text: str, start: int, end: int) -> bool:
     words, before = text[start:end], text[max(0, start - _LOOK_BACK) : start]
     if _OTHER_SENSE_AFTER.match(text, end):
         return False
+    if len(name) > len("Go") and (_SKILL_BEFORE.search(before) or _SKILL_AFTER.match(text, end)):
+        return True
     is_item = bool(_ITEM_OPENS.search(before) and _ITEM_CLOSES.match(text, end))
     if name == name.lower():
         # No capital can tell, so it must stand alone: "Skills: training, payroll".
@@ -41,7 +48,9 @@ def is_meant_as_name(name: str, text: str, start: int, end: int) -> bool:
     if _CHINESE.search(before[-2:] + text[end : end + 2]):
         return True
     if words not in (name, name.upper()):
-        return bool(len(name) > 2 and _CUE_BEFORE.search(before) and _ITEM_CLOSES.match(text, end))
+        return bool(
+            len(name) > len("Go") and _CUE_BEFORE.search(before) and _ITEM_CLOSES.match(text, end)
+        )
     if is_item or _CUE_BEFORE.search(before) or _CUE_AFTER.match(text, end):
         return True
     return len(name) > 1 and (name.isupper() or not _SENTENCE_OPENS.search(before))

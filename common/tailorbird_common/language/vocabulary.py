@@ -11,6 +11,7 @@ from tailorbird_common.language.everyday_words import is_list_gap, is_meant_as_n
 from tailorbird_common.language.words import (
     fold,
     has_chinese,
+    is_word_edge,
     read_data_lines,
     split_words,
     unify_spelling,
@@ -119,7 +120,11 @@ class Vocabulary:
 
     def _longest_matches(self, text: str) -> Iterator[tuple[_Name, Mention]]:
         keyed = comparable(text)
-        matches = self._automaton.find_matches_as_indexes(keyed, overlapping=True)
+        matches = [
+            match
+            for match in self._automaton.find_matches_as_indexes(keyed, overlapping=True)
+            if is_word_edge(keyed, match[1])
+        ]
         reached = 0
         for index, start, end in sorted(matches, key=lambda match: (match[1], -match[2])):
             if start < reached:

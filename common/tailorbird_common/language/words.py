@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from pathlib import Path
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 Language = Literal["en", "zh"]
@@ -12,6 +13,7 @@ Language = Literal["en", "zh"]
 HAN = "\u3400-\u4dbf\u4e00-\u9fff"
 """The Chinese characters, for use inside a regular expression's brackets."""
 
+_A_TO_Z = frozenset(ascii_lowercase)
 _LETTER = rf"[^\W_{HAN}]"
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _LATIN_RUN = re.compile(f"{_LETTER}+")
@@ -106,6 +108,13 @@ def _split_chinese(run: str, start: int) -> Iterator[Span]:
     for word in rjieba.cut(run):
         yield Span(word, start, start + len(word))
         start += len(word)
+
+
+def is_word_edge(folded: str, index: int) -> bool:
+    """Whether no English word runs across this place in a folded text."""
+    return not (
+        0 < index < len(folded) and folded[index - 1] in _A_TO_Z and folded[index] in _A_TO_Z
+    )
 
 
 def split_sentences(text: str) -> list[Span]:

@@ -16,12 +16,15 @@ _FRAME = re.compile(
     """,
     re.VERBOSE,
 )
+_BEFORE_NAMES = re.compile(f"{_KNOWS}|使用|如|有")
 _SEPARATOR = re.compile(r"以及|或者|[、/和及与或等]|$")
 _LATIN_NAME = re.compile(r"(?<![A-Za-z\d])[A-Za-z][A-Za-z\d+#.]*[A-Za-z\d+#](?: [A-Z][A-Za-z\d]+)*")
 _SHORTEST, _LONGEST = 3, 8
 
 
 def find_chinese_skills(text: str) -> Iterator[Span]:
+    if lead := _BEFORE_NAMES.search(text):
+        yield from (Span(name[0], *name.span()) for name in _LATIN_NAME.finditer(text, lead.end()))
     for frame in _FRAME.finditer(text):
         start, end = frame.span("known" if frame["known"] else "done")
         for separator in _SEPARATOR.finditer(text, start, end):
@@ -31,8 +34,7 @@ def find_chinese_skills(text: str) -> Iterator[Span]:
 
 def _name_item(text: str, start: int, end: int) -> Iterator[Span]:
     """The item without the vague words around it: 钣金件 in 各种钣金件相关知识."""
-    if names := list(_LATIN_NAME.finditer(text, start, end)):
-        yield from (Span(name[0], *name.span()) for name in names)
+    if _LATIN_NAME.search(text, start, end):
         return
     words = split_words(text[start:end])
     while words and is_vague_word(words[0].text):

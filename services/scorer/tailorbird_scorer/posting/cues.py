@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from ahocorasick_rs import AhoCorasick
 
 from tailorbird_common.language.vocabulary import comparable
+from tailorbird_common.language.words import is_word_edge
 
 _WORD_LISTS = "words"
 
@@ -23,14 +24,20 @@ class Cue(NamedTuple):
     end: int
 
 
-class Cues(list[Cue]):
-    """The cues of one text, by position and with the longest first."""
+class Cues:
+    """The cues of one text. Each answer is in the order in which the phrases end."""
 
-    def of(self, table: str, name: str = "") -> list[Cue]:
-        return [cue for cue in self if cue.table == table and name in ("", cue.name)]
+    def __init__(self, cues: Iterable[Cue]) -> None:
+        self._lists: dict[tuple[str, str], list[Cue]] = {}
+        for cue in cues:
+            self._lists.setdefault((cue.table, ""), []).append(cue)
+            self._lists.setdefault((cue.table, cue.name), []).append(cue)
+
+    def of(self, table: str, name: str = "") -> Sequence[Cue]:
+        return self._lists.get((table, name), ())
 
     def has(self, table: str, name: str = "") -> bool:
-        return bool(self.of(table, name))
+        return (table, name) in self._lists
 
 
 def find_cues(text: str) -> Cues:
@@ -39,7 +46,7 @@ def find_cues(text: str) -> Cues:
     matches = automaton.find_matches_as_indexes(keyed, overlapping=True)
     return Cues(
         Cue(*lists[index], start, end)
-        for index, start, end in sorted(matches, key=lambda match: (match[1], -match[2]))
+        for index, start, end in matches
         if is_word_edge(keyed, start) and is_word_edge(keyed, end)
     )
 
@@ -47,15 +54,10 @@ def find_cues(text: str) -> Cues:
 def longest(cues: Iterable[Cue]) -> list[Cue]:
     """Drop each cue that overlaps an earlier one: "required" inside "not required"."""
     kept: list[Cue] = []
-    for cue in cues:
+    for cue in sorted(cues, key=lambda cue: (cue.start, -cue.end)):
         if not kept or cue.start >= kept[-1].end:
             kept.append(cue)
     return kept
-
-
-def is_word_edge(text: str, index: int) -> bool:
-    pair = text[max(0, index - 1) : index + 1]
-    return not (len(pair) == 2 and pair.isascii() and pair.isalpha())
 
 
 def lists_of(table: str) -> list[str]:

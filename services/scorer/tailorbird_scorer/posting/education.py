@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from tailorbird.v1.job_pb2 import (
     REQUIREMENT_KIND_DEGREE,
+    REQUIREMENT_KIND_LANGUAGE,
     REQUIREMENT_KIND_LICENCE,
     REQUIREMENT_KIND_MAJOR,
+    REQUIREMENT_KIND_SKILL,
 )
 from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import HAN, Span, is_stop_word, split_words, trim
@@ -18,7 +21,7 @@ _FIELDS_AFTER_DEGREE = re.compile(
     r"""
     (?: \W* (?:degree|level|or\ higher|or\ above|or\ equivalent|preferably|ideally|required) )*
     [\s,)]* (?: from\ an?\ accredited\ \w+ (?:\ or\ \w+)? \s )?
-    (?: in | within | (?<=in)\b ) \s (?!case\b)
+    (?: in | within ) \s (?!case\b)
     (?P<fields> [^.;:()]{2,140}? )
     (?= [.;:()] | \se\.g | $ | \d | \b(?:with|from|is|are|plus|required|preferred|and\ an?|and\ at|
         experience|equivalent|related|similar|relevant\ field)\b )
@@ -28,16 +31,17 @@ _FIELDS_AFTER_DEGREE = re.compile(
 _DEGREE_AFTER_FIELD = re.compile(r"\s+(?:degree|major)\b", re.I)
 _CHINESE_MAJOR = re.compile(
     r"类?等?(?:相关|相近|有关)?类?专业(?!知识|技|能力|不限|的|术语|素|水平|软件|[四八]级|法律|人)"
+    r"|相关(?=本科|硕士|博士)"
 )
 _CHINESE_FIELDS_START = re.compile(
-    r".*(?:学历|学位|以上|毕业|[:：（(]|具有|具备|经验|能力|岁|不限)"
+    r".*(?:学历|学位|水平|以上|毕业|[:：（(]|具有|具备|经验|能力|岁|不限)"
 )
 _FIELD_SEPARATOR = re.compile(r"[,/、，或及和]|\b(?:or|and|an?|the|in)\b|$", re.I)
+_FIELD_KINDS = (REQUIREMENT_KIND_SKILL, REQUIREMENT_KIND_LANGUAGE)
 _LONGEST_FIELD_IN_WORDS = 3
 
-_LICENCE = re.compile(
-    r"(?:[A-Za-z][\w'’+-]* ){1,3}(?:certification|certificate|licen[cs]e|licensure|permit)\b", re.I
-)
+_LICENCE = re.compile(r" (?:certification|certificate|licen[cs]e|licensure|permit)\b", re.I)
+_WORDS_BEFORE_LICENCE = re.compile(r"(?:[A-Za-z][\w'’+-]* ){0,2}[A-Za-z][\w'’+-]*$")
 _CHINESE_LICENCE = re.compile(
     rf"(?:持有|持|具有|具备|取得|有)(?P<name>[{HAN}A-Za-z\d]{{2,10}}?(?:证书|证|职称))(?![券明据])"
 )
@@ -46,11 +50,16 @@ _CHINESE_LICENCE = re.compile(
 def find_education(clause: Clause, terms: Sequence[Finding], language: str) -> list[Finding]:
     """`terms`, with those that are fields of study marked so, and what else was found."""
     text = clause.text
+    if not (
+        clause.cues.has("about", "study")
+        or any(term.kind == REQUIREMENT_KIND_DEGREE for term in terms)
+    ):
+        return list(terms)
     degrees = [term for term in terms if term.kind == REQUIREMENT_KIND_DEGREE]
     fields = [*_english_fields(clause, degrees), *_chinese_fields(text)]
     found = [
         term._replace(kind=REQUIREMENT_KIND_MAJOR)
-        if term not in degrees
+        if term.kind in _FIELD_KINDS
         and (overlaps(term, fields) or _DEGREE_AFTER_FIELD.match(text, term.end))
         else term
         for term in terms
@@ -75,13 +84,14 @@ def find_licences(text: str) -> Iterator[Finding]:
         if not is_vague(match["name"].removesuffix("书").removesuffix("证")):
             yield Finding(REQUIREMENT_KIND_LICENCE, match["name"], *match.span("name"))
     for match in _LICENCE.finditer(text):
-        *words, last = split_words(match[0])
-        start = last.start
-        while words and not is_vague_word(words[-1].text):
-            start = words.pop().start
-        if start < last.start:
-            name = match[0][start:]
-            yield Finding(REQUIREMENT_KIND_LICENCE, name, match.start() + start, match.end())
+        lead = _WORDS_BEFORE_LICENCE.search(text, 0, match.start())
+        if lead and (words := list(takewhile(_is_telling, reversed(split_words(lead[0]))))):
+            start = lead.start() + words[-1].start
+            yield Finding(REQUIREMENT_KIND_LICENCE, text[start : match.end()], start, match.end())
+
+
+def _is_telling(word: Span) -> bool:
+    return not is_vague_word(word.text)
 
 
 def _is_vague_field(field: str) -> bool:

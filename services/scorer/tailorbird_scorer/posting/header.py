@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tailorbird_common.language.words import HAN, fold, has_chinese
 from tailorbird_scorer.posting.cues import find_cues, lists_of, phrases_of
-from tailorbird_scorer.posting.outline import ASKING, Purpose, outline
+from tailorbird_scorer.posting.outline import Purpose, outline
 
 _LABELLED = re.compile(
     r"^[\W_]*(?P<label>[\w ]{2,16}?)\W*?[:：][ \t*]*(?P<value>[^\n]{2,60})$", re.M
@@ -23,7 +23,13 @@ _COMPANY_IN_PROSE = re.compile(
     re.VERBOSE | re.M,
 )
 _FIELD_BREAK = re.compile(r"\s+[-–—|·•]\s+|\t|,\s|\s\(")
-_CHINESE_TITLE_END = re.compile(r"\s+(?=.*[+＋\d休险薪])|\d{4}")
+_CHINESE_BAIT = re.compile(
+    r"""
+      ^[诚急]?聘\s*
+    | (?: \s+(?=.*[+＋\d休险薪]) | [+＋]包 | (?:稳定|[高底月])?薪资?\d | \d{4} | \d+[kK] ) .*
+    """,
+    re.VERBOSE,
+)
 _PLACE = re.compile(r"(?:remote|hybrid|on-?site|full.time|part.time)\b|[\w .]+, [A-Z]{2}\b", re.I)
 _MOST_WORDS_IN_A_TITLE = 12
 _LONGEST_CHINESE_TITLE = 30
@@ -44,12 +50,17 @@ def read_header(text: str) -> Header:
         if both := _TITLE_AT_COMPANY.match(lines[0]):
             title, company = both["title"], company or both["company"]
         else:
-            title = _CHINESE_TITLE_END.split(lines[0])[0] if has_chinese(lines[0]) else lines[0]
+            title = _without_bait(lines[0])
             company = company or _company_under_title(lines[1], text)
     title = title or _title_in_prose(text)
     if not company and (match := _COMPANY_IN_PROSE.search(text)):
         company = match["about"] or match["subject"] or match["chinese"]
     return Header(title, company, _level(title))
+
+
+def _without_bait(title: str) -> str:
+    """Chinese boards put pay and perks in the title: "诚聘 行政专员 5k+双休"."""
+    return _CHINESE_BAIT.sub("", title) if has_chinese(title) else title
 
 
 def _labelled(text: str, field: str) -> str:
@@ -67,10 +78,10 @@ def _is_name(line: str) -> bool:
     too_long = len(line) > _LONGEST_CHINESE_TITLE and has_chinese(line)
     if too_long or len(line.split()) > _MOST_WORDS_IN_A_TITLE:
         return False
-    clauses = outline(line)
+    clauses = outline(line.partition("(")[0])
     return bool(clauses) and not any(
         clause.section is not Purpose.GENERAL
-        or (clause.purpose in ASKING and clause.cues.has("necessity"))
+        or clause.cues.has("necessity")
         or clause.cues.has("sentence", "demand")
         for clause in clauses
     )

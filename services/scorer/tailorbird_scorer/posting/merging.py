@@ -44,9 +44,11 @@ def merge(candidates: Sequence[Candidate], language: str) -> list[Requirement]:
 
 def identify(requirement: Requirement) -> tuple[bool, str]:
     """What two requirements share if they are the same. A major is not the skill of that name."""
-    name = " ".join(content_stems(requirement.name)) or requirement.name
-    if term := load_vocabulary().lookup(requirement.name):
+    name = requirement.name
+    if term := load_vocabulary().lookup(name):
         name = term.name
+    elif requirement.kind != job_pb2.REQUIREMENT_KIND_DUTY:
+        name = " ".join(content_stems(name))
     return requirement.kind == job_pb2.REQUIREMENT_KIND_MAJOR, name
 
 

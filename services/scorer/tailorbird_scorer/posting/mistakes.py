@@ -7,8 +7,9 @@ from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.words import fold
 from tailorbird_scorer.posting.cues import find_cues, phrases_of
 
-_ADDRESS = re.compile(r"(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,}/\S*", re.I)
+_ADDRESS = re.compile(r"\W*(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,}/\S*", re.I)
 _CONTACT = re.compile(r"\w@\w|\d[\d ()-]{8,}\d")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _LINES_OF_CONTACT = 8
 _FEWEST_SIGNS_OF_A_RESUME = 4
 
@@ -16,7 +17,7 @@ _FEWEST_SIGNS_OF_A_RESUME = 4
 def check_is_posting(name: str, text: str) -> None:
     if not any(map(str.isalnum, text)):
         problem = "is empty: give the text of the job posting"
-    elif not any(map(str.isalnum, _ADDRESS.sub("", text))):
+    elif all(map(_ADDRESS.fullmatch, text.split())):
         problem = (
             "is only a web address, and Tailorbird does not fetch pages: "
             "paste the posting's text, or save the page and give the file"
@@ -34,7 +35,7 @@ def _is_resume(text: str) -> bool:
     headings = len(phrases_of("document", "resume").intersection(lines))
     if not headings:
         return False
-    periods = [find_period(line) for line in lines if re.search(r"\d\d", line)]
+    periods = [find_period(line) for line in lines if _YEAR.search(line)]
     dated = sum(
         bool(period and period.start and (period.end or period.ongoing)) for period in periods
     )

@@ -12,11 +12,11 @@ from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.language.words import fold
+from tailorbird_common.language.words import fold, is_word_edge
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.progress import Reporter
 from tailorbird_scorer.posting.analysis import read_clauses
-from tailorbird_scorer.posting.cues import find_cues, is_word_edge
+from tailorbird_scorer.posting.cues import find_cues
 from tailorbird_scorer.posting.finding import Finding, is_vague
 from tailorbird_scorer.posting.header import Header
 from tailorbird_scorer.posting.merging import identify

@@ -10,12 +10,14 @@ from tailorbird.v1.job_pb2 import (
     REQUIREMENT_KIND_DUTY,
     REQUIREMENT_KIND_MAJOR,
 )
+from tailorbird_common.language.words import HAN
 from tailorbird_scorer.posting.cues import Cue, longest
 from tailorbird_scorer.posting.finding import Finding
 from tailorbird_scorer.posting.outline import Clause, Purpose
 
+# In Chinese a comma parts statements, unless it stands between two English names.
 _HARD_BREAK = re.compile(
-    r"[;，]|(?<=[^\x00-\x7f]),|\b(?:but|although|though|however|while)\b", re.I
+    rf";|[，,](?=[{HAN}])|(?<=[{HAN}])[，,]|\b(?:but|although|though|however|while)\b", re.I
 )
 _NEW_STATEMENT = re.compile(r",? and (?=experience|knowledge|familiarity|an? |any )|, (?=with )")
 _BRACKETS = re.compile(r"[(（][^()（）]*[)）]")
@@ -25,9 +27,10 @@ _NO_BEFORE = re.compile(r"\bno\b[^,]*\Z", re.I)
 _OR = re.compile(r"\bor\b|或", re.I)
 _AND = re.compile(r"\band\b(?!/)|[和及与]", re.I)
 _LIST_GAP = re.compile(
-    r"(?:[\s,/、，(（]|\b(?:or|and|an?|in|with|similar|comparable|equivalent|related|(?:an)?other)\b|或者?|[类和及])*",
+    r"(?:[\s,/、，(（]|\b(?:or|and|an?|in|with|similar|comparable|equivalent|related|(?:an)?other)\b|或者?|[类和及])+",
     re.I,
 )
+_AFTER_EXAMPLES_CUE = re.compile(r"(?: the following(?: \w+)?| these| an?|[种门个])?\W*")
 _EDUCATION = (REQUIREMENT_KIND_DEGREE, REQUIREMENT_KIND_MAJOR)
 _FARTHEST_CUE = 160
 _NEAREST_EQUIVALENT = 16
@@ -78,13 +81,12 @@ def _governing_cue(text: str, cues: Sequence[Cue], finding: Finding) -> Cue | No
 
 def _reaches(text: str, cue: Cue, finding: Finding) -> bool:
     is_before = cue.end <= finding.start
-    gap = text[cue.end : finding.start] if is_before else text[finding.end : cue.start]
+    start, end = (cue.end, finding.start) if is_before else (finding.end, cue.start)
+    gap = _BRACKETS.sub("", text[start:end])
     # Only a list is long, and a list has commas.
-    if len(gap) > (
-        _FARTHEST_CUE if "," in gap or is_before else _FARTHEST_CUE / 2
-    ) or _HARD_BREAK.search(gap):
+    farthest = _FARTHEST_CUE if "," in gap or is_before else _FARTHEST_CUE / 2
+    if len(gap) > farthest or _HARD_BREAK.search(text, start, end + 1):
         return False
-    gap = _BRACKETS.sub("", gap)
     if is_before:
         # "Preferred: Go" and "(ideally Go)" look forward, but not past the bracket.
         looks_forward = cue.name.endswith("before") or gap.startswith((":", "：", "考虑"))
@@ -112,7 +114,7 @@ def group_alternatives(clause: Clause, findings: Sequence[Finding]) -> list[list
 
 def takes_equivalent(clause: Clause, group: Sequence[Finding]) -> bool:
     kind = group[0].kind
-    cues = clause.cues.of("choice", "equivalent")
+    cues = [*clause.cues.of("choice", "equivalent")]
     if kind != REQUIREMENT_KIND_DEGREE:
         cues += clause.cues.of("choice", "similar")
     reach = group[-1].end + (_FARTHEST_CUE if kind in _EDUCATION else _NEAREST_EQUIVALENT)
@@ -156,4 +158,8 @@ def _split_run(clause: Clause, run: list[Finding]) -> list[list[Finding]]:
 
 def _follows_examples_cue(clause: Clause, finding: Finding) -> bool:
     cues = clause.cues.of("choice", "examples")
-    return any(0 <= finding.start - cue.end <= len(" the following: ") for cue in cues)
+    return any(
+        cue.end <= finding.start
+        and _AFTER_EXAMPLES_CUE.fullmatch(clause.text, cue.end, finding.start)
+        for cue in cues
+    )

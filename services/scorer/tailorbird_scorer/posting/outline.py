@@ -8,7 +8,7 @@ from functools import cached_property
 
 from tailorbird_common.language.vocabulary import Mention, load_vocabulary
 from tailorbird_common.language.words import Span, fold, has_chinese, split_words
-from tailorbird_scorer.posting.cues import Cue, Cues, find_cues, longest, phrases_of
+from tailorbird_scorer.posting.cues import Cue, Cues, longest, phrases_of
 from tailorbird_scorer.posting.pieces import Piece, split_line
 
 
@@ -91,8 +91,8 @@ def _is_labelled_line(parts: list[Piece | Purpose]) -> bool:
 
 def _split_headings(piece: Piece, line: str) -> Iterator[Piece | Purpose]:
     """The piece's text, with each heading in it replaced by the purpose that it announces."""
-    text, cues = piece.text, find_cues(piece.text)
-    titles = longest(cue for cue in cues if cue.table in ("heading", "label"))
+    text, cues, _ = piece
+    titles = longest([*cues.of("heading"), *cues.of("label")])
     if titles and _is_only_heading(text, titles) and _may_be_heading(piece, titles):
         yield _announced(titles)
         return
@@ -107,12 +107,12 @@ def _split_headings(piece: Piece, line: str) -> Iterator[Piece | Purpose]:
             if position or not _is_only_heading(text[: cue.end], neighbours):
                 neighbours = [cue]
                 if any(map(str.isalpha, lead)):
-                    yield Piece(lead.strip(" 【["), piece.is_item)
+                    yield Piece.of(lead.strip(" 【["), piece.is_item)
             yield _announced(neighbours)
             position = end
     rest = text[position:].strip()
     if any(map(str.isalpha, rest)):
-        yield Piece(rest, piece.is_item and not position)
+        yield Piece.of(rest, is_item=False) if position else piece
     if titles and not position and text.endswith((":", "：")) and len(text) <= _LONGEST_HEADING:
         yield _announced(titles)
 
@@ -160,8 +160,8 @@ def _end_of_inline_heading(text: str, cue: Cue) -> int | None:
 
 
 def _read_clause(piece: Piece, section: Purpose) -> Clause:
-    cues = find_cues(piece.text)
-    return Clause(piece.text, cues, section, _purpose(piece.text, cues, section))
+    text, cues, _ = piece
+    return Clause(text, cues, section, _purpose(text, cues, section))
 
 
 def _purpose(text: str, cues: Cues, section: Purpose) -> Purpose:

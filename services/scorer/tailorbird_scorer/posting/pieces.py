@@ -4,25 +4,29 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from tailorbird_common.language.words import HAN, split_sentences, trim
-from tailorbird_scorer.posting.cues import phrases_of
+from tailorbird_scorer.posting.cues import Cues, find_cues, phrases_of
 
 _BULLET = re.compile(
     r"""
       [•·●▪■◆◇★☆►▶➢✓✔√◦‣①-⑳\uf0a7\uf0b7]
-    | (?:^|(?<=\s)) \*+ (?=\s)
+    | (?:^|(?<=\s)) [*®]+ (?=\s)
     | ^ \s* (?: [-–—+] (?!\d) | o(?=\s+[A-Z]) | \#+ (?=\s) )
     """,
     re.VERBOSE,
 )
 _DASH_BULLET = re.compile(r"(?<=\s)[-–](?=\s+[A-Z])")
 _NUMBER = re.compile(
-    rf"(?:^|(?<=[\s:：;；。?，】{HAN}]))[(（]?(?P<number>\d{{1,2}}|[一二三四五六七八九])[、.．)）]"
+    rf"""
+    (?=[\d(（一二三四五六七八九]) (?: ^ | (?<=[\s:：;；。?，】{HAN}]) )
+    [(（]? (?P<number> \d\d? | [一二三四五六七八九] ) [、.．)）]
+    """,
+    re.VERBOSE,
 )
 _CHINESE_SEMICOLON = re.compile(rf"；|(?<=[{HAN}]);")
-_WRAPPED_LINE_END = re.compile(r"(?<=[^\n]{50})(?<=[a-z,])\n(?= *[a-z]{2})")
+_WRAPPED_LINE_END = re.compile(r"\n(?<=[^\n]{50}[a-z,]\n)(?= *[a-z]{2})")
 # Web pages often hold Windows quotes and dashes where Unicode has control characters.
 _REPAIRS = {
     **{chr(code): bytes([code]).decode("cp1252") for code in range(0x91, 0x98)},
@@ -32,7 +36,11 @@ _REPAIRS = {
 _NEEDS_REPAIR = re.compile(f"[{''.join(_REPAIRS)}]")
 _DECORATION = " \t\u3000*_="
 _POSSIBLE_LINE_BREAK = re.compile(
-    r"(?: (?<=[\w)+\#]\ ) | (?<=[a-z]{4}) ) (?P<word>[A-Z][a-z-]*) (?=\ [a-z]) | (?<=\w)\ \ +",
+    r"""
+      (?P<word> [A-Z] (?: (?<=[\w)+\#]\ .) | (?<=[a-z]{4}.) ) [a-z-]* )   # after another word
+      (?=\ [a-z])
+    | \ \ +
+    """,
     re.VERBOSE,
 )
 # Four letters on each side leave "Node.js" and "example.com" whole.
@@ -45,7 +53,12 @@ class Piece(NamedTuple):
     """A sentence or a list item. `is_item` says that a bullet or a number stood before it."""
 
     text: str
+    cues: Cues
     is_item: bool
+
+    @classmethod
+    def of(cls, text: str, is_item: bool) -> Self:
+        return cls(text, find_cues(text), is_item)
 
 
 def tidy(text: str) -> str:
@@ -62,7 +75,7 @@ def split_line(line: str) -> Iterator[Piece]:
         for sentence in _split_sentences(line[start:end]):
             text = sentence.lstrip(_DECORATION + "#?").rstrip(_DECORATION)
             if any(map(str.isalpha, text)):
-                yield Piece(text, is_item)
+                yield Piece.of(text, is_item)
                 is_item = False
 
 

@@ -1,5 +1,6 @@
 """Finds the skills, licences and languages that a clause asks for."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -27,15 +28,17 @@ _END_OF_COLLEAGUES = re.compile(
 )
 
 _NOT_A_NAME = re.compile(r"\d{6}|[a-z]\.(?!js|net|io)[a-z]")
+_GLUED_WORD = 6
 
 # How sure the tagger must be of a term that the vocabulary knows, outside a list of requirements.
 _SURE_OF_TERM_IN_DUTY = 0.1
 _SURE_OF_TERM = 0.4
 _SURE_OF_LANGUAGE = 0.8
 # How sure it must be of a phrase that no list knows.
-_SURE_OF_ASKED_PHRASE = 0.3
+_SURE_OF_ASKED_PHRASE = 0.25
 _SURE_OF_OTHER_PHRASE = 0.45
 _SURE_OF_COMMON_WORD = 0.5
+_SURE_OF_OTHER_WORD = 0.75
 
 
 def kind_of(term: Term) -> job_pb2.RequirementKind.ValueType:
@@ -68,27 +71,31 @@ def _unlisted_phrases(clause: Clause, opinion: Opinion) -> Iterator[Span]:
     is_asking = clause.purpose in ASKING
     if has_chinese(clause.text):
         yield from find_chinese_skills(clause.text) if is_asking else ()
-        return
-    for score, phrase in opinion.phrases:
-        # One dictionary word, with no capital to show that it is a name: "updates".
-        if _is_common_word(phrase.text if phrase.start else phrase.text.lower()):
-            is_skill = is_asking and score >= _SURE_OF_COMMON_WORD
-        else:
-            is_skill = score >= (_SURE_OF_ASKED_PHRASE if is_asking else _SURE_OF_OTHER_PHRASE)
-        if is_skill and not any(map(_is_garbled, phrase.text.split())):
-            yield phrase
+    elif not clause.cues.has("about", "body"):
+        for score, phrase in opinion.phrases:
+            if score >= _least_score(phrase, is_asking) and not _is_garbled(phrase.text, clause):
+                yield phrase
 
 
-def _is_common_word(word: str) -> bool:
-    return load_tagger().knows(word) or load_tagger().knows(word.removesuffix("s"))
+def _least_score(phrase: Span, is_asking: bool) -> float:
+    """One word, with no capital to show that it is a name, is doubted most: "updates"."""
+    word = phrase.text if phrase.start else phrase.text.lower()
+    if load_tagger().knows(word):
+        return _SURE_OF_COMMON_WORD if is_asking else math.inf
+    if is_asking:
+        return _SURE_OF_ASKED_PHRASE
+    return _SURE_OF_OTHER_WORD if word.isalpha() and word.islower() else _SURE_OF_OTHER_PHRASE
 
 
-def _is_garbled(word: str) -> bool:
-    """A reference number, or two words that a lost line break ran together."""
-    if _NOT_A_NAME.search(word):
+def _is_garbled(phrase: str, clause: Clause) -> bool:
+    """A reference number, or words that a lost line break ran together: "experiencefirewall"."""
+    if _NOT_A_NAME.search(phrase):
         return True
-    cuts = range(len("word"), len(word) - len("abc")) if len(word) > len("workstation") else ()
-    return any(_is_common_word(word[:cut]) and _is_common_word(word[cut:]) for cut in cuts)
+    knows = load_tagger().knows
+    return clause.text.islower() and any(
+        not knows(word) and any(knows(word[:cut]) for cut in range(_GLUED_WORD, len(word) - 2))
+        for word in phrase.split()
+    )
 
 
 def _is_asked_for(clause: Clause, mention: Mention, score: float, header: Header) -> bool:

@@ -25,6 +25,7 @@ _AMOUNT = re.compile(
     """,
     re.VERBOSE,
 )
+_UNIT = re.compile("year|yr|month|[年月]")
 _NOT_EXPERIENCE_AFTER = re.compile(
     r"\s*(?:old|of age|or older|ago|degree|college|university|contract|warranty|term|program"
     r"|of (?:hire|employment|starting)|[内后制级度薪假底终]|以[内下])"
@@ -45,6 +46,8 @@ _MOST_YEARS = 25
 def find_years(clause: Clause, skills: Sequence[Finding]) -> Iterator[Finding]:
     """Each amount, with the skill or the words that it is an amount of in `years_of`."""
     text = fold(clause.text)
+    if not _UNIT.search(text):
+        return
     for match in _AMOUNT.finditer(text):
         years = _VALUES.get(match["least"]) or float(match["least"])
         years = round(years / 12, 2) if match["months"] else years

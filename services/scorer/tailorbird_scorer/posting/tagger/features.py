@@ -39,6 +39,7 @@ class FeatureReader:
     def __init__(self, vector_rows: Mapping[str, int], feature_rows: Mapping[str, int]) -> None:
         self._vector_rows = vector_rows
         self._feature_rows = feature_rows
+        self._read_gap = lru_cache(maxsize=1000)(self._describe_gap)
         self._read_word = lru_cache(maxsize=50_000)(self._describe_word)
 
     def read(self, clauses: Sequence[Clause]) -> Tokens:
@@ -101,7 +102,7 @@ class FeatureReader:
             not is_vague_word(word) and not word[0].isdigit(),
         )
 
-    def _read_gap(self, gap: str) -> tuple[int, bool, bool]:
+    def _describe_gap(self, gap: str) -> tuple[int, bool, bool]:
         """Its feature, whether a phrase may span it, and whether a phrase may not stop at it."""
         mark = gap.strip()
         # The training postings have lost their commas, so the network is shown none.

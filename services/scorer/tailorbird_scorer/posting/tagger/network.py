@@ -14,9 +14,6 @@ from tailorbird_scorer.posting.tagger.features import FeatureReader, Tokens
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 DILATIONS = (1, 2, 4)
-VECTOR_SCALE = 24
-"""Word vectors are stored as whole numbers, this many times their size."""
-
 _LEAST_SCORE = 0.2
 # BLAS spreads a larger product over threads, which at this size costs five times the CPU.
 _ROWS_AT_ONCE = 16
@@ -43,7 +40,7 @@ class Tagger:
 
     def knows(self, word: str) -> bool:
         """Whether it is a common English word, in lower case."""
-        return word in self._words
+        return word in self._words or word.removesuffix("s") in self._words
 
     def judge(self, clauses: Sequence[Clause]) -> list[Opinion]:
         tokens = self._reader.read(clauses)
@@ -63,8 +60,9 @@ class Tagger:
     def _score(self, tokens: Tokens) -> Matrix:
         """For each phrase, the chances that it is a skill's name, and that it lies in a skill."""
         weights = self._weights
-        vectors = weights["vectors"][tokens.vector_rows].astype(np.float32) / VECTOR_SCALE
-        states = self._apply("project", vectors) + weights["embed.weight"][tokens.features].sum(1)
+        states = weights["vectors"][tokens.vector_rows] * weights["scale"]
+        for column in tokens.features.T:
+            states += weights["embed.weight"][column]
         for layer, step in enumerate(DILATIONS):
             margin = np.zeros((step, states.shape[1]), np.float32)
             padded = np.concatenate([margin, states, margin])
