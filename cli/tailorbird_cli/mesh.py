@@ -18,7 +18,7 @@ from pydantic import SecretStr
 
 from tailorbird import Reason, TailorbirdError
 from tailorbird_common.model import ModelClient
-from tailorbird_common.serving import Server, Service, demand_token
+from tailorbird_common.serving import Service, demand_token, serving
 from tailorbird_common.settings import Settings
 
 WORKERS = ("parser", "scorer", "rewriter")
@@ -31,9 +31,9 @@ async def serve_workers(settings: Settings, names: list[str], listen: str) -> As
     if not settings.mesh_token:
         message = "A worker needs TAILORBIRD_MESH_TOKEN, the secret that its orchestrator sends."
         raise TailorbirdError(Reason.BAD_SETTING, message)
-    server, model = Server(listen), ModelClient(settings)
-    async with server.serving([_worker(name, settings, model) for name in names]):
-        yield server.address
+    model = ModelClient(settings)
+    async with serving(listen, [_worker(name, settings, model) for name in names]) as address:
+        yield address
 
 
 @asynccontextmanager
@@ -50,20 +50,18 @@ async def serve_orchestrator(
             address = await stack.enter_async_context(serve_workers(settings, local, PRIVATE_PORT))
             settings = settings.model_copy(update={f"{name}_target": address for name in local})
         orchestrator = await stack.enter_async_context(open_orchestrator(settings, operator_key))
-        server = Server(listen)
-        async with server.serving([orchestrator]):
-            yield server.address
+        yield await stack.enter_async_context(serving(listen, [orchestrator]))
 
 
 @contextmanager
-def in_thread(serving: AbstractAsyncContextManager[str]) -> Iterator[str]:
+def in_thread(services: AbstractAsyncContextManager[str]) -> Iterator[str]:
     """Serve on an event loop of its own, for the length of a block that is not async."""
     started: Future[str] = Future()
     stopping: Future[None] = Future()
 
     async def serve() -> None:
         try:
-            async with serving as address:
+            async with services as address:
                 started.set_result(address)
                 await asyncio.wrap_future(stopping)
         except Exception as error:

@@ -60,48 +60,43 @@ def demand_token(token: str) -> Admit:
     return admit
 
 
-class Server:
-    """A bound port. Its address is known before its services are made, which may need it."""
-
-    def __init__(self, listen: str) -> None:
-        self._admit_by_service: dict[str, Admit] = {}
-        self._server = new_server([_Gate(self._admit_by_service)])
-        try:
-            port = self._server.add_insecure_port(listen)
-        except RuntimeError:
-            message = f"Cannot listen on {listen}: the port is taken, or that is not HOST:PORT."
-            raise TailorbirdError(Reason.BAD_SETTING, message) from None
-        self.address = f"{listen.rpartition(':')[0]}:{port}"
-
-    @asynccontextmanager
-    async def serving(self, services: Sequence[Service]) -> AsyncIterator[None]:
-        for service in services:
-            self._admit_by_service[service.name] = service.admit
-            service.add_to(self._server)
-        status = health.aio.HealthServicer()
-        health_pb2_grpc.add_HealthServicer_to_server(status, self._server)
-        names = [*self._admit_by_service, health.SERVICE_NAME, reflection.SERVICE_NAME]
-        reflection.enable_server_reflection(names, self._server)
-        checking = asyncio.create_task(_report_health(services, status))
-        await self._server.start()
-        try:
-            yield
-        finally:
-            checking.cancel()
-            await status.enter_graceful_shutdown()
-            await self._server.stop(_STOP_GRACE_SECONDS)
+@asynccontextmanager
+async def serving(listen: str, services: Sequence[Service]) -> AsyncIterator[str]:
+    """Serve, with health and reflection, for the length of a block. Gives the address."""
+    server = new_server([_Gate({service.name: service.admit for service in services})])
+    try:
+        port = server.add_insecure_port(listen)
+    except RuntimeError:
+        message = f"Cannot listen on {listen}: the port is taken, or that is not HOST:PORT."
+        raise TailorbirdError(Reason.BAD_SETTING, message) from None
+    for service in services:
+        service.add_to(server)
+    status = health.aio.HealthServicer()
+    health_pb2_grpc.add_HealthServicer_to_server(status, server)
+    names = [*(service.name for service in services), health.SERVICE_NAME, reflection.SERVICE_NAME]
+    reflection.enable_server_reflection(names, server)
+    await _check_health(services, status)
+    checking = asyncio.create_task(_keep_checking_health(services, status))
+    await server.start()
+    try:
+        yield f"{listen.rpartition(':')[0]}:{port}"
+    finally:
+        checking.cancel()
+        await status.enter_graceful_shutdown()
+        await server.stop(_STOP_GRACE_SECONDS)
 
 
-async def _report_health(services: Sequence[Service], status: Any) -> None:
+async def _check_health(services: Sequence[Service], status: Any) -> None:
     states = health_pb2.HealthCheckResponse
+    healthy = {one.name: not one.is_healthy or await one.is_healthy() for one in services}
+    for name, is_up in {**healthy, "": all(healthy.values())}.items():
+        await status.set(name, states.SERVING if is_up else states.NOT_SERVING)
+
+
+async def _keep_checking_health(services: Sequence[Service], status: Any) -> None:
     while True:
-        healthy = {
-            service.name: not service.is_healthy or await service.is_healthy()
-            for service in services
-        }
-        for name, is_up in {**healthy, "": all(healthy.values())}.items():
-            await status.set(name, states.SERVING if is_up else states.NOT_SERVING)
         await asyncio.sleep(_HEALTH_CHECK_SECONDS)
+        await _check_health(services, status)
 
 
 class _Gate(grpc.aio.ServerInterceptor):

@@ -8,7 +8,7 @@ from tailorbird_common.model.masking import Mask
 PERSON = Person(
     name="Will O'Neill 张 三",
     details=[
-        Detail(kind="DETAIL_KIND_PHONE", value="020 7946 0958"),
+        Detail(kind="DETAIL_KIND_PHONE", value="+44 20 7946 0958"),
         Detail(kind="DETAIL_KIND_LINK", value="willoneill.net"),
         Detail(kind="DETAIL_KIND_PERSONAL", value="男"),
         Detail(kind="DETAIL_KIND_PERSONAL", value="山东济南"),
@@ -22,7 +22,7 @@ PERSON = Person(
     [
         ("NEILL and Neill", "eill"),
         ("由张三负责", "张三"),
-        ("Call 020-7946-0958", "0958"),
+        ("Call 020-7946-0958", "020"),
         ("See willoneill.net", "oneill"),
         ("男 | 山东济南人", "济南"),
         ("邮箱a.b@example.com。", "a.b"),

@@ -50,6 +50,8 @@ class ScriptedModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.script = lambda request: Reply(status=500)
         self.requests = []
+        # Of every request, whether or not it was for a model.
+        self.paths = []
         # Ends every delay at once.
         self.released = threading.Event()
         threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
@@ -111,6 +113,11 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_header("content-type", content_type)
         self.end_headers()
         self.wfile.write(text.encode())
+
+    def parse_request(self):
+        is_valid = super().parse_request()
+        self.server.paths.append(self.path)
+        return is_valid
 
     def log_message(self, *arguments):
         pass

@@ -8,6 +8,7 @@ from tailorbird.v1 import resume_pb2
 from tailorbird.v1.resume_pb2 import Detail, Person
 
 _HAN = "\u4e00-\u9fff"
+_LOCAL_PHONE_DIGITS = 7
 _NOT_IN_WORD = "(?<![A-Za-z0-9])(?:{})(?![A-Za-z0-9])"
 
 # What gives a person away even where the parser did not find it.
@@ -69,7 +70,9 @@ def _detail_pattern(detail: Detail) -> str:
     if not value or detail.kind == resume_pb2.DETAIL_KIND_LOCATION:
         return ""
     if detail.kind == resume_pb2.DETAIL_KIND_PHONE and (digits := re.findall(r"\d", value)):
-        return r"[+(]?" + r"[ ().-]{0,3}".join(digits)
+        # The same number is written with and without its country's and its area's code.
+        gap = "[ ().-]{0,3}"
+        return rf"[+(]?(?:\d{gap}){{0,8}}" + gap.join(digits[-_LOCAL_PHONE_DIGITS:])
     if re.fullmatch(f"[{_HAN}]", value):
         # 男 alone is a detail; in 男装 it is not.
         return f"(?<![{_HAN}]){value}(?![{_HAN}])"

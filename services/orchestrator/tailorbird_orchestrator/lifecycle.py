@@ -156,8 +156,10 @@ class Lifecycle:
         def store(db: Connection) -> Run:
             if first := runs.find_repeated(db, caller, stamp):
                 return first
-            new.resume.CopyFrom(documents.add(db, caller, request.resume))
-            new.job.CopyFrom(documents.add(db, caller, request.job))
+            # Documents are always locked in the order of their ids, so that none deadlocks.
+            inputs = [(request.resume, new.resume), (request.job, new.job)]
+            for source, document in sorted(inputs, key=lambda one: documents.id_of(caller, one[0])):
+                document.CopyFrom(documents.add(db, caller, source))
             stored = runs.add(db, caller, new, stamp, trace_parent)
             if legacy and stored.id == new.id:
                 results.add_inherited(db, caller, new.id, legacy)

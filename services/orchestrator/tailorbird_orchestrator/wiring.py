@@ -21,7 +21,7 @@ from tailorbird_orchestrator.coordination.wakeups import Wakeups
 from tailorbird_orchestrator.lifecycle import Lifecycle
 from tailorbird_orchestrator.service import OrchestratorService
 from tailorbird_orchestrator.store import runs
-from tailorbird_orchestrator.store.database import Database
+from tailorbird_orchestrator.store.database import SQLITE_FILE, Database
 from tailorbird_orchestrator.tailoring.owner import execute_run
 from tailorbird_orchestrator.workers import Workers
 
@@ -84,6 +84,8 @@ def _make_home(home: Path) -> None:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (home / "locks").mkdir(exist_ok=True)
+        # Private even in a folder that is not. SQLite gives its side files the same mode.
+        (home / SQLITE_FILE).touch(mode=0o600)
     except OSError as error:
         message = f"TAILORBIRD_HOME, {home}, cannot be used: {str(error.strerror).lower()}."
         raise TailorbirdError(Reason.BAD_SETTING, message) from None

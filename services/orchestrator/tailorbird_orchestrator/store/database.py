@@ -22,6 +22,8 @@ from tailorbird_orchestrator.store.schema import REVISION
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+SQLITE_FILE = "tailorbird.db"
+
 _THREADS = 8
 _BUSY_SECONDS = 15
 _POSTGRES_MIGRATION_LOCK = 0x7A11_0B1D
@@ -134,12 +136,8 @@ def _open_postgres(url: str) -> Engine:
 
 
 def _open_sqlite(home: Path) -> Engine:
-    path = home / "tailorbird.db"
-    # Private even in a folder that is not. SQLite gives its side files the same mode.
-    if not path.exists():
-        path.touch(mode=0o600)
     engine = sa.create_engine(
-        sa.URL.create("sqlite", database=str(path)),
+        sa.URL.create("sqlite", database=str(home / SQLITE_FILE)),
         pool_size=_THREADS + 1,
         hide_parameters=True,
         connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},

@@ -55,14 +55,14 @@ def reached(db: Connection, run_id: str) -> dict[str, StepResult]:
     """The run's results by key, in the order in which they came."""
     has_position = (results.c.run_id == run_id) & results.c.position.is_not(None)
     query = select(results.c.key, results.c.result).where(has_position)
-    return dict(db.execute(query.order_by(results.c.position)).tuples().all())
+    return {row.key: row.result for row in db.execute(query.order_by(results.c.position))}
 
 
 def inherited(db: Connection, run_id: str) -> dict[str, StepResult]:
     """The results that the run has from its parent, and has not come to yet."""
     has_no_position = (results.c.run_id == run_id) & results.c.position.is_(None)
     query = select(results.c.key, results.c.result).where(has_no_position)
-    return dict(db.execute(query).tuples().all())
+    return {row.key: row.result for row in db.execute(query)}
 
 
 def cached(db: Connection, caller: Caller, cache_key: str) -> StepResult | None:

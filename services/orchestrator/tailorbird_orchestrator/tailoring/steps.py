@@ -113,7 +113,7 @@ async def compose_final(stage: Stage) -> StepResult:
     composed = (await workers.follow(workers.rewriter.Compose, request, stage)).result
     edits = editing.adopt(journal, stage.place.key, composed.edits)
     edits += edits_to_keep(journal.inherited, with_result(journal.found, StepResult(edits=edits)))
-    if not edits and journal.found.edits:
+    if journal.found.edits and not edits and not journal.inherited:
         # Nothing has changed since the last evaluation.
         return StepResult(match=journal.found.after, advice=journal.found.advice)
     return await editing.take_stock(journal, StepResult(edits=edits), stage)
