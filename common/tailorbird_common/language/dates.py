@@ -79,7 +79,8 @@ _OPEN_END = re.compile(
     r"|\s?-(?=\s*(?:$|[)）]))",
     re.IGNORECASE,
 )
-_SINCE = re.compile(r"(?:\bsince|^from|自)\s*$", re.IGNORECASE)
+# A timeline may write the open end first: "Present - 2019".
+_SINCE = re.compile(r"(?:\bsince|^from|自|(?:\bpresent|至今)\s*[-|]?)\s*$", re.IGNORECASE)
 _FROM = re.compile(r"(?:\bfrom|[自从])\s*$", re.IGNORECASE)
 _EXPECTED = r"[(（]?(?:expected|anticipated|exp\.|est\.|预计)[)）:：]?\s*"
 _EXPECTED_END = re.compile(_EXPECTED, re.IGNORECASE)
@@ -165,7 +166,7 @@ def _month_number(partial_date: str, default: int) -> int:
 def _read_period(text: str, start: int) -> PeriodMention | None:
     whole = _read_date(_WHOLE_DATES, text, start)
     first = whole or _read_date(_SHORT_DATES, text, start)
-    lead = max(0, start - 8)
+    lead = max(0, start - 12)
     if first and (open_end := _OPEN_END.match(text, first.end)):
         word = _SINCE.search(text, lead, start) or _FROM.search(text, lead, start)
         period = Period(start=str(first), ongoing=True)

@@ -15,7 +15,7 @@ Found = tuple["pb.DetailKind.ValueType", str]
 
 _MAILBOX = r"(?<![A-Za-z0-9._%+])[A-Za-z0-9][A-Za-z0-9._%+-]{0,63}"
 _HOST = r"(?:[A-Za-z0-9-]{1,63}\.){1,5}"
-_EMAIL = re.compile(rf"{_MAILBOX}(?:[@＠] ?| @ ?(?=[a-z0-9.]+\.com\b)){_HOST}[A-Za-z]{{2,}}")
+_EMAIL = re.compile(rf"{_MAILBOX}(?:[@＠] ?| @ ?(?=[a-z0-9]+\.[a-z])){_HOST}[A-Za-z]{{2,}}")
 
 _PATH = rf"(?:/[^\s|,;，；()（）{HAN}]*)?"
 _COMMON_ENDINGS = "com|org|net|io|dev|me|cn|co|ai|app|xyz|info|uk|de"

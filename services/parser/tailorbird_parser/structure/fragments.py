@@ -35,6 +35,7 @@ _LINKING_WORDS = re.compile(
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s,]*\t[\s,]*(?i:expected|anticipated|预计)?[)）\]]")
 _WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
+_DATE_MARKS = str.maketrans("\t|", " -")
 _NARROW_CELL = 7
 _BARE_DOMAIN = re.compile(r"[a-z0-9.-]+\.[a-z]{2,4}(?:/\S*)?")
 
@@ -88,7 +89,7 @@ def _labelled_pieces(line: SourceLine, columns: Sequence[str]) -> Iterator[tuple
         return
     text = "\t".join(texts)
     for dates in find_periods(text):
-        text = text.replace(dates.period.text, dates.period.text.replace("\t", " "))
+        text = text.replace(dates.period.text, dates.period.text.translate(_DATE_MARKS))
     pieces = _BREAK.split(_BEFORE_A_LABEL.sub("\t", text))
     pieces = [piece for piece in pieces if piece.strip()]
     pending = ""

@@ -18,7 +18,9 @@ from tailorbird_parser.structure.places import is_place
 from tailorbird_parser.structure.titles import guess_kind, title_kind
 
 _BULLET = re.compile(r"(?:[•●▪■◦‣]|[–*-]\s)\s*(?=\S)")
+_RANGE_MARK = re.compile(r"[|｜丨~～–—-]+|to|至")
 _NEAR = 6.0
+_LONGEST_CRAMPED_NAME = 130
 _LONGEST_NOTE = 40
 _KINDS_WITH_ENTRIES = ("work", "education", "volunteer")
 
@@ -29,18 +31,30 @@ def untangle_gutters(lines: Sequence[SourceLine]) -> list[SourceLine]:
 
 
 def _mend_split_cells(lines: list[SourceLine]) -> list[SourceLine]:
-    """Join a date, a title or a name to its rest in the cell below."""
+    """Join a date, a title or a name to its rest in the cells below."""
     for index, line in enumerate(lines):
         for place, cell in enumerate(line.cells):
-            for below in lines[index + 1 : index + 3]:
-                rest = next((each for each in below.cells if _is_under(each, cell)), None)
-                if not rest:
-                    continue
-                if below.column == line.column and _is_rest_of(line, place, rest, below):
-                    line.cells[place] = join_cells(cell, rest)
-                    _take_cell(below, rest)
-                break
+            if len(cell.text) > _LONGEST_CRAMPED_NAME:
+                continue
+            under = [
+                (below, each)
+                for below in lines[index + 1 : index + 4]
+                for each in below.cells
+                if below.column == line.column and _is_under(each, cell)
+            ]
+            for below, rest in under[: _count_rest(line, place, under)]:
+                line.cells[place] = join_cells(line.cells[place], rest)
+                _take_cell(below, rest)
     return [line for line in lines if line.cells]
+
+
+def _count_rest(line: SourceLine, place: int, under: list[tuple[SourceLine, Cell]]) -> int:
+    """How many of the cells under it are the rest of this one."""
+    if len(under) > 1 and _RANGE_MARK.fullmatch(under[0][1].text):
+        ends = (line.cells[place].text, under[1][1].text)
+        if all(len(end) < _LONGEST_NOTE / 2 for end in ends) and any(map(locate_period, ends)):
+            return 2
+    return int(bool(under) and _is_rest_of(line, place, under[0][1], under[0][0]))
 
 
 def _is_under(cell: Cell, above: Cell) -> bool:

@@ -164,7 +164,8 @@ class _TitleFinder:
         if not current.title or current.title.column != line.column:
             return prominence > 0 or is_first
         lead = self._prominence(_Dress.of(current.title)) - prominence
-        if current.kind == "skills" and kind in ("skills", "languages") and lead > -_SAME_RANK:
+        is_part = current.kind == "skills" and kind in ("skills", "languages")
+        if is_part and lead > -_SAME_RANK and not _Dress.of(current.title).matches(dress):
             return False
         if lead < _SAME_RANK and prominence > 0:
             return not (is_label and is_repeated)

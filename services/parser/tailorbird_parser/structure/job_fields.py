@@ -96,7 +96,7 @@ def _readings(fragments: Sequence[Fragment]) -> Iterator[JobFields]:
         lateness = _lateness(fragments, one)
         yield JobFields(_name(one.text), "", slot, None, _as_organization(one) - lateness)
         yield JobFields("", _title(one.text), None, slot, _as_role(one) - lateness)
-        yield from _cut_readings(one, lateness)
+        yield from _cut_readings(one, lateness, is_alone=len(fragments) == 1)
     for first, second in permutations(fragments, 2):
         score = _as_organization(first) + _as_role(second)
         score -= _lateness(fragments, first) + _lateness(fragments, second) - 0.3
@@ -112,10 +112,10 @@ def _lateness(fragments: Sequence[Fragment], fragment: Fragment) -> float:
     return 0.3 * index + 0.4 * max(0, fragment.line - fragments[0].line - 1)
 
 
-def _cut_readings(fragment: Fragment, lateness: float) -> Iterator[JobFields]:
+def _cut_readings(fragment: Fragment, lateness: float, is_alone: bool) -> Iterator[JobFields]:
     text = fragment.text
     slots = (fragment.line, fragment.place, 1), (fragment.line, fragment.place, 2)
-    for cut, cost in () if fragment.field else _cuts(text):
+    for cut, cost in () if fragment.field else _cuts(text, is_alone):
         left, right = text[: cut.start()].strip(" ,，"), text[cut.end() :].strip()
         if cut[0].endswith(("(", "（")):
             right = right[:-1]
@@ -130,13 +130,13 @@ def _cut_readings(fragment: Fragment, lateness: float) -> Iterator[JobFields]:
             yield JobFields(_name(left), _title(right), *slots, employer_first)
 
 
-def _cuts(text: str) -> Iterator[tuple[re.Match[str], float]]:
+def _cuts(text: str, is_alone: bool) -> Iterator[tuple[re.Match[str], float]]:
     if len(text) > _LONGEST_TO_CUT:
         return
     for pattern, cost in _CUTS:
         yield from ((cut, cost) for cut in pattern.finditer(text))
     # "Sous Chef Harbour Kitchen" has no mark, but its first half ends as a role does.
-    for cut in _SPACE_BEFORE_A_CAPITAL.finditer(text):
+    for cut in _SPACE_BEFORE_A_CAPITAL.finditer(text) if is_alone else ():
         left, right = text[: cut.start()], text[cut.end() :]
         ends_role = role_nouns().ends(left) and " " in left + right and not role_likeness(right)
         if ends_role or (cue("legal_forms").ends(left) and role_likeness(right)):

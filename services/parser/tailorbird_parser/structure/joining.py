@@ -9,6 +9,7 @@ from tailorbird_parser.structure.lexicon import cue, words_of
 
 WIDE = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
 ADDRESS = re.compile(r"\S+@\S*|(?:https?://|www\.)\S+|[\w.-]+\.[a-z]{2,4}(?:/\S*|$)")
+_WHOLE_EMAIL = re.compile(r"\.(?:com|org|net|edu|gov|dev|[a-z]{2})[.,;]?$")
 _HYPHENS = ("-", "\u00ad")
 
 
@@ -31,7 +32,9 @@ def join_cells(first: Cell, second: Cell, words: Counter[str] | None = None) -> 
     ending = last.text.rstrip()
     tail = "".join(span.text for span in first.spans[-4:]).rstrip()
     if ending.endswith(_HYPHENS) and tail[-2:-1].isalpha():
-        is_broken = _is_broken_word(tail, second.text, words or Counter())
+        is_broken = not breaks_an_address(tail, second.text) and _is_broken_word(
+            tail, second.text, words or Counter()
+        )
         ending = ending[:-1] + ("" if is_broken else "-")
     elif tail and _needs_space(tail, second.text):
         ending += " "
@@ -44,12 +47,20 @@ def join_cells(first: Cell, second: Cell, words: Counter[str] | None = None) -> 
     )
 
 
-def _needs_space(text: str, following: str) -> bool:
-    if WIDE.match(text[-1]) or WIDE.match(following):
+def breaks_an_address(text: str, following: str) -> bool:
+    """Whether an email or web address runs over from one line to the next."""
+    first_word, last_word = following.split()[0], text.split()[-1]
+    if not first_word.islower() or "@" in first_word or not ADDRESS.match(last_word):
         return False
-    last_word = text.split()[-1]
-    breaks_address = ADDRESS.fullmatch(last_word) and last_word[-1] in "/@"
-    return not (breaks_address or (last_word[:-1].isdigit() and last_word[-1] == "-"))
+    if "@" in last_word:
+        return first_word == following and not _WHOLE_EMAIL.search(last_word)
+    return last_word[-1] in "/-" and not ADDRESS.match(first_word)
+
+
+def _needs_space(text: str, following: str) -> bool:
+    if WIDE.match(text[-1]) or WIDE.match(following) or breaks_an_address(text, following):
+        return False
+    return not (text.endswith("-") and text[-2:-1].isdigit())
 
 
 def _is_broken_word(text: str, following: str, words: Counter[str]) -> bool:

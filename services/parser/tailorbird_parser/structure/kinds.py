@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from tailorbird_parser.structure.cues import role_likeness
 from tailorbird_parser.structure.headings import Block
 from tailorbird_parser.structure.lexicon import cue
 from tailorbird_parser.structure.rows import Dating, Row, make_rows
@@ -36,6 +37,7 @@ def _kind_by_content(block: Block, title: str) -> str:
             return block.kind
         return "education" if is_study(heads[:3]) else "work" if has_jobs else "other"
     if block.kind == "work":
-        return "work" if has_jobs else "other"
+        roles = (role_likeness(cell.text) for row in heads for cell in row.line.cells)
+        return "work" if max(roles, default=0) >= 3 else "other"
     labels = (_LABEL_END.split(line.text)[0] for line in block.lines)
     return "skills" if "skills" in map(title_kind, labels) else "other"

@@ -26,6 +26,8 @@ def is_place(text: str) -> bool:
         return False
     if all(map(_is_known, parts)):
         return True
+    if len(parts) == 3 and parts[0] in place_names("cities") and _is_region(parts[2]):
+        return _could_be_town(parts[1])
     # A town that we don't know is still a town before its state.
     if len(parts) == 1 or parts[1] in place_names("anywhere"):
         return False

@@ -133,9 +133,9 @@ def _unglued(text: str) -> list[str]:
         return [bare, text.replace(bare, "").strip(" ()")]
     words = text.split()
     first = next((i for i, word in enumerate(words) if word in cue("degrees")), 0)
-    school, degree = " ".join(words[:first]), " ".join(words[first:])
+    before, after = " ".join(words[:first]), " ".join(words[first:])
     # "High School Diploma" is one thing.
-    return [school, degree] if names_school(school) and len(words) > 3 else [text]
+    return [before, after] if names_school(before) and len(words) > 3 else [text]
 
 
 def _split_degree(text: str) -> tuple[str, str]:
@@ -144,9 +144,8 @@ def _split_degree(text: str) -> tuple[str, str]:
         degree = next((word for word in cue("degrees").chinese if word in text), "")
         subject = text.replace(degree, "").replace("学位", "").strip(" （）()/")
         return (degree, subject) if degree and len(subject) > 2 else (text, "")
-    degree, found, subject = text.partition(" in ")
-    if found:
-        return degree, subject
+    if linked := re.fullmatch(r"(.+?) (?:in|In|IN) (.+)", text):
+        return linked[1], linked[2]
     first, _, rest = text.partition(" ")
     is_short_form = first in cue("degrees") and sum(map(str.isupper, first)) > 1 and len(first) < 7
     return (first, rest) if is_short_form and not rest.casefold().startswith("of ") else (text, "")

@@ -8,7 +8,7 @@ from tailorbird_common.language.dates import find_periods, locate_period
 from tailorbird_common.language.words import has_chinese
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.cues import field_cues, is_prose
-from tailorbird_parser.structure.joining import ADDRESS, join_lines
+from tailorbird_parser.structure.joining import ADDRESS, breaks_an_address, join_lines
 from tailorbird_parser.structure.lexicon import words_of
 from tailorbird_parser.structure.looks import same_size
 from tailorbird_parser.structure.margins import Margins
@@ -67,6 +67,8 @@ def _reads_on(whole: SourceLine, above: SourceLine, line: SourceLine, margins: M
     full = margins.is_full(above, line)
     ends_in, starts_in = above.spans[-1].style, line.spans[0].style
     same_face = (ends_in.bold, ends_in.italic) == (starts_in.bold, starts_in.italic)
+    if breaks_an_address(before, text):
+        return full or before[-1] in "@.-/"
     if _breaks_a_date(before, text) or text[0] in "|&，。、；）)":
         return True
     if _UNFINISHED.search(before):
@@ -96,12 +98,7 @@ def _is_one_text(whole: SourceLine, line: SourceLine) -> bool:
     is_list = sum(map(before.count, ",、•·|")) > 2 and not locate_period(before)
     if whole.marker or is_list or is_prose(before):
         return True
-    if (
-        _ends_with_date(before)
-        or len(whole.cells) > 1
-        or not line.right
-        or split_off_place(before)[1]
-    ):
+    if _ends_with_date(before) or not line.right or split_off_place(before)[1]:
         return False
     # A name that is too long for a narrow column has one cue between its two halves.
     last_part = re.split(r"[|,·]", before)[-1]
