@@ -16,8 +16,8 @@ def test_neighbouring_changes_read_as_one():
 def test_a_diff_holds_both_texts(before, after):
     diff = word_diff(before, after, in_colour=True)
 
-    def without(style):
-        hidden = {i for span in diff.spans if style in span.style for i in range(*span[:2])}
+    def keeping(style):
+        hidden = {i for span in diff.spans if span.style != style for i in range(*span[:2])}
         return "".join(character for i, character in enumerate(diff.plain) if i not in hidden)
 
-    assert (without("green"), without("red")) == (before, after)
+    assert (keeping("red strike"), keeping("bold green")) == (before, after)

@@ -17,6 +17,8 @@ def word_diff(before: str, after: str, *, in_colour: bool) -> Text:
         diff.append(kept)
         if old:
             diff.append(removed.format(old), "red strike")
+        if old and new and in_colour:
+            diff.append(" ", "none")
         if new:
             diff.append(added.format(new), "bold green")
     return diff

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from tailorbird.v1 import match_pb2
 from tailorbird.v1.match_pb2 import Gap, Match
 from tailorbird_cli.views.json_lines import enum_word
-from tailorbird_cli.views.screen import bar, heading, say
+from tailorbird_cli.views.screen import bar, heading, say, say_item
 
 _SEVERITY_STYLES = {match_pb2.SEVERITY_BLOCKING: "bold red", match_pb2.SEVERITY_HIGH: "red"}
 _LABEL_WIDTH = 8
+_GAPS_IN_FULL = 8
 
 
 def show_scores(matches: dict[str, Match]) -> None:
@@ -35,9 +36,11 @@ def show_scores(matches: dict[str, Match]) -> None:
 def show_gaps(title: str, gaps: Sequence[Gap], explanations: dict[str, str]) -> None:
     if gaps:
         heading(title)
-    for gap in gaps:
+    for gap in gaps[:_GAPS_IN_FULL]:
         kind = f"{enum_word(gap, 'category').replace('_', ' ')}, {enum_word(gap, 'severity')}"
         name = (gap.name, _SEVERITY_STYLES.get(gap.severity, ""))
-        say((f"{gap.points_at_stake:+5.1f}  ", "cyan"), name, (f"  ({kind})", "dim"), indent=1)
+        say_item((f"{gap.points_at_stake:+6.1f}  ", "cyan"), name, (f"  ({kind})", "dim"))
         if explanation := explanations.get(gap.requirement_id):
-            say(explanation, indent=8, style="dim")
+            say(explanation, indent=_LABEL_WIDTH, style="dim")
+    if rest := gaps[_GAPS_IN_FULL:]:
+        say(f"Also: {'; '.join(gap.name for gap in rest)}", indent=_LABEL_WIDTH, style="dim")

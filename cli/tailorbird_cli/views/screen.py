@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.padding import Padding
 from rich.segment import Segment
+from rich.table import Column, Table
 from rich.text import Text
 
 Part = str | Text | tuple[str, str]
@@ -34,6 +35,16 @@ def say(*parts: Part, indent: int = 0, style: str = "") -> None:
         console.print(Padding(text, (0, 0, 0, indent), expand=False))
     else:
         console.print(Text(" " * indent) + text, soft_wrap=not console.is_terminal)
+
+
+def say_item(label: Part, *parts: Part) -> None:
+    """Text that wraps under itself, and not under its label."""
+    if not console.is_terminal:
+        say(label, *parts)
+        return
+    item = Table.grid(Column(no_wrap=True), Column(overflow="fold"))
+    item.add_row(Text.assemble(label), Text.assemble(*parts))
+    console.print(item)
 
 
 def heading(*parts: Part) -> None:

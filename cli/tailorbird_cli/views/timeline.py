@@ -14,7 +14,7 @@ from tailorbird.v1.match_pb2 import Match
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.run_pb2 import StepResult
 from tailorbird_cli.views.report import entry_labels, show_notice
-from tailorbird_cli.views.screen import console, counted, say
+from tailorbird_cli.views.screen import console, counted, say, say_item
 from tailorbird_common.resume.walk import all_entries
 
 _TITLES = {
@@ -103,7 +103,7 @@ class _Timeline:
             " again" if event.round > 1 and not result.HasField("match") else ""
         )
         mark = "✓ " if console.is_terminal else ""
-        say((mark, "green"), title.ljust(_TITLE_WIDTH), found, (f"  ({', '.join(cost)})", "dim"))
+        say_item(Text.assemble((mark, "green"), title.ljust(_TITLE_WIDTH)), found, (f"  ({', '.join(cost)})", "dim"))
 
 
 def _describe(step: run_pb2.Step.ValueType, result: StepResult) -> str:

@@ -140,6 +140,7 @@ async def _retype(journal: Journal, edit: Edit, text: str) -> Edit:
         decision=edit_pb2.DECISION_RETYPED,
         typed_text=text,
         after=text,
+        reason="You typed it.",
         findings=checked.findings,
     )
 
