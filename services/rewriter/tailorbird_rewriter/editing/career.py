@@ -11,11 +11,13 @@ from tailorbird_common.resume.walk import all_entries
 from tailorbird_rewriter.editing.phrases import Phrases
 
 _MOST_WORDS_IN_A_TITLE = 5
+_FEWEST_YEARS = 2
+_LEAST_SHARE = 0.6
 _PLAIN_WORDS = re.compile(r"[^\W\d]+(?:[ &-]+[^\W\d]+)*")
 
 
 class Career(NamedTuple):
-    """`title` is the latest job's, or empty if that would not read well in a sentence."""
+    """The latest job's title and the years in its trade; empty or 0 where better left unsaid."""
 
     title: str
     years: int
@@ -38,4 +40,8 @@ def read_career(resume: Resume, phrases: Phrases, today: date) -> Career:
     periods = [
         job.period for job in jobs if len(trade & set(content_stems(job.role))) * 2 >= len(trade)
     ]
-    return Career(title, months_covered(periods, today) // 12)
+    years = months_covered(periods, today) // 12
+    # A new title's few years would undersell a long career.
+    whole_career = months_covered((job.period for job in jobs), today) // 12
+    is_telling = years >= max(_FEWEST_YEARS, _LEAST_SHARE * whole_career)
+    return Career(title, years if is_telling else 0)

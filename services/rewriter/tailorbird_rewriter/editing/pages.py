@@ -47,6 +47,7 @@ def _spare_lines(bench: Workbench) -> list[Change]:
             and not any(bench.is_settled((part, line.id)) for part in ("text", "presence"))
         ]
     # Of two that matter equally, the one further down goes first.
-    ordered = sorted(spare[::-1], key=lambda pair: bench.worth(pair[1]))
+    spare.reverse()
+    spare.sort(key=lambda pair: bench.worth(pair[1]))
     why = bench.phrases.say("why.pages")
-    return [Change("pages", entry.id, why, line.id) for entry, line in ordered]
+    return [Change("pages", entry.id, why, line.id) for entry, line in spare]

@@ -16,7 +16,7 @@ _OUTCOME = re.compile(r"\d ?%|\bfrom \S*\d.* to \S*\d|[从由].*\d.*[到至]")
 
 _LONGEST_QUOTE = 70
 _CUT_WORD = re.compile(r",? [A-Za-z0-9]*$")
-_FIGURE = re.compile(r"(?<![A-Za-z\d./-])(?!(?:19|20)\d\d(?!\d))\d+(?!\d|D\b)")
+_FIGURE = re.compile(r"(?<![A-Za-z\d./-])(?!(?:19|20)\d\d(?!\d))\d+(?!\d|[DGS]\b)")
 _TIGHT_JOINT = re.compile(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])")
 _SPACED_JOINT = re.compile(f"[{HAN}] [A-Za-z0-9]|[A-Za-z0-9] [{HAN}]")
 
@@ -82,7 +82,7 @@ def shortened(text: str) -> str:
 
 
 def has_number(text: str) -> bool:
-    """Whether it holds a figure that is not a year or part of a name such as "p95"."""
+    """Whether it holds a figure that is not a year or part of a name such as "p95" or "3D"."""
     return _FIGURE.search(text) is not None
 
 

@@ -62,7 +62,8 @@ def _conjugated(text: str, in_present: bool) -> str | None:
         return None
     wording, gerunds = read_table("wording"), re.findall(_GERUND, leading[0])
     has_object = leading[1] in wording["object_openers"] or leading[1].isdigit()
-    if gerunds[-1] in wording["nounlike"] and not has_object:
+    may_be_noun = gerunds[-1] in wording["nounlike"] and not has_object
+    if may_be_noun or leading[1] in wording["compound_ends"]:
         return None
     opening = leading[0]
     for gerund in gerunds:

@@ -128,7 +128,8 @@ def _is_tool(name: str) -> bool:
 def is_plain_list(text: str) -> bool:
     items = split_list(text).items
     return (
-        len(items) > 1
+        # Two items may be the halves of a sentence.
+        (len(items) > 2 or (len(items) == 2 and all(_is_tool(item.text) for item in items)))
         and "\t" not in text[items[0].start :]
         and all(len(split_words(item.text)) <= _MOST_WORDS_IN_A_SKILL for item in items)
         and not _LEVEL.search(fold(text[items[0].start :]))

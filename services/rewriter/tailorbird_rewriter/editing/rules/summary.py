@@ -21,15 +21,14 @@ from tailorbird_rewriter.editing.workbench import JOBS, SUMMARY, Change, Workben
 
 _MOST_SKILLS = 4
 _FEWEST_SKILLS = 2
-_FEWEST_YEARS = 2
 _FEWEST_ITEMS_IN_A_LIST = 4
 _MOST_WORDS = 90
 _MOST_WORDS_IN_A_RESULT = 32
 _WORDS_IN_AN_INTRODUCTION = 8
-_LEAST_WORTH = 0.3
+_LEAST_RELEVANCE = 0.25
 _LATEST_JOB_BONUS = 0.15
 _STATES_YEARS = re.compile(r"\b(?:years?|yrs|decades?)\b|[\d一二两三四五六七八九十多余] ?年")
-_NOT_ONE_PLAIN_SENTENCE = re.compile(r"[.;。；!?] ?[^\d\s]|[:：\t→]|\b(?:we|our)\b")
+_NOT_ONE_PLAIN_SENTENCE = re.compile(r"[.;。；!?] ?[^\d\s]|[:：\t→]| \+ |\b(?:we|our)\b")
 
 
 def summary_entry_id(bench: Workbench) -> str:
@@ -46,20 +45,15 @@ def tailor_summary(bench: Workbench) -> Iterator[Change]:
     result = _best_result(bench, entry_id, own, room)
     skills = _skills_to_name(bench, f"{own} {result}", room - len(split_words(result)))
     names = bench.phrases.series([each.name for each in skills]) if skills else ""
-    about_skills = names and say("summary.skills", skills=names)
 
-    line_id = f"{entry_id}-fit"
-    if not lines:
-        sentences = [_introduction(bench, names), result]
-        if not (sentences[0] and (names or result)):
-            return
-    elif not (names or result):
+    line_id, start = f"{entry_id}-fit", "" if lines else _introduction(bench, names)
+    if not (names or result) or not (lines or start):
         return
-    elif len(lines) == 1 and _is_paragraph(lines[0]):
-        line_id, sentences = lines[0].id, [_introduced(bench, own), about_skills, result]
-    else:
-        sentences = [about_skills, result]
-    text = say("grammar.space").join(filter(None, sentences))
+    if len(lines) == 1 and _is_paragraph(lines[0]):
+        line_id, start = lines[0].id, _introduced(bench, own)
+    form = "summary.skills_too" if "experience" in fold(start) else "summary.skills"
+    about_skills = say(form, skills=names) if lines and names else ""
+    text = say("grammar.space").join(filter(None, [start, about_skills, result]))
     why = say("why.summary", terms=names) if names else say("why.result")
     yield Change("summary", entry_id, why, line_id, text, [each.requirement_id for each in skills])
 
@@ -71,8 +65,7 @@ def _is_paragraph(line: Line) -> bool:
 
 def _opening(bench: Workbench) -> str:
     title, years = bench.career
-    is_worth_saying = title and years >= _FEWEST_YEARS
-    return bench.phrases.say("summary.opening", title=title, years=years) if is_worth_saying else ""
+    return bench.phrases.say("summary.opening", title=title, years=years) if years else ""
 
 
 def _introduction(bench: Workbench, skills: str) -> str:
@@ -124,7 +117,7 @@ def _skills_to_name(bench: Workbench, said: str, room: int) -> list[Wanted]:
 def _best_result(bench: Workbench, entry_id: str, own: str, room: int) -> str:
     latest = bench.entries(JOBS)[:1]
     lines = sorted(
-        (pair for pair in bench.lines(JOBS) if bench.worth(pair[1]) >= _LEAST_WORTH),
+        (pair for pair in bench.lines(JOBS) if bench.relevance(pair[1]) >= _LEAST_RELEVANCE),
         key=lambda pair: -bench.worth(pair[1]) - _LATEST_JOB_BONUS * (pair[0] in latest),
     )
     for job, line in lines:

@@ -62,7 +62,8 @@ def _respelled(line: Line, found: Mention, wanted: Wanted) -> str | None:
         return None
     if found.term.kind is not TermKind.TOOL:
         # "client service" and "customer service" end in the same noun.
-        fits = len(old) == len(new) > 1 and old[-1] == new[-1]
+        has_verb = any(find_verb(word) or word.endswith(("ed", "ing")) for word in old + new)
+        fits = len(old) == len(new) > 1 and old[-1] == new[-1] and not has_verb
     elif new[1:] == old[-1:]:
         # "Excel" gains its maker's name, but not in "Word and Excel" or "Office staff".
         is_alone = len(mentions(line.text)) == 1

@@ -1,0 +1,114 @@
+"""Calls the rewriter as the orchestrator does, on resumes that the real parser has read."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from pathlib import Path
+
+from tailorbird.v1.document_pb2 import File
+from tailorbird.v1.edit_pb2 import Answer
+from tailorbird.v1.rewriter_pb2 import (
+    ComposeRequest,
+    RewriteEntryRequest,
+    SuggestRequest,
+    Tailoring,
+)
+from tailorbird_common.model import ModelClient
+from tailorbird_common.progress import Reporter
+from tailorbird_common.resume.edits import apply_edits
+from tailorbird_common.resume.walk import all_lines
+from tailorbird_common.settings import Settings
+from tailorbird_parser.reading import read_file
+from tailorbird_parser.structure import build_resume
+from tailorbird_rewriter.editing import compose, rewrite_entry, suggest
+from tailorbird_scorer.matching import score_match
+from tailorbird_scorer.posting import analyze_posting
+
+TODAY = date(2026, 1, 15)
+PAIRS = Path(__file__).with_name("pairs")
+
+
+@dataclass
+class Run:
+    tailoring: Tailoring
+    model: ModelClient
+    news: list = field(default_factory=list)
+
+    @property
+    def report(self):
+        return Reporter(self.news.append)
+
+    @property
+    def resume(self):
+        return apply_edits(self.tailoring.resume, self.tailoring.edits)
+
+    @property
+    def lines(self):
+        return [line.text for line in all_lines(self.resume)]
+
+    @property
+    def warnings(self):
+        return [each.notice for each in self.news if each.HasField("notice")]
+
+    async def advise(self):
+        self.tailoring.match.CopyFrom(score_match(self.resume, self.tailoring.job, TODAY))
+        return await suggest(SuggestRequest(tailoring=self.tailoring), self.model, self.report)
+
+    async def rewrite(self, entry_id, **fields):
+        request = RewriteEntryRequest(tailoring=self.tailoring, entry_id=entry_id, **fields)
+        return list((await rewrite_entry(request, self.model, self.report)).edits)
+
+    async def edit(self):
+        supported = [each for each in (await self.advise()).suggestions if each.supported]
+        edits = []
+        for entry_id in dict.fromkeys(each.entry_id for each in supported):
+            own = [each for each in supported if each.entry_id == entry_id]
+            edits += await self.rewrite(entry_id, suggestions=own)
+        self._adopt(edits)
+        return self
+
+    async def finish(self):
+        await self.edit()
+        await self.advise()
+        request = ComposeRequest(tailoring=self.tailoring)
+        self._adopt((await compose(request, self.model, self.report)).edits)
+        return self
+
+    async def answer(self, words, text):
+        """Answer the question that holds these words, and rewrite."""
+        question = next(each for each in (await self.advise()).questions if words in each.text)
+        self.tailoring.answers.append(Answer(question=question, text=text))
+        return await self.edit()
+
+    def _adopt(self, edits):
+        for edit in edits:
+            if edit.id:
+                self.tailoring.edits[int(edit.id)].CopyFrom(edit)
+            else:
+                edit.id = str(len(self.tailoring.edits))
+                self.tailoring.edits.append(edit)
+
+
+def start(resume, posting, settings=None, **options):
+    tailoring = Tailoring(
+        resume=build_resume(read_file(File(name="resume.md", content=resume.encode()))),
+        job=analyze_posting("job.txt", posting),
+        today=TODAY.isoformat(),
+        **options,
+    )
+    return Run(tailoring, ModelClient(settings or Settings(model="", writer_model="")))
+
+
+def start_pair(name, settings=None, **options):
+    resume, posting = ((PAIRS / f"{name}.{end}").read_text("utf-8") for end in ("md", "txt"))
+    return start(resume, posting, settings, **options)
+
+
+def start_job(*bullets, wants="Python and Rust", rest="", settings=None, **options):
+    """One past job with these bullets."""
+    body = "\n".join(f"- {bullet}" for bullet in bullets)
+    resume = (
+        "# Ana Tester\nana@example.com\n\n## Experience\n### Fernway Ltd\n"
+        f"Software Engineer | Jan 2019 - Dec 2023\n{body}\n\n{rest}"
+    )
+    posting = f"Software Engineer\n\nRequirements\n- Experience with {wants}.\n"
+    return start(resume, posting, settings, **options)
