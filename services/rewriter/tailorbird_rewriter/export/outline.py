@@ -84,18 +84,22 @@ def _header(resume: Resume) -> Iterator[Block]:
 
 
 def _headings(entry: Entry, dates_flush_right: bool) -> Iterator[Block]:
-    strong = entry.organization or entry.role or entry.degree
-    if entry.heading and not any(strong and strong in line.text for line in entry.heading):
-        strong = entry.heading[0].text.split("\t")[0]
-    for place, line in enumerate(entry.heading):
-        if dates_flush_right:
-            line = Line(
-                text=_set_off(line.text, entry.period.text), marker=line.marker, links=line.links
-            )
+    for place, (line, strong) in enumerate(zip(entry.heading, _strong_parts(entry), strict=True)):
+        text = _set_off(line.text, entry.period.text) if dates_flush_right else line.text
         role = Role.SUBHEADING if place else Role.HEADING
-        yield _block(role, line, strong=strong, opens_entry=not place)
-        if strong in line.text:
-            strong = ""
+        styled = Line(text=text, marker=line.marker, links=line.links)
+        yield _block(role, styled, strong=strong, opens_entry=not place)
+
+
+def _strong_parts(entry: Entry) -> list[str]:
+    """For each heading line, the words to set in bold: the employer, even if it runs over lines."""
+    name = entry.organization or entry.role or entry.degree
+    texts = [line.text for line in entry.heading]
+    holder = next((place for place, text in enumerate(texts) if name and name in text), None)
+    if holder is not None:
+        return [name if place == holder else "" for place in range(len(texts))]
+    cells = [text.split("\t")[0] for text in texts]
+    return [cell if not place or cell in name else "" for place, cell in enumerate(cells)]
 
 
 def _set_off(text: str, dates: str) -> str:

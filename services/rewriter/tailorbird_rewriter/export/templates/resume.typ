@@ -98,7 +98,9 @@
   } else if line.role == "item" {
     row(item(line), above: above)
   } else {
-    row(flowing(line), above: above)
+    // With no bullet to show where a paragraph starts, the space above it must.
+    let is-next = previous == "paragraph" and not line.opens_entry
+    row(flowing(line), above: if is-next { 2 * above } else { above })
   }
   previous = line.role
 }
