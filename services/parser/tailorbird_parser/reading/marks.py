@@ -13,7 +13,7 @@ _ICON_FONT = re.compile(r"awesome|icon|dings|dingbat|marvosym|glyphicons|materia
 _NUMBER = r"\d{1,2}[.)](?=\s|[^\W\d])(?![a-z])|\d{1,2}[、．）](?!\d)|[(（]\d{1,2}[)）]|[①-⑳]"
 _DASH = rf"[-–—*+](?=\s)|[-*](?=[{HAN}])|o(?=\t|\s\s)"
 _MARKER = re.compile(rf"\s*([{BULLETS}·]|{_DASH}|{_NUMBER})\s*")
-_SPACED_LETTERS = re.compile(r"(?:[^\W\d_] {1,3}|& {1,3}){3,}[^\W\d_]:?")
+_SPACED_LETTERS = re.compile(r"(?:[^\W\d_] {1,3}|& {1,3}){2,}[^\W\d_]:?")
 _CJK_CHARACTER = re.compile(f"[{CJK}]")
 
 

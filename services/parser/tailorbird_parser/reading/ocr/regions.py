@@ -80,6 +80,7 @@ def find_phrases(ink: Mask, line: float) -> list[Phrase]:
         phrase
         for phrase in phrases
         if lowest * line < phrase.region.height < highest * line
+        and not _is_icon(phrase.region, ink, line)
         and phrase.region.right - phrase.region.left > 0.5 * max(line, phrase.region.height)
     ]
 
@@ -163,12 +164,21 @@ def _is_dot(region: Region, ink: Mask, line: float) -> bool:
     return is_round and 0.12 * line < region.height < largest * line
 
 
+def _is_icon(region: Region, ink: Mask, line: float) -> bool:
+    """More solid than any letter."""
+    is_compact = 0.6 < (region.right - region.left) / region.height < 1.6
+    return is_compact and region.height > 0.5 * line and bool(region.of(ink).mean() > 0.58)
+
+
 def _take_bullet(region: Region, ink: Mask, line: float) -> Phrase:
     _, starts, ends = _runs(region.of(ink).any(axis=0, keepdims=True))
     if len(starts) > 1 and starts[1] - ends[0] > 0.25 * line:
         first = region._replace(right=region.left + ends[0])
         inked = np.flatnonzero(first.of(ink).any(axis=1))
         first = first._replace(top=first.top + inked[0], bottom=first.top + inked[-1] + 1)
+        rest = region._replace(left=int(region.left + starts[1]))
         if _is_dot(first, ink, line):
-            return Phrase(region._replace(left=int(region.left + starts[1])), has_bullet=True)
+            return Phrase(rest, has_bullet=True)
+        if _is_icon(first, ink, line):
+            return Phrase(rest, has_bullet=False)
     return Phrase(region, has_bullet=False)

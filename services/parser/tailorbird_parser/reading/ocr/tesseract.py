@@ -26,10 +26,14 @@ _SURE = 0.82
 _SECONDS_A_RUN = 40
 _PHRASES_A_RUN = 300  # Tesseract takes no picture taller than 32,767 pixels.
 _MARGIN = 12
-_LIKE_AN_ADDRESS = re.compile(r"@|[A-Za-z]{4}\W?(?:com|cn|org|net)")
+_SPACE_WIDTH = 12
+_LIKE_AN_ADDRESS = re.compile(r"@|[a-z]{3}\.[a-z]{2}|[A-Za-z]{4}\W?com")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.\w+)+")
-_DASH_READ_AS_ONE = re.compile(r"(?<=[\d月]) ?一+ ?(?=\d|至今|现在)")
-_LIST_COMMA = re.compile(r"(?<=^\d)[.,]{2} ?")  # the mark after a Chinese list's number
+_MISREADINGS = {
+    re.compile(r"(?<=[\d月]) ?一+ ?(?=\d|至今|现在)"): "—",  # between dates
+    re.compile(r"(?<=^\d)[.,]{2} ?"): "、",  # after a list's number
+    re.compile(r"(?<=[A-Z]{2})l\b|(?<=[A-Z])l(?=/?[A-Z]{2})"): "I",  # API, CI/CD
+}
 _INSTALL = (
     "install it with `apt install tesseract-ocr tesseract-ocr-chi-sim`, "
     "`brew install tesseract tesseract-lang` or `winget install UB-Mannheim.TesseractOCR`"
@@ -96,7 +100,8 @@ def _with_email_in_english(
     readings: list[Reading], pictures: Sequence[Image.Image]
 ) -> list[Reading]:
     """The Chinese model is poor at email addresses."""
-    numbers = [n for n, (text, _) in enumerate(readings) if _LIKE_AN_ADDRESS.search(text)][:3]
+    likely = [n for n, (text, _) in enumerate(readings) if _LIKE_AN_ADDRESS.search(text)]
+    numbers = sorted(likely, key=lambda number: "@" not in readings[number].text)[:4]
     for number, again in zip(numbers, _read([pictures[n] for n in numbers], _ENGLISH), strict=True):
         text, sureness = readings[number]
         email = _EMAIL.search(again.text)
@@ -141,11 +146,11 @@ def _join(words: list[tuple[int, Reading]], picture: Image.Image) -> Reading:
     text = ""
     for left, word in words:
         is_tight = text[-1:].isalpha() and (is_cjk(text[-1]) or is_cjk(word.text[0]))
-        is_tight = (
-            is_tight and is_inked[max(left - LINE_HEIGHT // 3 - 1, 0) : max(left - 1, 0)].any()
-        )
+        is_tight = is_tight and is_inked[max(left - _SPACE_WIDTH, 0) : max(left - 1, 0)].any()
         is_punctuation = is_cjk(text[-1:]) and not text[-1].isalpha()
         is_punctuation |= is_cjk(word.text[0]) and not word.text[0].isalpha()
         text += word.text if is_tight or is_punctuation else f" {word.text}"
-    text = _LIST_COMMA.sub("、", _DASH_READ_AS_ONE.sub("—", text.strip()))
+    text = text.strip()
+    for misreading, meant in _MISREADINGS.items():
+        text = misreading.sub(meant, text)
     return Reading(text, confidence([word for _, word in words]))

@@ -13,8 +13,8 @@ from tailorbird_parser.reading import limits
 from tailorbird_parser.reading.layout import lay_out_pages
 from tailorbird_parser.reading.layout.boxes import Page, join_neighbours
 from tailorbird_parser.reading.notices import warn
-from tailorbird_parser.reading.pdf.characters import read_characters
 from tailorbird_parser.reading.pdf.frame import Frame
+from tailorbird_parser.reading.pdf.glyphs import read_glyphs
 from tailorbird_parser.reading.pdf.graphics import (
     Graphics,
     mark_drawn_bullets,
@@ -82,7 +82,7 @@ def _read_text_layer(document: SourceDocument, page: pdfium.PdfPage, so_far: int
     frame = Frame.of(page, text)
     graphics = read_graphics(page, frame)
     limits.check_pixels(document.name, *graphics.largest_picture)
-    stored = find_words(read_characters(text, frame)) if text.count_chars() else []
+    stored = find_words(read_glyphs(text, frame)) if text.count_chars() else []
     words = visible_words(stored, page, frame, graphics)
     is_picture = _is_picture(graphics, frame) and _length(words) < _LITTLE_TEXT
     if is_picture and _length(stored) > _length(words) + _LITTLE_TEXT:
@@ -119,7 +119,7 @@ def _note_hidden(document: SourceDocument, stored: list[Word], shown: list[Word]
 
 
 def _length(words: Sequence[Word]) -> int:
-    return sum(len(word.characters) for word in words)
+    return sum(len(word.text) for word in words)
 
 
 def _is_picture(graphics: Graphics, frame: Frame) -> bool:
@@ -130,7 +130,7 @@ def _is_picture(graphics: Graphics, frame: Frame) -> bool:
 
 def _garbage_share(words: Sequence[Word]) -> float:
     """How much of the text is in words that no language has. A lone odd character is an icon."""
-    garbled = [word for word in words if len(word.characters) > 1 and _is_garbled(word.text)]
+    garbled = [word for word in words if len(word.text) > 1 and _is_garbled(word.text)]
     return _length(garbled) / max(_length(words), 1)
 
 

@@ -65,8 +65,8 @@ def _walk(
 ) -> Iterator[tuple[int, int, pdfium.PdfMatrix]]:
     """Each object's address, kind and placing, in the order of drawing."""
     pointer = ctypes.c_void_p
-    address_of = ctypes.cast(get, ctypes.CFUNCTYPE(pointer, pointer, ctypes.c_int))
-    kind_of = ctypes.cast(raw.FPDFPageObj_GetType, ctypes.CFUNCTYPE(ctypes.c_int, pointer))
+    address_of = ctypes.cast(get, ctypes.PYFUNCTYPE(pointer, pointer, ctypes.c_int))
+    kind_of = ctypes.cast(raw.FPDFPageObj_GetType, ctypes.PYFUNCTYPE(ctypes.c_int, pointer))
     parent_address = ctypes.cast(parent, pointer).value
     for index in range(count(parent)):
         address = address_of(parent_address, index)

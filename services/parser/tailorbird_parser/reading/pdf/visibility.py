@@ -36,7 +36,7 @@ def visible_words(
     sheet = frame.page
     legible, suspects = [], []
     for word in words:
-        first = word.characters[0]
+        first = word.pieces[0]
         x, y = (first.left + first.right) / 2, first.baseline - first.ink.style.size / 3
         is_large_enough = first.ink.style.size >= _SMALLEST_LEGIBLE_SIZE
         if first.ink.is_painted and is_large_enough and sheet.holds(x, y):
@@ -51,7 +51,7 @@ def visible_words(
 
 def _may_be_hidden(word: Word, x: float, y: float, graphics: Graphics) -> bool:
     """Whether it has the colour of what is under it, or something is drawn over it."""
-    first = word.characters[0]
+    first = word.pieces[0]
     ground = _WHITE
     for (left, top, right, bottom), color, order in reversed(graphics.fills):
         if left <= x <= right and top <= y <= bottom:
@@ -70,7 +70,7 @@ def _leaving_no_mark(suspects: list[Word], page: pdfium.PdfPage, frame: Frame) -
     """Bounds and colours only raise a doubt. Drawing the page with and without them settles it."""
     from PIL import ImageChops
 
-    addresses = {character.drawn_by for word in suspects for character in word.characters}
+    addresses = {piece.drawn_by for word in suspects for piece in word.pieces}
     renderings = []
     for is_shown in (False, True):
         for address in addresses:
@@ -87,5 +87,5 @@ def _is_marked(marks: "Image", word: Word, scale: float) -> bool:
     if area.width * area.height > marks.width * marks.height or area.width <= 0:
         return True
     shades = marks.crop(pixels).histogram()
-    least = _LEAST_INK * sum(shades) if len(word.characters) > 2 else 0
+    least = _LEAST_INK * sum(shades) if len(word.text) > 2 else 0
     return sum(shades[_LEAST_CONTRAST:]) > least

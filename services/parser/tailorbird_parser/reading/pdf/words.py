@@ -14,12 +14,12 @@ from tailorbird.v1.resume_pb2 import Link
 from tailorbird_common.language.glyphs import clean
 from tailorbird_parser.reading.layout.boxes import ASCENT, Box, Rect
 from tailorbird_parser.reading.marks import BULLETS, is_cjk, is_marker
-from tailorbird_parser.reading.pdf.characters import Character
+from tailorbird_parser.reading.pdf.glyphs import Glyphs
 from tailorbird_parser.reading.source import Cell, SourceLine, Span
 from tailorbird_parser.reading.typed import tidy_spans
 
 _DETAIL = re.compile(r"[@/]\w{3}|\w{3}\.\w\w|\d{3}")
-_SHORTEST_SENTENCE = 40  # bytes, so that a Chinese character counts for more
+_SHORTEST_SENTENCE = 40  # bytes, so that a Chinese piece counts for more
 _SPACE = 0.11
 _CLEAR_SPACE = 0.16  # where the file has real spaces too, or the text is Chinese
 _WIDE_GAP = 0.7
@@ -28,89 +28,91 @@ _WIDEST_JUSTIFIED_SPACE = 3.5
 
 @dataclass(slots=True)
 class Word:
-    characters: list[Character]
+    pieces: list[Glyphs]
     # The gap before it; None at the start of a line.
     gap: float | None
-
-    @property
-    def text(self) -> str:
-        return "".join([character.text for character in self.characters])
+    text: str
 
     @property
     def rect(self) -> Rect:
-        first, last = self.characters[0], self.characters[-1]
+        first, last = self.pieces[0], self.pieces[-1]
         size = first.ink.style.size
         top = min(first.baseline, last.baseline) - ASCENT * size
         bottom = max(first.baseline, last.baseline) + (1 - ASCENT) * size
         return Rect(min(first.left, last.left), top, max(first.right, last.right), bottom)
 
 
-def find_words(characters: Iterable[Character]) -> list[Word]:
-    return [word for run in _runs(characters) for word in _split_run(run)]
+def find_words(pieces: Iterable[Glyphs]) -> list[Word]:
+    return [word for run in _runs(pieces) for word in _split_run(run)]
 
 
-def _runs(characters: Iterable[Character]) -> Iterator[list[Character]]:
+def _runs(pieces: Iterable[Glyphs]) -> Iterator[list[Glyphs]]:
     """Characters drawn one after another along a baseline."""
-    run: list[Character] = []
-    for character in characters:
-        if run and not _follows(run[-1], character):
+    run: list[Glyphs] = []
+    for piece in pieces:
+        if run and not _follows(run[-1], piece):
             yield run
             run = []
-        run.append(character)
+        run.append(piece)
     if run:
         yield run
 
 
-def _follows(last: Character, character: Character) -> bool:
-    ink = character.ink
+def _follows(last: Glyphs, piece: Glyphs) -> bool:
+    ink = piece.ink
     size = ink.style.size
     if ink is not last.ink:
         if (ink.is_icon, ink.is_upright) != (last.ink.is_icon, last.ink.is_upright):
             return False
         size = max(size, last.ink.style.size)
-    rise, advance = abs(character.baseline - last.baseline), character.left - last.left
+    rise, advance = abs(piece.baseline - last.baseline), piece.left - last.left
     if not ink.is_upright:
         return rise < 2 * size and abs(advance) < size
-    return rise < 0.5 * size and -0.5 * size < advance < 4 * size
+    return rise < 0.5 * size and -0.5 * size < advance and piece.left - last.right < 3.5 * size
 
 
-def _split_run(run: list[Character]) -> list[Word]:
+def _split_run(run: list[Glyphs]) -> list[Word]:
     gaps = [(each.left - last.right) / each.ink.style.size for last, each in pairwise(run)]
     if not run[0].ink.is_upright:
-        gaps = [0.25 * (character.after == " ") for character in run[1:]]
-    inner = sorted(
-        gap
-        for gap, last, each in zip(gaps, run, run[1:], strict=False)
-        if each.after != " " and each.text != last.text  # A dotted leader tells nothing.
-    )
-    tracking = max(-0.1, inner[(len(inner) - 1) // 2]) if len(inner) > 1 else 0.0
-    if tracking > _WIDE_GAP:
-        tracking = 0.0
+        gaps = [0.25 * (each.after == " ") for each in run[1:]]
+    tracking = _tracking(run, gaps)
     least = _CLEAR_SPACE if any(each.after == " " for each in run[1:]) else _SPACE
     spread = 1 + 4 * max(tracking, 0)  # The wider the letters are spaced, the less evenly.
-    words = [Word([run[0]], None)]
-    for gap, character in zip(gaps, run[1:], strict=True):
-        last, excess = words[-1].characters[-1], (gap - tracking) / spread
-        if ((character.after or excess > least) and _is_break(last, character, excess)) or (
-            character.ink is not last.ink and _is_lost_ink(last, character)
-        ):
-            words.append(Word([character], excess))
+    words = [Word([run[0]], None, run[0].text)]
+    for gap, last, each in zip(gaps, run, run[1:], strict=False):
+        excess = (gap - tracking) / spread
+        is_spaced = (each.after or excess > least) and _is_break(last, each, excess)
+        if is_spaced or (each.ink is not last.ink and _is_lost_ink(last, each)):
+            words.append(Word([each], excess, each.text))
         else:
-            words[-1].characters.append(character)
+            words[-1].pieces.append(each)
+            words[-1].text += each.text
     return words
 
 
-def _is_break(last: Character, character: Character, gap: float) -> bool:
-    if character.after == " ":
+def _tracking(run: list[Glyphs], gaps: list[float]) -> float:
+    """The usual gap between the letters of a word."""
+    inner = sorted(
+        gap
+        for gap, last, each in zip(gaps, run, run[1:], strict=False)
+        # A dotted leader tells nothing.
+        if each.after != " " and each.text != last.text and len(each.text) == len(last.text) == 1
+    )
+    usual = inner[(len(inner) - 1) // 2] if len(inner) > 1 else 0.0
+    return max(usual, -0.1) if usual < _WIDE_GAP else 0.0
+
+
+def _is_break(last: Glyphs, piece: Glyphs, gap: float) -> bool:
+    if piece.after == " ":
         return True
-    if is_cjk(last.text) or is_cjk(character.text):
+    if is_cjk(last.text[-1]) or is_cjk(piece.text):
         return gap > _CLEAR_SPACE
-    return gap > (_SPACE / 2 if character.after else _SPACE)
+    return gap > (_SPACE / 2 if piece.after else _SPACE)
 
 
-def _is_lost_ink(last: Character, character: Character) -> bool:
+def _is_lost_ink(last: Glyphs, piece: Glyphs) -> bool:
     """Hidden text may be set hard against a visible word."""
-    ours, theirs = character.ink, last.ink
+    ours, theirs = piece.ink, last.ink
     is_shrunk = not 0.3 < ours.style.size / theirs.style.size < 3
     is_whitened = (ours.style.color == 0xFFFFFF) != (theirs.style.color == 0xFFFFFF)
     return is_shrunk or is_whitened or ours.is_painted != theirs.is_painted
@@ -128,12 +130,12 @@ def make_phrases(words: Sequence[Word], links: Sequence[tuple[Rect, str]]) -> li
 
 
 def _name_bullets(words: Sequence[Word]) -> None:
-    """A symbol that opens several sentences is a bullet, whichever character the file stores."""
+    """A symbol that opens several sentences is a bullet, whichever piece the file stores."""
     uses: defaultdict[str, list[Word]] = defaultdict(list)
     openings: Counter[str] = Counter()
     for number, word in enumerate(words[:-1]):
-        symbol, following = word.characters[0], words[number + 1].characters[0]
-        if len(word.characters) > 1 or word.gap is not None or is_cjk(symbol.text):
+        symbol, following = word.pieces[0], words[number + 1].pieces[0]
+        if len(word.text) > 1 or word.gap is not None or is_cjk(symbol.text):
             continue
         is_odd = not symbol.text.isascii() and symbol.ink.style.font != following.ink.style.font
         if (symbol.ink.is_icon or is_odd) and not is_marker(symbol.text):
@@ -143,7 +145,7 @@ def _name_bullets(words: Sequence[Word]) -> None:
             openings[symbol.text] += len(text.encode()) > _SHORTEST_SENTENCE
     for text, count in openings.items():
         for word in uses[text] if count > 1 else ():
-            word.characters[0] = word.characters[0]._replace(text="•")
+            word.pieces[0], word.text = word.pieces[0]._replace(text="•"), "•"
 
 
 def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
@@ -154,7 +156,7 @@ def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
         return True
     gaps = [each.gap for each in words[max(number - 2, 0) : number + 3] if each.gap]
     is_even = sum(abs(gap - word.gap) < 0.1 for gap in gaps) >= min(len(gaps), 3) > 1
-    return word.characters[0].after == " " and is_even and word.gap < _WIDEST_JUSTIFIED_SPACE
+    return word.pieces[0].after == " " and is_even and word.gap < _WIDEST_JUSTIFIED_SPACE
 
 
 def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | None:
@@ -164,7 +166,7 @@ def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | Non
         return None
     first, last = words[0].rect, words[-1].rect
     cell = Cell(spans, min(first.left, last.left), max(first.right, last.right))
-    longest = max(words, key=lambda word: len(word.characters)).characters[0]
+    longest = max(words, key=lambda word: len(word.text)).pieces[0]
     style, baseline = cell.style, longest.baseline
     if not longest.ink.is_upright:
         baseline = min(first.top, last.top) + style.size
@@ -189,27 +191,27 @@ def _steady_weight(spans: list[Span]) -> list[Span]:
 
 def _without_icons(words: list[Word]) -> list[Word]:
     """A lone dingbat is a bullet; any other icon is dropped."""
-    first = words[0].characters[0]
+    first = words[0].pieces[0]
     # A file may give an icon the text of the whole detail beside it.
     if not first.ink.is_icon or _DETAIL.search(" ".join(word.text for word in words)):
         return [word for word in words if word.text.isascii() or clean(word.text).strip()]
     if "ding" in first.ink.style.font.lower() or first.text in BULLETS:
-        return [Word([first._replace(text="•")], None)]
+        return [Word([first._replace(text="•")], None, "•")]
     return []
 
 
 def _spans(words: list[Word]) -> Iterator[Span]:
     gaps = sorted(word.gap for word in words[1:] if word.gap is not None)
     usual = gaps[len(gaps) // 2] if gaps else 0
-    parts: list[tuple[Character, str]] = []
+    parts: list[tuple[Glyphs, str]] = []
     for word in words:
         # Among spaced-out letters, a double space marks where a word ends.
         space = "  " if word.gap and word.gap > 1.5 * usual else " "
-        first, last = word.characters[0], word.characters[-1]
+        first, last = word.pieces[0], word.pieces[-1]
         if first.ink is last.ink and word.text.isascii():
             parts.append((first, space + word.text))
         else:
-            parts += [(first, space), *((each, each.text) for each in word.characters)]
+            parts += [(first, space), *((each, each.text) for each in word.pieces)]
     for _, group in groupby(parts, key=lambda part: part[0].ink.style):
         same = list(group)
         yield Span(clean("".join(text for _, text in same)), same[0][0].ink.style)

@@ -21,6 +21,8 @@ from tailorbird_parser.reading.pdf.frame import Frame
 from tailorbird_parser.reading.source import Style
 
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
+_WORD = re.compile(r"\S+")
+_CHARACTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.")  # PDFium gives some as UTF-16 pairs.
 _PDFIUM_HYPHENS = {0x2: "-", 0xFFFE: "-"}
 # PDFium widens a box to take in the hook of an f, which then reaches into the space after it.
 _OVERHANG_OF_F = 0.06
@@ -37,7 +39,9 @@ class Ink:
     is_upright: bool
 
 
-class Character(NamedTuple):
+class Glyphs(NamedTuple):
+    """One character, or a whole word where the file leaves no doubt that it is one."""
+
     text: str
     left: float
     right: float
@@ -49,63 +53,94 @@ class Character(NamedTuple):
     drawn_by: int
 
 
-def read_characters(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Character]:
+def read_glyphs(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyphs]:
     """All but white space, in the order of drawing."""
-    count, page = text.count_chars(), ctypes.cast(text.raw, _Pointer).value
-    lefts, rights, baselines = _places(page, count, frame)
-    codes = map(_unchecked("FPDFText_GetUnicode", ctypes.c_uint, 0), repeat(page), range(count))
-    object_of = _unchecked("FPDFText_GetTextObject", _Pointer, 0)
+    page, indices = ctypes.cast(text.raw, _Pointer).value, range(text.count_chars())
+    codes = map(_unchecked("FPDFText_GetUnicode", ctypes.c_uint, 0), repeat(page), indices)
+    letters = "".join(map(_letter, codes))
+    objects = list(map(_unchecked("FPDFText_GetTextObject", _Pointer, 0), repeat(page), indices))
+    pieces = list(_pieces(letters, objects))
+    if not pieces:
+        return
     inks = _Inks(text, frame.turns)
-    after, last_object, ink, high_half = "", 0, None, 0
-    for index, code in enumerate(codes):
-        if 0xD800 <= code < 0xDC00:
-            high_half = code
-            continue
-        if 0xDC00 <= code < 0xE000:
-            code = 0x10000 + ((high_half & 0x3FF) << 10) + (code & 0x3FF)
-        letter = chr(code) if 0x20 <= code < 0xFFFE else _unusual(code)
-        if letter == SOFT_HYPHEN and rights[index] > lefts[index] + 1:
-            letter = "-"  # It is drawn, and some fonts give every hyphen this code.
-        drawn_by = object_of(page, index)
-        if letter.isspace() or not drawn_by:
-            after = " " if drawn_by and rights[index] > lefts[index] else after or "?"
-            continue
-        if drawn_by != last_object:
-            # Some programs draw each letter apart; inside a word, only a new font is looked into.
-            is_in_word = not after and index and abs(lefts[index] - rights[index - 1]) < 2
-            if ink is None or inks.changes_font(drawn_by) or not is_in_word:
-                ink = inks.at(index, drawn_by)
-            last_object = drawn_by
-        assert ink is not None
-        right = rights[index]
-        if letter == "f":
+    ink, last_object, last_right = inks.at(pieces[0][0], objects[pieces[0][0]]), 0, 0.0
+    for (start, end, after), left, right, baseline in zip(
+        pieces, *_places(page, pieces, frame), strict=True
+    ):
+        drawn_by, piece = objects[start], letters[start:end]
+        # Some programs draw each letter apart; inside a word, only a new font is looked into.
+        is_in_word = not after and abs(left - last_right) < 2
+        if drawn_by != last_object and (not is_in_word or inks.changes_font(drawn_by)):
+            ink = inks.at(start, drawn_by)
+        last_object, last_right = drawn_by, right
+        if piece == "f":
             right -= _OVERHANG_OF_F * ink.style.size
-        elif code > 0x2E80 and not ink.style.font and is_cjk(letter):
-            right = lefts[index] + ink.style.size  # A nameless font gives only its ink's width.
-        yield Character(letter, lefts[index], right, baselines[index], ink, after, drawn_by)
-        after = ""
+        elif not piece.isascii():
+            piece, right = _correct(piece, left, right, ink.style)
+        yield Glyphs(piece, left, right, baseline, ink, after, drawn_by)
 
 
-def _unusual(code: int) -> str:
-    if code in (0x9, 0xA, 0xD) or 0xFFFF < code < 0x110000:
+@cache
+def _letter(code: int) -> str:
+    if code in (0x9, 0xA, 0xD) or (0x20 <= code < 0x110000 and code != 0xFFFE):
         return chr(code)
     return _PDFIUM_HYPHENS.get(code, UNREADABLE)
+
+
+def _pieces(letters: str, objects: list[int]) -> Iterator[tuple[int, int, str]]:
+    """Where each piece starts and ends, and what came before it."""
+    last_end = 0
+    for word in _WORD.finditer(letters):
+        start, end = word.span()
+        # A space that PDFium guessed belongs to no object.
+        after = " " if any(objects[last_end:start]) else "?" * (last_end < start)
+        has_real_space = after == " " or any(objects[end : end + 1])
+        if (
+            has_real_space
+            and objects[start]
+            and objects[start] == objects[end - 1]
+            and word[0].isascii()
+        ):
+            yield start, end, after
+        else:
+            for character in _CHARACTER.finditer(letters, start, end):
+                if objects[character.start()]:
+                    yield *character.span(), after
+                    after = ""
+        last_end = end
+
+
+def _correct(piece: str, left: float, right: float, style: Style) -> tuple[str, float]:
+    if piece == SOFT_HYPHEN and right > left + 1:
+        return "-", right  # It is drawn, and some fonts give every hyphen this code.
+    if not style.font and is_cjk(piece):
+        return piece, left + style.size  # A nameless font gives only its ink's width.
+    if len(piece) > 1:
+        return piece.encode("utf-16", "surrogatepass").decode("utf-16"), right
+    return piece, right
 
 
 @cache
 def _unchecked(name: str, result: Any, pointers: int) -> Callable[..., Any]:
     """A function of a text page and an index that takes plain addresses, which is much quicker."""
-    signature = ctypes.CFUNCTYPE(result, _Pointer, ctypes.c_int, *[_Pointer] * pointers)
+    signature = ctypes.PYFUNCTYPE(result, _Pointer, ctypes.c_int, *[_Pointer] * pointers)
     return ctypes.cast(getattr(raw, name), signature)
 
 
-def _places(page: int | None, count: int, frame: Frame) -> tuple[list[float], ...]:
+def _places(
+    page: int | None, pieces: list[tuple[int, int, str]], frame: Frame
+) -> tuple[list[float], ...]:
+    """The left, right and baseline of each piece."""
+    count = len(pieces)
     boxes = array("f", bytes(16 * count))
     xs, ys = array("d", bytes(8 * count)), array("d", bytes(8 * count))
-    for name, outputs in (("GetLooseCharBox", [boxes]), ("GetCharOrigin", [xs, ys])):
+    for name, indices, outputs in (
+        ("FPDFText_GetCharOrigin", [start for start, _, _ in pieces], [xs, ys]),
+        ("FPDFText_GetLooseCharBox", [end - 1 for _, end, _ in pieces], [boxes]),
+    ):
         slots = [_addresses(output, count) for output in outputs]
-        function = _unchecked(f"FPDFText_{name}", ctypes.c_int, len(outputs))
-        deque(map(function, repeat(page), range(count), *slots), maxlen=0)
+        function = _unchecked(name, ctypes.c_int, len(outputs))
+        deque(map(function, repeat(page), indices, *slots), maxlen=0)
     lefts, baselines = frame.points(xs, ys)
     one_side, _ = frame.points(boxes[0::4], boxes[1::4])
     other_side, _ = frame.points(boxes[2::4], boxes[3::4])
@@ -114,7 +149,7 @@ def _places(page: int | None, count: int, frame: Frame) -> tuple[list[float], ..
 
 def _addresses(output: "array[float]", count: int) -> range:
     start, length = output.buffer_info()
-    return range(start, start + length * output.itemsize, length * output.itemsize // count or 1)
+    return range(start, start + length * output.itemsize, length * output.itemsize // count)
 
 
 class _Inks:
@@ -122,9 +157,9 @@ class _Inks:
 
     def __init__(self, text: pdfium.PdfTextPage, turns: int) -> None:
         self._text, self._page, self._turns = text.raw, text.page, turns
-        self._font_of = ctypes.cast(raw.FPDFTextObj_GetFont, ctypes.CFUNCTYPE(_Pointer, _Pointer))
+        self._font_of = ctypes.cast(raw.FPDFTextObj_GetFont, ctypes.PYFUNCTYPE(_Pointer, _Pointer))
         self._mode_of = ctypes.cast(
-            raw.FPDFTextObj_GetTextRenderMode, ctypes.CFUNCTYPE(ctypes.c_int, _Pointer)
+            raw.FPDFTextObj_GetTextRenderMode, ctypes.PYFUNCTYPE(ctypes.c_int, _Pointer)
         )
         self._font = 0
         self._matrix = raw.FS_MATRIX()
