@@ -237,3 +237,13 @@ def test_any_text_scores_from_0_to_100(bullets, wanted):
         wanted, *(need(wanted, kind, id=kind) for kind in ("skill", "duty", "major", "years"))
     )
     assert 0 <= score(with_bullets(*bullets), job).score <= 100
+
+
+def test_a_further_sentence_does_not_dilute_a_line():
+    job = job_of("Engineer", need("Coach junior colleagues", "duty"))
+    line = "Coached junior colleagues every week."
+    alone, longer = (
+        score(with_bullets(text), job).breakdown.duties
+        for text in (line, f"{line} Baked bread, pastry and wedding cakes for a hotel kitchen.")
+    )
+    assert alone == longer == 100

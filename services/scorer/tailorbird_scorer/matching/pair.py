@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from tailorbird_common.language.encoder import Vector
 from tailorbird_scorer.matching.demand import Demand, Option
 from tailorbird_scorer.matching.meaning import (
     ENTRY_TO_JOB,
@@ -27,9 +26,8 @@ class Pair:
         self.job_fits: list[float] = ENTRY_TO_JOB.credits(
             profile.job_vectors @ demand.trade_vector
         ).tolist()
-        # A row for each option, and a column for each passage. `@` would wake a pool of threads,
-        # which for so small a product costs many times the work itself.
-        self.likeness: Vector = np.matvec(profile.line_vectors, demand.option_vectors)
+        # A row for each option, and a column for each passage.
+        self.likeness = profile.likeness_to(demand.option_vectors)
         # A title or a list may be about the right thing, but shows less than a bullet does.
         shown = self.likeness * np.where(profile.tells_of_work, np.float32(1), _MERE_MENTION)
         best = LINE_TO_REQUIREMENT.credits(shown.max(1, initial=0))
@@ -53,7 +51,7 @@ class Pair:
         wanted = demand.term_names & profile.namings.keys()
         names_a_need[[naming.place for name in wanted for naming in profile.namings[name]]] = 1
         signs = (
-            LINE_TO_JOB.credits(profile.line_vectors @ demand.trade_vector),
+            LINE_TO_JOB.credits(profile.likeness_to(demand.trade_vector)),
             self.likeness.max(0, initial=0),
             names_a_need,
         )

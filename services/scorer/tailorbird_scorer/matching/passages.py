@@ -20,7 +20,7 @@ from tailorbird_common.language.words import (
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_scorer.matching.copies import Run, blank, word_runs
 from tailorbird_scorer.matching.cues import cue
-from tailorbird_scorer.matching.meaning import meaning_of
+from tailorbird_scorer.matching.meaning import meaning_of, read_meaning
 
 WORK_SECTIONS = frozenset(
     {
@@ -60,6 +60,8 @@ class Passage:
     # The content words of each item of a list, or of the whole line; a word's text is its stem.
     phrases: tuple[tuple[Span, ...], ...]
     meaning: frozenset[int]
+    # Never empty. Each is compared alone, so that adding a sentence does not dilute the others.
+    sentence_meanings: tuple[frozenset[int], ...]
     word_runs: frozenset[Run]
     held_instruction: bool
 
@@ -138,6 +140,10 @@ def _read_passage(
             for part in (Span(listing.label, 0, len(listing.label)), *items)
         ]
     is_bare = is_body and (is_list or _is_only_keywords(words, mentions))
+    # The header may hold a personal detail that nobody recognised.
+    meaning = meaning_of(text, mentions, encoder) if entry.id else frozenset[int]()
+    sentences = split_sentences(text) if meaning and not is_list else []
+    parts = [read_meaning(each.text, encoder) for each in sentences] if len(sentences) > 1 else []
     return Passage(
         line=line,
         text=text,
@@ -147,8 +153,8 @@ def _read_passage(
         shows_use=section.kind not in _LISTING_SECTIONS and not is_bare,
         mentions=tuple(mentions),
         phrases=tuple(map(tuple, phrases)),
-        # The header may hold a personal detail that nobody recognised.
-        meaning=meaning_of(text, mentions, encoder) if entry.id else frozenset(),
+        meaning=meaning,
+        sentence_meanings=tuple(parts or [meaning]),
         word_runs=word_runs([honest]),
         held_instruction=held_instruction,
     )

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ class Naming(NamedTuple):
 
 
 class Profile:
-    """`place` always means an index into `passages`, and a row of `line_vectors`."""
+    """`place` always means an index into `passages`."""
 
     def __init__(self, resume: Resume, reader: PassageReader, today: date) -> None:
         encoder = reader.encoder
@@ -58,7 +59,9 @@ class Profile:
         self.stems = frozenset(self.phrases)
 
         meanings = [passage.meaning for passage in self.passages]
-        self.line_vectors = encoder.combine(meanings, focus=LINE_FOCUS)
+        sentences = [passage.sentence_meanings for passage in self.passages]
+        self._sentence_vectors = encoder.combine(list(chain(*sentences)), focus=LINE_FOCUS)
+        self._first_sentences = np.cumsum([0, *map(len, sentences)])[:-1]
         self.tells_of_work = np.array([at.shows_use and at.is_body for at in self.passages], bool)
 
         # Jobs and internships, the latest first.
@@ -76,6 +79,13 @@ class Profile:
         self.quantified = _quantified_share(self.passages)
         self.claimed_years = max(self._claimed_years(), default=None)
         self._months: dict[frozenset[int], int] = {}
+
+    def likeness_to(self, vectors: Vector) -> Vector:
+        """A row for each vector, and a column for each passage: that of its nearest sentence."""
+        # `@` would wake a pool of threads, which for so small a product costs more than the work.
+        by_sentence = np.matvec(self._sentence_vectors, vectors)
+        best: Vector = np.maximum.reduceat(by_sentence, self._first_sentences, axis=-1)
+        return best
 
     def months_in(self, jobs: frozenset[int]) -> int:
         """The months that these of `self.jobs` cover, overlaps once."""
