@@ -12,6 +12,7 @@ from pathlib import Path
 import typer
 
 from tailorbird import FORMATS, Reason, RunHandle, TailorbirdError
+from tailorbird.v1.document_pb2 import Document
 from tailorbird.v1.export_pb2 import Export, ExportOptions
 from tailorbird.v1.run_pb2 import Run
 
@@ -44,7 +45,7 @@ class Outputs:
         if self.named_by_job:
             exports = [(self._unused(p.parent / Path(e.file.name).name), e) for p, e in exports]
         for path, _ in exports:
-            if _digest(path) in (*run.resume.file_digests, *run.job.file_digests):
+            if _is_file_of(path, run.resume) or _is_file_of(path, run.job):
                 raise _is_input(path)
         for path, export in exports:
             _write_whole(path, export.file.content)
@@ -58,10 +59,12 @@ class Outputs:
         return unused
 
 
-def _digest(path: Path) -> str:
+def _is_file_of(path: Path, document: Document) -> bool:
+    """By its name and content, since the run may have been started in another folder."""
     with suppress(OSError), path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-    return ""
+        has_content = hashlib.file_digest(file, "sha256").hexdigest() in document.file_digests
+        return has_content and path.name.casefold() == Path(document.name).name.casefold()
+    return False
 
 
 def _write_whole(path: Path, content: bytes) -> None:

@@ -103,7 +103,11 @@ class _Timeline:
             " again" if event.round > 1 and not result.HasField("match") else ""
         )
         mark = "✓ " if console.is_terminal else ""
-        say_item(Text.assemble((mark, "green"), title.ljust(_TITLE_WIDTH)), found, (f"  ({', '.join(cost)})", "dim"))
+        say_item(
+            Text.assemble((mark, "green"), title.ljust(_TITLE_WIDTH)),
+            found,
+            (f"  ({', '.join(cost)})", "dim"),
+        )
 
 
 def _describe(step: run_pb2.Step.ValueType, result: StepResult) -> str:

@@ -124,7 +124,7 @@ class Lifecycle:
         rendering = RenderRequest(
             resume=resume,
             edits=run.result.edits,
-            original=original if original.content else None,
+            original=original,
             options=request.options,
         )
         export = await workers.ask(workers.rewriter.Render, rendering)

@@ -37,9 +37,11 @@ async def posting_request(
     return AnalyzeJobRequest(name=name_of(posting), text=text, use_model=use_model)
 
 
-async def editable_original(backend: Backend, caller: Caller, run: Run, resume: Resume) -> File:
-    """The user's own file where edits can be written into it, and otherwise an empty one."""
+async def editable_original(
+    backend: Backend, caller: Caller, run: Run, resume: Resume
+) -> File | None:
+    """The user's own file, if edits can be written into it."""
     if resume.source_format != "docx":
-        return File()
+        return None
     source = Source(document_id=run.resume.id)
     return resume_file(await backend.database.read(documents.content, caller, source))

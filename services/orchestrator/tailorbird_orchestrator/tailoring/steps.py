@@ -100,20 +100,15 @@ async def rewrite_sections(stage: Stage) -> StepResult:
 
 async def compose_final(stage: Stage) -> StepResult:
     journal, workers = stage.journal, stage.journal.backend.workers
-    run = journal.lease.run
+    caller, run, found = journal.lease.caller, journal.lease.run, journal.found
     request = ComposeRequest(
-        tailoring=await editing.describe(journal, journal.found, thorough=run.options.thorough)
+        tailoring=await editing.describe(journal, found, thorough=run.options.thorough),
+        original=await reading.editable_original(journal.backend, caller, run, found.resume),
     )
-    if run.options.max_pages:
-        request.original.CopyFrom(
-            await reading.editable_original(
-                journal.backend, journal.lease.caller, run, journal.found.resume
-            )
-        )
     composed = (await workers.follow(workers.rewriter.Compose, request, stage)).result
     edits = editing.adopt(journal, stage.place.key, composed.edits)
-    edits += edits_to_keep(journal.inherited, with_result(journal.found, StepResult(edits=edits)))
-    if journal.found.edits and not edits and not journal.inherited:
+    edits += edits_to_keep(journal.inherited, with_result(found, StepResult(edits=edits)))
+    if found.edits and not edits and not journal.inherited:
         # Nothing has changed since the last evaluation.
-        return StepResult(match=journal.found.after, advice=journal.found.advice)
+        return StepResult(match=found.after, advice=found.advice)
     return await editing.take_stock(journal, StepResult(edits=edits), stage)
