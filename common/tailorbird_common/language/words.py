@@ -88,7 +88,7 @@ def detect_language(text: str) -> Language:
     if not characters:
         return "en"
     english = sum(not word.isdigit() for word in _LATIN_RUN.findall(text))
-    return "zh" if characters / _CHARACTERS_PER_CHINESE_WORD > english / 2 else "en"
+    return "zh" if characters / _CHARACTERS_PER_CHINESE_WORD >= english / 2 else "en"
 
 
 def split_words(text: str) -> list[Span]:

@@ -17,7 +17,7 @@ _FRAME = re.compile(
     re.VERBOSE,
 )
 _BEFORE_NAMES = re.compile(f"{_KNOWS}|使用|如|有")
-_SEPARATOR = re.compile(r"以及|或者|[、/和及与或等]|$")
+_SEPARATOR = re.compile(r"以及|或者|[、/\\和及与或等]|$")
 _LATIN_NAME = re.compile(r"(?<![A-Za-z\d])[A-Za-z][A-Za-z\d+#.]*[A-Za-z\d+#](?: [A-Z][A-Za-z\d]+)*")
 _SHORTEST, _LONGEST = 3, 8
 

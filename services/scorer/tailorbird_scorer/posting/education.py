@@ -30,13 +30,17 @@ _FIELDS_AFTER_DEGREE = re.compile(
 )
 _DEGREE_AFTER_FIELD = re.compile(r"\s+(?:degree|major)\b", re.I)
 _CHINESE_MAJOR = re.compile(
-    r"类?等?(?:相关|相近|有关)?类?专业(?!知识|技|能力|不限|的|术语|素|水平|软件|[四八]级|法律|人)"
-    r"|相关(?=本科|硕士|博士)"
+    rf"""
+      类?等?(?:相关|相近|有关)?类?专业
+      (?= [^{HAN}] | $ | 毕业|背景|优先|在[校读]|[本专]科|[硕博]士|[学或者] )
+    | 相关 (?=本科|硕士|博士)
+    """,
+    re.VERBOSE,
 )
 _CHINESE_FIELDS_START = re.compile(
     r".*(?:学历|学位|水平|以上|毕业|[:：（(]|具有|具备|经验|能力|岁|不限)"
 )
-_FIELD_SEPARATOR = re.compile(r"[,/、，或及和]|\b(?:or|and|an?|the|in)\b|$", re.I)
+_FIELD_SEPARATOR = re.compile(r"[,/\\、，或及和]|\b(?:or|and|an?|the|in)\b|$", re.I)
 _FIELD_KINDS = (REQUIREMENT_KIND_SKILL, REQUIREMENT_KIND_LANGUAGE)
 _LONGEST_FIELD_IN_WORDS = 3
 

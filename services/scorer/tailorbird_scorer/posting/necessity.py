@@ -27,8 +27,11 @@ _NO_BEFORE = re.compile(r"\bno\b[^,]*\Z", re.I)
 _OR = re.compile(r"\bor\b|或", re.I)
 _AND = re.compile(r"\band\b(?!/)|[和及与]", re.I)
 _LIST_GAP = re.compile(
-    r"(?:[\s,/、，(（]|\b(?:or|and|an?|in|with|similar|comparable|equivalent|related|(?:an)?other)\b|或者?|[类和及])+",
-    re.I,
+    r"""
+    (?: [\s,/、，] | \b(?:or|and|an?|in|with)\b | 或者? | [和及] )+
+    (?: (?:similar|comparable|equivalent|related|other|another) \s )?
+    """,
+    re.VERBOSE | re.I,
 )
 _AFTER_EXAMPLES_CUE = re.compile(r"(?: the following(?: \w+)?| these| an?|[种门个])?\W*")
 _EDUCATION = (REQUIREMENT_KIND_DEGREE, REQUIREMENT_KIND_MAJOR)
@@ -95,7 +98,7 @@ def _reaches(text: str, cue: Cue, finding: Finding) -> bool:
         return False
     if bracket := re.search("[(（](.*)", gap):
         # "SQL (preferred)" speaks of SQL, and "SQL (Postgres preferred)" does not.
-        return not bracket[1].strip() and "," not in gap
+        return not bracket[1].strip() and "," not in gap and not _CONJUNCTION.search(gap)
     # A comma ends the reach, unless it is a list's: "Go, Rust or Zig preferred".
     last_item = gap.rpartition(",")[2]
     return "," not in gap or bool(_CONJUNCTION.search(last_item) or _PLURAL_VERB.search(gap))
@@ -105,7 +108,7 @@ def group_alternatives(clause: Clause, findings: Sequence[Finding]) -> list[list
     """The findings in order, with those of which any one will do in one list."""
     runs: list[list[Finding]] = []
     for finding in findings:
-        if runs and _continues_list(clause.text, runs[-1], finding):
+        if runs and _continues_list(clause.text, runs[-1][-1], finding):
             runs[-1].append(finding)
         else:
             runs.append([finding])
@@ -124,14 +127,10 @@ def takes_equivalent(clause: Clause, group: Sequence[Finding]) -> bool:
     return is_followed or _follows_examples_cue(clause, group[0])
 
 
-def _continues_list(text: str, run: Sequence[Finding], finding: Finding) -> bool:
-    last = run[-1]
+def _continues_list(text: str, last: Finding, finding: Finding) -> bool:
     if last.kind == finding.kind and (last.kind in _EDUCATION or last.start == finding.start):
         return True
-    is_closed = len(run) > 1 and bool(_AND.search(text[run[-2].end : last.start]))
-    is_next = last.end <= finding.start and _LIST_GAP.fullmatch(text, last.end, finding.start)
-    opens_bracket = re.search("[(（]", text[last.end : finding.start])
-    return last.kind == finding.kind and bool(is_next) and not is_closed and not opens_bracket
+    return last.kind == finding.kind and bool(_LIST_GAP.fullmatch(text, last.end, finding.start))
 
 
 def _split_run(clause: Clause, run: list[Finding]) -> list[list[Finding]]:

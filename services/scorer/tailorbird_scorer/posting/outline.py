@@ -57,15 +57,12 @@ def outline(text: str) -> list[Clause]:
     sections = {section for _, section in pieces}
     # A list that has no heading, in a posting whose requirements have one, lists the duties.
     has_untitled_duties = Purpose.REQUIRED in sections and Purpose.DUTIES not in sections
-    return [
-        _read_clause(
-            piece,
-            Purpose.DUTIES
-            if has_untitled_duties and piece.is_item and section is Purpose.GENERAL
-            else section,
-        )
-        for piece, section in pieces
-    ]
+    clauses = []
+    for piece, section in pieces:
+        if has_untitled_duties and piece.is_item and section is Purpose.GENERAL:
+            section = Purpose.DUTIES
+        clauses.append(Clause(piece.text, piece.cues, section, _purpose(piece, section)))
+    return clauses
 
 
 def _assign_sections(text: str) -> Iterator[tuple[Piece, Purpose]]:
@@ -118,7 +115,7 @@ def _split_headings(piece: Piece, line: str) -> Iterator[Piece | Purpose]:
 
 
 def _announced(titles: list[Cue]) -> Purpose:
-    """In "Preferred skills and experience", the first word decides."""
+    """In "Preferred skills and experience", "preferred" takes precedence."""
     names = {cue.name for cue in titles}
     return next(purpose for purpose in Purpose if purpose in names)
 
@@ -159,21 +156,20 @@ def _end_of_inline_heading(text: str, cue: Cue) -> int | None:
     return cue.end if is_heading and phrase.lower() != "must have" else None
 
 
-def _read_clause(piece: Piece, section: Purpose) -> Clause:
-    text, cues, _ = piece
-    return Clause(text, cues, section, _purpose(text, cues, section))
-
-
-def _purpose(text: str, cues: Cues, section: Purpose) -> Purpose:
+def _purpose(piece: Piece, section: Purpose) -> Purpose:
+    """The heading stands, unless the sentence's own words say otherwise."""
+    text, cues, is_item = piece
     said = {cue.name for cue in cues.of("sentence")}
     wanted = "ask" in said and cues.has("necessity", "preferred_after")
     if section in ASKING and ("ask" in said or not said & {"note", "perk", "company"}):
-        return section if "note" not in said or "demand" in said else Purpose.NOTES
+        # "Knowledge of equal opportunity law" is an item of the list, and boilerplate follows it.
+        is_note = "note" in said and "demand" not in said and not is_item
+        return Purpose.NOTES if is_note else section
     if "note" in said:
         return Purpose.NOTES
     if "company" in said and not _ASKS_OF_READER.search(text):
         return Purpose.COMPANY
-    if section is Purpose.DUTIES and not ("perk" in said and "duty" not in said):
+    if section is Purpose.DUTIES and (is_item or "duty" in said or "perk" not in said):
         return Purpose.REQUIRED if "demand" in said or wanted else section
     if "perk" in said:
         return Purpose.PERKS

@@ -15,6 +15,9 @@ from tailorbird_scorer.posting.outline import Clause
 
 LONGEST_PHRASE = 5
 FEATURE_COLUMNS = ("term", "shape", "word", "suffix", "gap", "purpose", "size")
+_WORD_COLUMNS = ("vector", "shape", "word", "suffix", "may_be_edge", "may_be_inside", "is_telling")
+_GAP_COLUMNS = ("gap", "may_be_spanned", "is_hyphen")
+_COLUMNS = ("term", *_WORD_COLUMNS, *_GAP_COLUMNS, "purpose", "size")
 # Between clauses, so that one's last word does not seem to stand beside the next one's first.
 _PADDING = 2
 _JOINING_GAPS = ("", "-", "/", "&")
@@ -60,13 +63,11 @@ class FeatureReader:
                 end = word.end
             places += [(number, word) for word in clause.words]
             places += [(number, Span("", 0, 0))] * _PADDING
-            rows += [(0,) * _ROW_WIDTH] * _PADDING
-        table = np.array(rows, np.intp).reshape(-1, _ROW_WIDTH).T
-        term, vector, shape, word_row, suffix, edge, inner, telling, gap_row, joins, tied = table[
-            :-2
-        ]
-        features = np.stack([term, shape, word_row, suffix, gap_row, *table[-2:]], axis=1)
-        return Tokens(places, vector, features, _phrases(edge, inner & joins, tied, telling, known))
+            rows += [(0,) * len(_COLUMNS)] * _PADDING
+        table = np.array(rows, np.intp).reshape(-1, len(_COLUMNS)).T
+        columns = dict(zip(_COLUMNS, table, strict=True))
+        features = np.stack([columns[name] for name in FEATURE_COLUMNS], axis=1)
+        return Tokens(places, columns["vector"], features, _list_phrases(columns, known))
 
     def _row(self, feature: str) -> int:
         return self._feature_rows.get(feature, 0)
@@ -103,20 +104,16 @@ class FeatureReader:
         )
 
     def _describe_gap(self, gap: str) -> tuple[int, bool, bool]:
-        """Its feature, whether a phrase may span it, and whether a phrase may not stop at it."""
         mark = gap.strip()
         # The training postings have lost their commas, so the network is shown none.
         return self._row(f"gap {mark.strip(', ')[:1]}"), mark in _JOINING_GAPS, gap == "-"
 
 
-_ROW_WIDTH = 13
-
-
-def _phrases(
-    edge: Indexes, joins: Indexes, tied: Indexes, telling: Indexes, known: list[tuple[int, int]]
-) -> Indexes:
+def _list_phrases(columns: Mapping[str, Indexes], known: list[tuple[int, int]]) -> Indexes:
     """The vocabulary's mentions, then each short run of words that holds a telling one."""
     found = [np.array([(*tokens, LONGEST_PHRASE) for tokens in known], np.intp).reshape(-1, 3)]
+    edge, tied, telling = columns["may_be_edge"], columns["is_hyphen"], columns["is_telling"]
+    joins = columns["may_be_inside"] & columns["may_be_spanned"]
     ends_phrase = edge & ~np.roll(tied, -1)
     firsts = np.flatnonzero(edge & ~tied)
     tells = np.zeros_like(firsts)

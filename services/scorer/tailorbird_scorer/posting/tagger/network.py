@@ -74,15 +74,17 @@ class Tagger:
         lengths = (last - first + 1).astype(np.float32)[:, None]
         mean = (totals[last] - totals[first] + as_inner[first]) / lengths
         hidden = as_first[first] + as_last[last] + mean + weights["sizes.weight"][size]
-        chances: Matrix = 0.5 + 0.5 * np.tanh(self._apply("decide", np.maximum(hidden, 0)) / 2)
-        return chances
+        logits = self._apply("decide", np.maximum(hidden, 0))
+        # The logistic function, in a form that cannot overflow.
+        return np.asarray(0.5 + 0.5 * np.tanh(logits / 2), np.float32)
 
     def _apply(self, layer: str, inputs: Matrix) -> Matrix:
         weight, (count, width) = self._weights[f"{layer}.weight"], inputs.shape
         filler = np.zeros((-count % _ROWS_AT_ONCE, width), np.float32)
         blocks = np.concatenate([inputs, filler]).reshape(-1, _ROWS_AT_ONCE, width)
         products = blocks @ np.ascontiguousarray(weight.T)
-        return products.reshape(-1, len(weight))[:count] + self._weights[f"{layer}.bias"]
+        outputs: Matrix = products.reshape(-1, len(weight))[:count]
+        return outputs + self._weights[f"{layer}.bias"]
 
 
 @cache

@@ -1,0 +1,220 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.job_pb2 import RequirementKind
+from tailorbird_scorer.posting import analyze_posting
+
+EXAMPLES = Path(__file__).parents[3] / "examples"
+
+
+def requirements(text, kind=""):
+    found = analyze_posting("job.txt", text).requirements
+    return [each for each in found if RequirementKind.Name(each.kind).endswith(kind.upper())]
+
+
+def listed(text):
+    """All but the duties, as "required, preferred?, either|or"."""
+    groups = {}
+    for each in requirements(text):
+        if each.kind != RequirementKind.REQUIREMENT_KIND_DUTY:
+            name = each.name + ("" if each.required else "?")
+            groups.setdefault(each.group or each.id, []).append(name)
+    return ", ".join("|".join(names) for names in groups.values())
+
+
+def test_the_example():
+    text = (EXAMPLES / "job.txt").read_text(encoding="utf-8")
+    job = analyze_posting("job.txt", text)
+    assert (job.title, job.company, job.level) == (
+        "Senior Data Analyst, Growth",
+        "Fernhill Market",
+        "senior",
+    )
+    assert listed(text) == (
+        "dashboards?, 4+ years of experience, data analysis, SQL, PostgreSQL?, Python, "
+        "data cleaning, forecasting, A/B testing, data visualization, bachelor's degree, "
+        "statistics|economics, dbt?, Airflow?, Snowflake?|BigQuery?"
+    )
+    assert len(requirements(text, "duty")) == 4
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Uses C++, C# and .NET.", "C++, C#, .NET"),
+        ("Go, R", "Go, R"),
+        ("Kubernetes, PostgreSQL, Python", "Kubernetes, PostgreSQL, Python"),
+        ("熟悉Python和数据分析", "Python, 数据分析"),
+        ("Degree not required. Python is essential. Java is no longer needed.", "Python"),
+        ("No degree required, and you don't need Java. You must know SQL.", "SQL"),
+        ("You know SQL. Rust is not required but would be a plus.", "SQL, Rust?"),
+        ("Excel is required; SAP is a plus.", "Excel, SAP?"),
+        ("You know SQL (PostgreSQL preferred) and Docker (a plus).", "SQL, PostgreSQL?, Docker?"),
+        ("Bachelor's degree required, Master's preferred.", "bachelor's degree, master's degree?"),
+        ("You know Java, Kotlin or Scala, and Docker.", "Java|Kotlin|Scala, Docker"),
+        ("You know Java or Kotlin and React or Vue.", "Java|Kotlin, React|Vue"),
+        ("You must know Python. You know Python or Java.", "Python, Java?"),
+        ("Experience with tools such as Jira, Trello and Asana.", "Jira|Trello|Asana"),
+        ("Requirements\n- Payroll\nBenefits: Dental, Equity, Excel training", "payroll"),
+        ("Requirements\n- Payroll\nSalary: $20/hr\nExcel", "payroll, Excel"),
+        ("You must know Excel. We offer Spanish lessons and health insurance.", "Excel"),
+        ("Duties\n- Run payroll and track paid time off", "payroll"),
+        ("Requirements\n- Baking\n- Female, 20 to 30 years old", "baking"),
+        ("Requirements\n- Know the Italian market\n- Fluent French", "French"),
+        ("You will work closely with finance and marketing to run payroll.", "payroll"),
+        (
+            "任职要求：1、年龄25-35岁，限男性；2、学历不限；3、会使用Excel，有驾照者优先",
+            "Excel, 驾驶证?",
+        ),
+        ("任职要求：精通Java、Go、Python中至少一种，无需英语", "Java|Go|Python"),
+    ],
+)
+def test_what_is_asked_for(text, expected):
+    assert listed(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Trading for 40 years. You have 7+ years in accounting, including 1 year of payroll.",
+            [(7, ""), (1, "payroll")],
+        ),
+        ("At least two (2) years of nursing experience.", [(2, "")]),
+        ("You have 3-5 years of Python.", [(3, "Python")]),
+        ("Requirements\n- 6 months of retail experience\n- 18 years of age", [(0.5, "")]),
+        ("We are a bakery with 20 years of experience. You can bake.", []),
+        (
+            "任职要求：五年以上工作经验，其中2年以上团队管理经验，2025年毕业",
+            [(5, ""), (2, "团队管理")],
+        ),
+    ],
+)
+def test_years(text, expected):
+    assert [(each.years, each.years_of) for each in requirements(text, "years")] == expected
+
+
+def test_a_work_permit_is_a_condition():
+    (only,) = requirements("You must already hold a permit to work in Norway.")
+    assert only.kind == RequirementKind.REQUIREMENT_KIND_CONDITION
+    assert only.required
+    assert "Norway" in only.quote
+
+
+def test_or_equivalent():
+    text = (
+        "Bachelor's degree in Biology or equivalent experience. You know Kafka or similar, and SQL."
+    )
+    taken = {each.name: each.or_equivalent for each in requirements(text)}
+    assert taken == {"bachelor's degree": True, "biology": True, "Kafka": True, "SQL": False}
+
+
+def test_a_nurse():
+    text = """ICU Nurse at Mercy General
+    Qualifications:
+    * Current RN license and BLS certification
+    * BSN preferred
+    * Experience with ventilator management and Epic
+    * A valid wound ostomy certification
+    * Able to work weekends"""
+    assert listed(text) == (
+        "Registered Nurse, BLS, BSN?, ventilator management, Epic, "
+        "wound ostomy certification, Shifts"
+    )
+    assert analyze_posting("", text).company == "Mercy General"
+
+
+def test_a_chinese_posting_on_one_line():
+    text = (
+        "成本会计 8k+双休\n1、负责月末结账； 2、完成领导交办的其他工作。 任职资格： "
+        "1.本科及以上学历，会计、财政税收等相关专业； 2.3年以上工作经验，熟悉作业成本法； "
+        "3.英语六级，持有中级会计职称者优先； 4.能适应出差，应届生亦可。 福利待遇：五险一金，Excel培训"
+    )
+    assert analyze_posting("", text).title == "成本会计"
+    assert listed(text) == (
+        "月结?, 本科, 会计|财政税收, 3年以上工作经验, 作业成本法, 英语六级, 中级会计职称?, 出差"
+    )
+    assert [each.quote for each in requirements(text, "duty")] == ["负责月末结账"]
+
+
+def test_lower_case_with_no_line_breaks():
+    text = (
+        "we are a family bakery. responsibilities: · bake bread daily · clean the ovens "
+        "qualifications: · 2+ years of baking experience · servsafe preferred "
+        "benefits: free english lessons"
+    )
+    assert listed(text) == "2+ years of experience, baking, ServSafe?"
+    assert len(requirements(text, "duty")) == 2
+
+
+def test_wrapped_lines_are_joined():
+    text = (
+        "In this role it would be an advantage if you had some experience of project\nmanagement."
+    )
+    assert listed(text) == "project management?"
+
+
+def test_skills_that_no_list_knows():
+    text = "Requirements\n- Experience with Zorblax and Quuxify.\n- Knowledge of soil mechanics."
+    assert listed(text) == "Zorblax, Quuxify, soil mechanics"
+
+
+def test_an_ask_with_no_named_skill_is_kept():
+    (only,) = requirements("Requirements\n- Ability to calm an upset guest.")
+    assert only.quote == "Ability to calm an upset guest"
+
+
+def test_the_last_line_of_a_long_posting_is_read():
+    text = "Benefits\n" + "Our staff enjoy lunch on the roof every day.\n" * 300
+    assert listed(text + "You must have Terraform experience.") == "Terraform"
+
+
+@pytest.mark.parametrize(
+    ("text", "mistake"),
+    [
+        (" \n\u200b", "is empty"),
+        ("https://example.com/jobs/42?ref=a\n", "web address"),
+        ((EXAMPLES / "resume.md").read_text(encoding="utf-8"), "looks like a resume"),
+        (
+            "张三\n13800138000\n工作经历\n某公司 会计 2020.01-至今\n教育背景\n某大学 2015.09-2019.06",
+            "looks like a resume",
+        ),
+    ],
+    ids=["empty", "address", "resume", "chinese resume"],
+)
+def test_mistakes_are_named(text, mistake):
+    with pytest.raises(TailorbirdError, match=f"^job.txt .*{mistake}") as caught:
+        analyze_posting("job.txt", text)
+    assert caught.value.reason is Reason.NOT_A_POSTING
+
+
+PARTS = [
+    *[
+        "Requirements",
+        "Benefits:",
+        "Nice to have",
+        "任职要求：",
+        "Python",
+        "Go",
+        ".NET",
+        "degree in",
+    ],
+    *["3+ years", "not required", "a plus", "熟悉", "相关专业", "licence", "weekends", "or", "C"],
+    *" \n,.()、；-•1",
+]
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(st.lists(st.sampled_from(PARTS), max_size=30), st.sampled_from(["", " "]))
+def test_every_quote_is_from_the_posting(parts, space):
+    job = analyze_posting("", "Cook " + space.join(parts))
+    assert len({each.id for each in job.requirements}) == len(job.requirements)
+    for each in job.requirements:
+        assert each.name
+        assert each.quote
+        assert each.quote in each.sentence
+        assert each.sentence in job.text
