@@ -16,7 +16,7 @@ _OUTCOME = re.compile(r"\d ?%|\bfrom \S*\d.* to \S*\d|[从由].*\d.*[到至]")
 
 _LONGEST_QUOTE = 70
 _CUT_WORD = re.compile(r",? [A-Za-z0-9]*$")
-_FIGURE = re.compile(r"(?<![A-Za-z\d./-])(?!(?:19|20)\d\d(?!\d))\d+(?!\d|[DGS]\b)")
+_FIGURE = re.compile(r"(?<![A-Za-z\d./-])(?!(?:19|20)\d\d(?!\d))\d+(?!\d|[DGSs]\b)")
 _TIGHT_JOINT = re.compile(f"(?<=[{HAN}])(?=[A-Za-z0-9])|(?<=[A-Za-z0-9])(?=[{HAN}])")
 _SPACED_JOINT = re.compile(f"[{HAN}] [A-Za-z0-9]|[A-Za-z0-9] [{HAN}]")
 

@@ -3,7 +3,8 @@
 import asyncio
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird.v1.edit_pb2 import Edits
+from tailorbird.v1.edit_pb2 import Edits, Suggestion
+from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest
 from tailorbird_common.model import ModelClient, ModelFailure, Role
 from tailorbird_common.progress import Reporter
@@ -12,8 +13,8 @@ from tailorbird_rewriter.editing.rules.answers import given_answers, new_line_id
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Workbench
 from tailorbird_rewriter.editing.writer import Brief, Target, Writer
 
-_MOST_FACTS = 6
-_MOST_WANTED = 10
+_MOST_FACTS = 4
+_MOST_WANTED = 8
 _MOST_WORDS_IN_A_SUMMARY = 90
 
 
@@ -57,10 +58,9 @@ def _brief(bench: Workbench, request: RewriteEntryRequest) -> Brief:
         if request.instruction or not bench.is_settled(("text", line_id))
     ]
     advice = [each for each in request.suggestions if each.needs_model]
-    wanted = dict.fromkeys(id for each in advice for id in each.requirement_ids)
     context = {
         "job": bench.tailoring.job.title,
-        "wanted": [bench.requirements[id].quote for id in wanted][:_MOST_WANTED],
+        "wanted": _wanted(bench, advice),
         "heading": " | ".join(filter(None, [entry.role, entry.organization])),
         "facts": _facts(bench) if is_summary else None,
         "answers": {each.question.text: each.text for each in answers},
@@ -73,11 +73,20 @@ def _brief(bench: Workbench, request: RewriteEntryRequest) -> Brief:
     return Brief("rewrite", targets, context, why)
 
 
+def _wanted(bench: Workbench, advice: list[Suggestion]) -> list[str]:
+    """The posting's words. A duty is long, and may name tools that the entry lacks: one will do."""
+    ids = dict.fromkeys(id for each in advice for id in each.requirement_ids)
+    wanted = [bench.requirements[id] for id in ids]
+    duties = [each for each in wanted if each.kind == RequirementKind.REQUIREMENT_KIND_DUTY]
+    others = [each for each in wanted if each not in duties]
+    return [each.quote for each in [*others, *duties[:1]][:_MOST_WANTED]]
+
+
 def _facts(bench: Workbench) -> dict[str, list[str]]:
     """The lines of the whole resume that bear most on the job, under their headings."""
     lines = [pair for pair in bench.lines(EXPERIENCE) if pair[1].id in bench.original_text]
     facts: dict[str, list[str]] = {}
-    for entry, line in sorted(lines, key=lambda pair: -bench.relevance(pair[1]))[:_MOST_FACTS]:
+    for entry, line in sorted(lines, key=lambda pair: -bench.worth(pair[1]))[:_MOST_FACTS]:
         heading = " | ".join(filter(None, [entry.role, entry.organization, entry.period.text]))
         facts.setdefault(heading, []).append(bench.original_text[line.id])
     return facts

@@ -218,10 +218,8 @@ class Workbench:
 
 def _build_on(edit: Edit, earlier: Edit) -> None:
     """A rule changes the line as it stands, so its edit answers for the earlier one's words too."""
-    if edit.reason not in earlier.reason:
-        edit.reason = f"{earlier.reason} {edit.reason}"
-    else:
-        edit.reason = earlier.reason
+    has_room = "+" not in earlier.rule and edit.reason not in earlier.reason
+    edit.reason = f"{earlier.reason} {edit.reason}" if has_room else earlier.reason
     edit.rule = "+".join(dict.fromkeys([*earlier.rule.split("+"), edit.rule]))
     edit.requirement_ids[:] = dict.fromkeys([*earlier.requirement_ids, *edit.requirement_ids])
     edit.maker = earlier.maker

@@ -125,7 +125,8 @@ def _best_result(bench: Workbench, entry_id: str, own: str, room: int) -> str:
         result = split_stop(tighten(text, in_present=is_told_in_present(job)))[0]
         if not _reads_as_result(bench, result, room):
             continue
-        if all(figure in own for figure in re.findall(r"\d[\d,.]*%?", result)):
+        stems = set(content_stems(result))
+        if len(stems & set(content_stems(own))) * 2 > len(stems):
             return ""
         sentence = bench.phrases.say("summary.sentence", text=result)
         if job.organization:
