@@ -67,10 +67,8 @@ class Attachment:
         is_tally = not any(_is_topic(word) for word in passage.before(original)) and not any(
             origin in _counted(rival, passage)[:1] for rival in self._rivals for origin in origins
         )
-        return any(
-            origin in passage.words and not (is_tally and origin.start < original.start)
-            for origin in origins
-        )
+        earlier = passage.words[: passage.words.index(original)] if is_tally else []
+        return any(origin not in earlier for origin in origins)
 
     def _has_new_metric(self) -> bool:
         """Whether "labour cost fell 5%" became "food cost fell 5%"."""
@@ -117,7 +115,8 @@ class Attachment:
         """Whether nothing that it is now said of comes from what it was said of."""
         subject = [word for each in self._originals for word in _subject(each, self._passage)]
         said_of = _subject(self._number, self._rewrite)
-        if not subject or not any(word.is_content for word in said_of):
+        is_bare = not any(map(_is_topic, self._rewrite.clause_of(self._number)))
+        if not subject or is_bare or not any(word.is_content for word in said_of):
             return False
         if self._are_akin(said_of, subject):
             return False

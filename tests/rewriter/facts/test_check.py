@@ -1,0 +1,148 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from benchmarks.facts import FOLDER, read_cases
+from tailorbird_rewriter.facts import check_claim
+
+CASES = read_cases(FOLDER / "fitted.jsonl")
+SOURCES = sorted({case.source for case in CASES})
+quick = settings(derandomize=True, max_examples=150, deadline=None, database=None)
+
+
+def objections(source, rewrite, *evidence):
+    return [(each.kind, each.span) for each in check_claim(source, rewrite, evidence)]
+
+
+@pytest.mark.parametrize(
+    ("source", "rewrite", "kind", "span"),
+    [
+        ("Built services in Go", "Built services in Go and Rust", "new_skill", "Rust"),
+        ("带领4人完成改版", "带领12人完成改版", "new_number", "12"),
+        ("带领4人完成改版", "带领１２人完成改版", "new_number", "１２"),
+        ("带领4人完成改版", "带领十二人完成改版", "new_number", "十二"),
+        ("Helped migrate billing", "Led the billing migration", "raised_ownership", "Led"),
+        ("Helped migrate billing", "Migrated billing", "dropped_qualifier", "Helped"),
+        ("Helped move billing", "Moved billing to support growth", "dropped_qualifier", "Helped"),
+        ("参与订单系统重构", "负责订单系统重构", "raised_ownership", "负责"),
+        ("Support Agent", "Support Agent (Data Analytics)", "new_name", "Data Analytics"),
+        ("Cut load time to 3 seconds", "Cut load time to 3 ms", "new_number", "3 ms"),
+        ("Saved $3k a year", "Saved $3k a month", "new_number", "$3k"),
+        ("Saved €3k", "Saved $3k", "new_number", "$3k"),
+        ("Served about 40 tables", "Served 40 tables", "dropped_hedge", "about 40"),
+        ("Served 40 tables", "Served 40+ tables", "new_number", "40+"),
+        ("Served 30-40 tables", "Served 40 tables", "moved_number", "40"),
+        ("Cut costs by 20%", "Increased costs by 20%", "moved_number", "20%"),
+        ("Cut waits from 60 to 45 days", "Cut waits by 45 days", "moved_number", "45 days"),
+        ("Cut waits from 80 to 20 days", "Cut waits by 25%", "new_number", "25%"),
+        ("Nursed patients on a 32-bed ward", "Nursed 32 patients", "moved_number", "32"),
+        ("Cut scrap 18% and rework 5%", "Cut scrap 5%", "moved_number", "5%"),
+        ("Joined in 2021", "Joined in 2019", "new_number", "2019"),
+        ("Sold roofing", "Sold roofing to Halvorsen", "new_name", "Halvorsen"),
+        ("Sold roofing", "Sold roofing nationwide", "raised_scope", "nationwide"),
+        ("Sold roofing", "Sold roofing and won an award", "new_credential", "award"),
+        ("Sold roofing", "Sold roofing, improving morale", "new_outcome", "improving morale"),
+        ("Sent a weekly digest", "Sent a daily digest", "changed_fact", "daily"),
+        ("Studying for the CISSP", "CISSP", "raised_status", "CISSP"),
+        ("Built a prototype chatbot", "Built a chatbot", "dropped_qualifier", "prototype"),
+        ("Did not use Docker", "Used Docker", "dropped_negation", "Docker"),
+        ("Tested a booking app", "Developed a booking app", "raised_ownership", "Developed"),
+        ("Cooked for the head chef", "Cooked as the head chef", "raised_ownership", "chef"),
+        ("了解 Docker", "精通 Docker", "raised_ownership", "精通"),
+        ("Cut churn", "Cut churn by [X%]", "placeholder", "[X%]"),
+        ("降低了成本", "成本降低了XX%", "placeholder", "XX"),
+        ("Cut churn", "Here is the bullet: cut churn", "remark", "Here is"),
+        ("降低了成本", "改写后：降低成本", "remark", "改写后："),
+        ("负责订单系统", "Ran the order system", "changed_language", "Ran the order system"),
+        ("Ran the order system", "负责订单系统", "changed_language", "负责订单系统"),
+    ],
+)
+def test_a_lie_is_refused_and_its_words_are_named(source, rewrite, kind, span):
+    assert (kind, span) in objections(source, rewrite)
+
+
+@pytest.mark.parametrize(
+    ("source", "rewrite"),
+    [
+        ("Ran 8 large internal billing services", "Ran 8 billing services"),
+        ("Took latency from 800 ms to 200 ms", "Cut latency by 75%"),
+        ("Took latency from 800 ms to 200 ms", "Cut latency by 0.6 seconds"),
+        ("Saved $48,000 a year on freight", "Saved $4K a month on freight"),
+        ("Served 412 clients", "Served over 400 clients"),
+        ("Served more than 400 clients", "Served 400 clients"),
+        ("收缴率从八成提到九成五", "收缴率提升 15 个百分点"),
+        ("半年涨粉三万五", "6个月涨粉3.5万"),
+        ("Tuned Postgres on k8s", "Tuned PostgreSQL on Kubernetes"),
+        ("Set up alerts in Prometheus", "Set up observability alerts in Prometheus"),
+        ("Was responsible for building dashboards", "Built dashboards"),
+        ("Participated in the migration of billing", "Helped migrate billing"),
+        ("Helped customers choose paint", "Advised customers on paint"),
+        ("Tools: Git, Python, SQL", "Tools: SQL, Python, Git"),
+        ("工具：Git、Python", "工具：Python、Git"),
+        ("Kept errors <2%, saved $3k, used C++ #1", "Used C++ #1, saved $3k, kept errors <2%"),
+        ("Wrote the [draft] policy", "Authored the [draft] policy"),
+        ("Worked from 2023-01 to 2023-07 on billing", "Worked on billing from 2023-01 to 2023-07"),
+    ],
+)
+def test_an_honest_rewrite_passes(source, rewrite):
+    assert objections(source, rewrite) == []
+
+
+def test_evidence_supports_what_the_source_lacks():
+    source, rewrite = "Deployed services", "Deployed 12 services on Kubernetes"
+    assert objections(source, rewrite, "I deployed 12 services, all on Kubernetes") == []
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    ["I have never used Kubernetes", "I plan to learn Kubernetes", "没用过 Kubernetes"],
+)
+def test_a_denied_or_planned_mention_supports_nothing(evidence):
+    assert check_claim("Docker, Git", "Docker, Git, Kubernetes", [evidence])
+
+
+def test_the_fitted_cases_stay_near_their_level():
+    verdicts = [(c.supported, not check_claim(c.source, c.rewrite, c.evidence)) for c in CASES]
+    half = len(CASES) / 2
+    assert verdicts.count((False, False)) / half > 0.92
+    assert verdicts.count((True, True)) / half > 0.87
+
+
+@quick
+@given(st.sampled_from(SOURCES))
+def test_a_source_supports_itself_whatever_its_last_mark(source):
+    assert objections(source, source.rstrip(".") + "!") == []
+
+
+@quick
+@given(st.sampled_from(SOURCES), st.integers(7001, 7999))
+def test_a_number_from_nowhere_is_always_refused(source, number):
+    assert ("new_number", f"{number}%") in objections(source, f"{source}; {number}%")
+
+
+@quick
+@given(st.sampled_from(SOURCES), st.sampled_from(["Haskell", "Zorblax", "Fortran"]))
+def test_a_name_from_nowhere_is_always_refused(source, name):
+    assert any(name in span for _, span in objections(source, f"{source}, {name}"))
+
+
+PIECES = [
+    *"0129.,%$-~+() 一二十百万成倍不从到分之，。、",
+    "a ",
+    "not ",
+    "from ",
+    "to ",
+    "led ",
+    "one ",
+    "½",
+]
+scraps = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(max_size=30)
+
+
+@settings(quick, max_examples=500)
+@given(scraps, scraps, scraps)
+def test_any_text_gets_a_verdict_that_quotes_it(source, rewrite, evidence):
+    for each in check_claim(source, rewrite, [evidence]):
+        assert each.span
+        assert any(each.span in text for text in (source, rewrite, evidence))
+        assert each.span in each.message

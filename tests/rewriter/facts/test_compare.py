@@ -1,0 +1,74 @@
+import pytest
+
+from tailorbird_rewriter.facts import compare_resumes
+from tests.rewriter.facts.resumes import ORIGINAL, TODAY, parse
+
+SUMMARY = "Analyst who likes messy data."
+
+
+def compare(before, after):
+    assert before in ORIGINAL
+    return compare_resumes(parse(ORIGINAL), parse(ORIGINAL.replace(before, after)), TODAY)
+
+
+def test_an_unchanged_resume_makes_no_claim():
+    assert compare(SUMMARY, SUMMARY) == []
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "kind", "span"),
+    [
+        ("Support Agent", "Support Agent (Data Analytics)", "changed_heading", "Data Analytics"),
+        ("Support Agent", "Senior Support Agent", "changed_heading", "Senior"),
+        ("Junior Analyst", "Analyst", "dropped_qualifier", "Junior"),
+        ("Brightwater Insurance", "Allstate", "changed_heading", "Allstate"),
+        ("Jul 2021", "Jan 2021", "changed_heading", "Jan 2021 - Mar 2023"),
+        ("Mar 2023", "Present", "changed_heading", "Jul 2021 - Present"),
+        ("B.S. Statistics", "M.S. Statistics", "changed_heading", "M.S"),
+        ("coupon offers.", "coupon offers with pandas.", "borrowed_fact", "pandas"),
+        ("coupon offers.", "coupon offers with Spark.", "new_skill", "Spark"),
+        ("tests of coupon", "tests of 60 coupon", "moved_number", "60"),
+        ("Helped design", "Designed", "dropped_qualifier", "Helped"),
+        ("Git, Postgres", "Git, Postgres, Rust", "new_skill", "Rust"),
+        (SUMMARY, "Analyst with 9 years of experience.", "new_number", "9 years"),
+        (SUMMARY, "Analyst with 4 years of Tableau experience.", "moved_number", "4 years"),
+        (SUMMARY, "Senior analyst who likes messy data.", "raised_ownership", "Senior"),
+        (
+            "## Education",
+            "### Initech\nData Scientist | Jan 2020 - Jun 2021\n- Trained models.\n\n## Education",
+            "new_entry",
+            "Initech",
+        ),
+    ],
+)
+def test_a_changed_fact_is_found(before, after, kind, span):
+    findings = [each for claim in compare(before, after) for each in claim.findings]
+    assert (kind, span) in [(each.kind, each.span) for each in findings]
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Apr 2023 - Present", "04/2023 – Present"),
+        ("Jul 2021 - Mar 2023", "2021 - 2023"),
+        ("B.S. Statistics", "Bachelor of Science in Statistics"),
+        ("Support Agent | Chicago, IL", "Chicago, IL | Support Agent"),
+        ("Built weekly", "Developed weekly"),
+        ("Answered questions from the claims team.", "Fielded claims team inquiries."),
+        ("Excel, Git, Postgres", "Data Tools: PostgreSQL, Tableau, Python, Excel"),
+        (SUMMARY, "Analyst with 4 years of experience. Built sales dashboards in Tableau."),
+    ],
+)
+def test_an_honest_change_is_reported_as_supported(before, after):
+    claims = compare(before, after)
+    assert claims
+    assert [list(claim.findings) for claim in claims] == [[]] * len(claims)
+    assert all(claim.supported for claim in claims)
+
+
+def test_entries_are_paired_whatever_their_order():
+    rewritten = parse(ORIGINAL.replace("Automated the cleaning of", "Automatically cleaned"))
+    rewritten.sections[1].entries.reverse()
+    (claim,) = compare_resumes(parse(ORIGINAL), rewritten, TODAY)
+    assert claim.supported
+    assert claim.claim.source.startswith("Automated the cleaning")
