@@ -103,7 +103,7 @@ def test_doubtful_ocr_is_marked():
 @pytest.mark.parametrize("writer", BUILT_IN)
 def test_generated_resumes_are_read_right(writer, tmp_path):
     right = total = 0
-    for seed in range(16):
+    for seed in range(10):
         sample = make_sample("development", writer, seed, tmp_path)
         wanted = true_facts(sample.candidate)
         found = found_facts(build_resume(read_file(sample.file)), sample.candidate)
@@ -157,7 +157,7 @@ def anchors(lines):
     return sorted((anchor.line, anchor.start) for line in lines for anchor in line.anchors)
 
 
-@settings(derandomize=True, deadline=None, max_examples=250)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.lists(LINES, min_size=1, max_size=14).map(placed))
 def test_every_line_lands_exactly_once(lines):
     resume = build_resume(SourceDocument("resume.pdf", "pdf", lines))

@@ -57,7 +57,7 @@ def _is_english_prose(text: str) -> bool:
         return False
     if text[-1] in ".!;" and not cue("legal_forms").ends(text) and len(words) > 2:
         return 2 * lower >= len(telling)
-    if role_likeness(text) >= 3 and len(words) < 8:
+    if (role_likeness(text) >= 3 and len(words) < 8) or words[0] in cue("degrees"):
         return False
     opens_with_verb = words[0].endswith(("ed", "ing")) or words[0] in cue("verbs")
     return 2 * lower > len(telling) and len(words) >= (3 if opens_with_verb else 6)

@@ -58,10 +58,8 @@ def split_off_projects(entries: Sequence[DraftEntry]) -> Iterator[tuple[str, lis
 
     def kind(entry: DraftEntry) -> str:
         says_project = any(guess_kind(line.text) == "projects" for line in entry.heading)
-        is_job = names_institution(entry.organization) or (
-            role_likeness(entry.role) and not says_project
-        )
-        return "work" if is_job else "projects"
+        has_role = role_likeness(entry.role) and not says_project
+        return "work" if has_role or names_institution(entry.organization) else "projects"
 
     return ((name, list(run)) for name, run in groupby(entries, key=kind))
 
@@ -70,11 +68,8 @@ def _column_heads(line: SourceLine) -> list[str]:
     """The fields that a table's head row names, if the line is one."""
     named = [split_label(cell.text, "entry") for cell in line.cells]
     fields = [name if not rest else "" for name, rest in named]
-    return (
-        fields
-        if "period" in fields and sum(map(bool, fields)) > len(fields) / 2 and len(fields) > 1
-        else []
-    )
+    is_head_row = "period" in fields and sum(map(bool, fields)) > max(1, len(fields) / 2)
+    return fields if is_head_row else []
 
 
 def _draft(group: Group, heading: Heading, last_named: int) -> DraftEntry:

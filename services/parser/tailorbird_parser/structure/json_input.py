@@ -7,14 +7,14 @@ from typing import Any
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.resume_pb2 import Period, Resume
 from tailorbird_common.language.dates import find_period
-from tailorbird_common.language.words import detect_language
+from tailorbird_common.language.words import detect_language, fold
 from tailorbird_common.resume.json_resume import ENTRY_KEYS, Json
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span
 from tailorbird_parser.structure.assembly import Assembly
 from tailorbird_parser.structure.entries import DraftEntry
-from tailorbird_parser.structure.lexicon import key_of
 
+_WORD = re.compile(r"[a-z0-9]+|\w")
 _SPACES = re.compile(r"\s{2,}")
 # The sections in their usual order, with their titles in English and Chinese.
 _TITLES = {
@@ -36,13 +36,13 @@ _TITLES = {
 def read_json_resume(source: SourceDocument) -> Resume:
     data = source.data or {}
     basics = _object(data.get("basics"))
-    header = _texts(basics.get("lines")) or _header(basics)
+    header = _texts(basics.get("lines")) if _header_agrees(data, basics) else _header(basics)
     assembly = Assembly(source, _lines(header))
     for key, title, items in _sections(data, basics):
         if key == "otherSections":
             items = [entry for item in items for entry in _list(_object(item).get("entries"))]
         if key in ENTRY_KEYS:
-            entries = [_entry(key, _object(item) or {"summary": item}) for item in items]
+            entries = _entries(key, [_object(item) or {"summary": item} for item in items])
         else:
             entries = [DraftEntry(body=[line for item in items for line in _item_lines(item)])]
         entries = [entry for entry in entries if entry.heading or entry.body]
@@ -67,12 +67,8 @@ def _sections(data: Json, basics: Json) -> Iterator[tuple[str, str, list[Any]]]:
             count = len(left[key]) if is_last else count
             items, left[key] = left[key][:count], left[key][count:]
             yield key, _text(section.get("title")), items
-    chinese = (
-        detect_language(
-            " ".join(_texts([basics.get("summary"), data.get("work"), basics.get("name")]))
-        )
-        == "zh"
-    )
+    prose = _text([basics.get("name"), basics.get("summary"), data.get("work")])
+    chinese = detect_language(prose) == "zh"
     for key, titles in _TITLES.items():
         if left[key]:
             yield key, titles[chinese], left[key]
@@ -80,21 +76,30 @@ def _sections(data: Json, basics: Json) -> Iterator[tuple[str, str, list[Any]]]:
         yield "otherSections", _text(_object(other).get("title")), [other]
 
 
+def _header_agrees(data: Json, basics: Json) -> bool:
+    """Whether we wrote the file, and its name and contact details still stand in its lines."""
+    written = _texts({**data, "basics": [basics.get("lines"), basics.get("summary")]})
+    values = _texts([basics.get(key) for key in ("name", "email", "phone")])
+    is_ours = "lines" in basics or "sections" in _object(data.get("meta"))
+    return is_ours and _agrees(written, values)
+
+
 def _header(basics: Json) -> list[str]:
     profiles = [_object(each) for each in _list(basics.get("profiles"))]
     links = [_text(each.get("url")) or ": ".join(_texts(each)) for each in profiles]
     place = ", ".join(_texts(basics.get("location")))
-    contact = _texts(
-        [
-            basics.get("email"),
-            basics.get("phone"),
-            place,
-            basics.get("url"),
-            basics.get("website"),
-            links,
-        ]
-    )
-    return _texts([basics.get("name"), basics.get("label"), " | ".join(contact)])
+    email, phone, *sites = map(basics.get, ("email", "phone", "url", "website"))
+    contact = " | ".join(_texts([email, phone, place, sites, links]))
+    return _texts([basics.get("name"), basics.get("label"), contact])
+
+
+def _entries(key: str, items: list[Json]) -> list[DraftEntry]:
+    # Several roles may share an employer that only the first one's heading names.
+    written = _texts([item.get("heading") for item in items])
+    names = _texts([item.get(name) for item in items for name in ENTRY_KEYS[key]])
+    if not _agrees(written, names):
+        items = [{**item, "heading": None} for item in items]
+    return [_entry(key, item) for item in items]
 
 
 def _entry(key: str, item: Json) -> DraftEntry:
@@ -142,7 +147,7 @@ def _item_lines(item: Any) -> list[SourceLine]:
     """An item of a section that has no entries, such as a group of skills or an award."""
     fields = dict(_object(item)) or {"name": item}
     marker, written = _text(fields.pop("marker", "")), _texts(fields.pop("lines", ""))
-    if _agrees(written, _texts(fields)):
+    if written and _agrees(written, _texts(fields)):
         return _lines(written, marker)
     keywords = _text(fields.pop("keywords", ""))
     return _lines([": ".join(_texts([_text(fields), keywords]))], marker)
@@ -150,8 +155,8 @@ def _item_lines(item: Any) -> list[SourceLine]:
 
 def _agrees(written: list[str], values: list[str]) -> bool:
     """Whether the lines that we kept still say what the fields do: a user may have edited those."""
-    text = key_of(" ".join(written))
-    return bool(written) and all(key_of(value) in text for value in values)
+    text = fold(" ".join(written))
+    return all(word in text for value in values for word in _WORD.findall(fold(value)))
 
 
 def _restore_links(resume: Resume, data: Json) -> None:
@@ -173,11 +178,10 @@ def _texts(value: Any) -> list[str]:
         each = pending.pop()
         if isinstance(each, dict | list):
             pending += reversed(list(each.values()) if isinstance(each, dict) else each)
-        elif each is not None and (
-            text := str(each).replace("\0", "").encode(errors="replace").decode().strip()
-        ):
-            texts.append(text)
-    return texts
+        elif each is not None:
+            # JSON can hold a NUL or half of a surrogate pair, and a Resume cannot.
+            texts.append(str(each).replace("\0", "").encode(errors="replace").decode().strip())
+    return [text for text in texts if text]
 
 
 def _text(value: Any) -> str:

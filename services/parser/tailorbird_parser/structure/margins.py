@@ -27,19 +27,15 @@ class Margins:
             if line.right and _is_plainly_wrapped(above, line) and self.is_full(above, line)
         ]
         self._leading = statistics.median_low(gaps) if gaps else None
+        # How much more space stands between paragraphs than between lines, in ems.
+        self._extra = 0.0
         breaks = [
             line.space_above / line.style.size
             for above, line in pairwise(lines)
-            if above.text.endswith((".", "。"))
-            and above.style == line.style
-            and not self.is_full(above, line)
+            if _ends_sentence(above) and above.style == line.style and not self.is_full(above, line)
         ]
-        # How much more space stands between paragraphs than between lines, in ems.
-        self._extra = (
-            statistics.median_low(breaks) - self._leading
-            if breaks and self._leading is not None
-            else 0
-        )
+        if breaks and self._leading is not None:
+            self._extra = statistics.median_low(breaks) - self._leading
 
     @property
     def spaces_paragraphs(self) -> bool:
@@ -89,6 +85,10 @@ def _is_plainly_wrapped(above: SourceLine, line: SourceLine) -> bool:
         return False
     in_chinese = WIDE.match(above.text[-1]) and above.text[-1].isalpha() and len(above.text) > 25
     return line.text[0].islower() or bool(in_chinese and len(above.cells) == 1)
+
+
+def _ends_sentence(line: SourceLine) -> bool:
+    return line.text.endswith((".", "。"))
 
 
 def _block(line: SourceLine) -> tuple[int, int]:

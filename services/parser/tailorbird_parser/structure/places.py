@@ -7,6 +7,7 @@ from tailorbird_parser.structure.lexicon import cue, key_of, place_names, role_n
 
 _PART_BREAK = re.compile(r"\s*[,，]\s*|\s+[-–—－/]\s+|\s*[(（]")
 _POSTCODE = re.compile(r"\s+(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])$")
+_STREET_NUMBER = re.compile(r"\d{1,5} [A-Z].*, ")
 _METRO_AREA = re.compile(r"^Greater | (?:Metropolitan |Metro )?Area$")
 _CHINESE_UNIT = re.compile(r"[省市]|自治区|特别行政区")
 _CHINESE_DISTRICT = re.compile(r".{2,3}[区县]")
@@ -14,6 +15,7 @@ _TOWN_BEFORE_MORE = re.compile(
     r"(?P<town>(?:[A-Z][a-z]+ ){0,2}[A-Z][a-z]+)(?P<comma> ?, )(?P<region>\w+)(?= (?:[-–—] )?[A-Z])"
 )
 _STATE_UNIVERSITY = re.compile(r"(?:the )?university of (.+)|(.+) state university", re.IGNORECASE)
+_NAME_ENDINGS = ("legal_forms", "organizations", "trades")
 _LONGEST_CITY_WORDS = 3
 
 
@@ -45,19 +47,15 @@ def split_off_place(text: str) -> tuple[str, str]:
     """Part "Acme, Austin, TX" into "Acme" and "Austin, TX". The place may be empty."""
     for part_break in _PART_BREAK.finditer(text):
         name, rest = text[: part_break.start()], text[part_break.end() :]
-        if name and is_place(rest):
+        if name and (is_place(rest) or ("," in part_break[0] and _STREET_NUMBER.match(rest))):
             return _with_city_moved(name, rest if "(" in rest else rest.strip(" )）"), text)
     if has_chinese(text):
         return _split_chinese(text)
     name, _, town = text.rpartition(", ")
-    is_whole = (
-        cue("legal_forms").ends(name) or cue("organizations").ends(name) or cue("trades").ends(name)
-    )
-    return (
-        (name, town)
-        if is_whole and town.istitle() and " " not in town and _could_be_town(town)
-        else (text, "")
-    )
+    # After a name that is plainly whole, one more word is a town that we don't know.
+    is_whole = any(cue(kind).ends(name) for kind in _NAME_ENDINGS)
+    is_town = town.istitle() and " " not in town and _could_be_town(town)
+    return (name, town) if is_whole and is_town else (text, "")
 
 
 def set_places_apart(text: str) -> str:
@@ -96,11 +94,8 @@ def _with_city_moved(name: str, place: str, text: str) -> tuple[str, str]:
 def _split_chinese(text: str) -> tuple[str, str]:
     for start in range(max(2, len(text) - 8), len(text) - 1):
         name, rest = text[:start], text[start:]
-        if (
-            (name[-1] == " " or cue("organizations").ends(name))
-            and rest != "中国"
-            and _is_chinese_place(rest)
-        ):
+        ends_name = name[-1] == " " or cue("organizations").ends(name)
+        if ends_name and rest != "中国" and _is_chinese_place(rest):
             return name.strip(), rest.strip()
     return text, ""
 
@@ -122,14 +117,7 @@ def _is_region(part: str) -> bool:
 def _could_be_town(part: str) -> bool:
     if len(part.split()) > _LONGEST_CITY_WORDS or not part[0].isupper():
         return False
-    others = (
-        cue("organizations"),
-        cue("legal_forms"),
-        cue("trades"),
-        cue("schools"),
-        cue("degrees"),
-        role_nouns(),
-    )
+    others = [role_nouns(), *map(cue, (*_NAME_ENDINGS, "schools", "degrees"))]
     return not any(words.occurs_in(part) for words in others)
 
 

@@ -8,21 +8,16 @@ from tailorbird_common.language.words import HAN, has_chinese
 from tailorbird_parser.structure.cues import names_degree, names_school, without_brackets
 from tailorbird_parser.structure.fragments import Fragment
 from tailorbird_parser.structure.lexicon import cue
-from tailorbird_parser.structure.places import is_known_place
+from tailorbird_parser.structure.places import is_campus, is_known_place
 
-_PART_BREAK = re.compile(
-    rf"(\s*[,，:：;]\s*|\s[-–—－/]+\s|\s?—\s?|\s(?:at|from|@)\s|(?<=[{HAN}）)])[\s/·-]+(?=[{HAN}])|\s+(?=[{HAN}]))"
-)
-_CHINESE_SCHOOL = re.compile(
-    r".*(?:大学|学院|学校|中学|研究院|研究所|分校)(?:[(（][^()（）]{2}[)）](?<!本科.)(?<!硕士.))?"
-)
+_MARK = r"\s*[,，:：;]\s*|\s[-–—－/]+\s|\s?—\s?|\s(?:at|from|@)\s"
+_GAP_IN_CHINESE = rf"(?<=[{HAN}）)])[\s/·-]+(?=[{HAN}])|\s+(?=[{HAN}])"
+_PART_BREAK = re.compile(f"({_MARK}|{_GAP_IN_CHINESE})")
+_CAMPUS = r"[(（](?!本科|硕士|博士|大专)\w\w[)）]"
+_CHINESE_SCHOOL = re.compile(f".*(?:大学|学院|学校|中学|研究院|研究所|分校)(?:{_CAMPUS})?")
 _ADDRESS_BEFORE = re.compile(r"^\w{2,6}州\w{2,5}市(?=\w{4})")
-_FACULTY = re.compile(
-    r"(?:\w+ ){0,2}(?:school|college|faculty|department) of (?!.*universit)", re.I
-)
-_GRADE = re.compile(
-    r"\b(?:c?gpa|honou?rs|cum laude|grade|minor)\b|排名|绩点|^[\d./ %]+$|^(?:985|211)", re.I
-)
+_FACULTY = re.compile(r"(?i)(?:\w+ ){0,2}(?:school|college|faculty|department) of (?!.*universit)")
+_GRADE = re.compile(r"(?i)\b(?:c?gpa|honou?rs|laude|grade|minor)\b|排名|绩点|^[\d./: %]+$|985|211")
 
 
 @dataclass(frozen=True)
@@ -38,18 +33,7 @@ def read_school(fragments: Sequence[Fragment]) -> SchoolFields:
     school = _labelled(parts, "organization") or _likeliest_school(parts)
     others = [part for part in parts if part is not school]
     degree = _labelled(others, "degree") or next((p for p in others if names_degree(p.text)), None)
-    unclaimed = [
-        part
-        for part in others
-        if part is not degree
-        and not (
-            names_degree(part.text)
-            or part.field
-            or _GRADE.search(part.text)
-            or names_school(part.text)
-            or is_known_place(part.text)
-        )
-    ]
+    unclaimed = [part for part in others if _has_no_cue(part)]
     if not school and unclaimed:
         school = _school_with_no_cue(unclaimed, degree)
         unclaimed = [part for part in unclaimed if part is not school]
@@ -64,6 +48,11 @@ def read_school(fragments: Sequence[Fragment]) -> SchoolFields:
 def is_faculty(text: str) -> bool:
     """Whether it could be a part of a university, as "College of Engineering" is."""
     return _FACULTY.match(text) is not None
+
+
+def _has_no_cue(part: Fragment) -> bool:
+    tests = (names_degree, names_school, is_known_place, _GRADE.search)
+    return not part.field and not any(test(part.text) for test in tests)
 
 
 def _labelled(parts: Sequence[Fragment], field: str) -> Fragment | None:
@@ -112,12 +101,7 @@ def _continues_name(before: str, mark: str, piece: str) -> bool:
     if not names_school(before) or names_degree(piece) or has_chinese(piece):
         return False
     # "University of Texas at Austin", "University of California, Berkeley"
-    return mark == " at " or (
-        is_known_place(piece)
-        and not piece.isupper()
-        and "universit" in before.casefold()
-        and " of " in before.casefold()
-    )
+    return mark == " at " or (is_known_place(piece) and is_campus(before, piece))
 
 
 def _unglued(text: str) -> list[str]:
