@@ -29,23 +29,25 @@ _log = logging.getLogger(__name__)
 
 
 class Isolation:
-    def __init__(self, seconds: float = _SECONDS_FOR_TEXT) -> None:
-        self._seconds = seconds
+    def __init__(self) -> None:
         self._idle: list[_Child] = []
         self._places = asyncio.Semaphore(min(os.cpu_count() or 1, 4) + 1)
         atexit.register(self.close)
 
     async def run(
-        self, work: Callable[[Argument, Note], Result], argument: Argument, name: str, note: Note
+        self,
+        work: Callable[[Argument, Note], Result],
+        argument: Argument,
+        name: str,
+        note: Note,
+        seconds: float = _SECONDS_FOR_TEXT,
     ) -> Result:
         """`work(argument, note)` in a child. Refusals call the file `name`."""
         async with self._places:
             self._idle = [child for child in self._idle if child.is_alive]
             child = self._idle.pop() if self._idle else _Child()
             try:
-                kind, value = await asyncio.to_thread(
-                    child.ask, (work, argument), note, self._seconds
-                )
+                kind, value = await asyncio.to_thread(child.ask, (work, argument), note, seconds)
             except BaseException:
                 child.kill()
                 raise

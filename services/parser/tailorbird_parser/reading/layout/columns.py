@@ -185,7 +185,7 @@ def _holds_columns(band: _Band) -> bool:
         return False
     if has_section(left) and has_section(right):
         return True
-    if _is_list(left) and _is_list(right):
+    if (_is_list(left) and _is_list(right)) or _are_twin_entries(left, right):
         return True
     if _is_notes(left, band) or _is_notes(right, band):
         return False
@@ -243,6 +243,13 @@ def _is_list(side: list[Box]) -> bool:
     return 2 * sum(bool(box.line.marker) for box in side) > len(side)
 
 
+def _are_twin_entries(left: list[Box], right: list[Box]) -> bool:
+    """Whether whole entries stand side by side, each with its own dates."""
+    ours, theirs = ([box for box in side if box.is_date] for side in (left, right))
+    is_whole = len(left) > 2 * len(ours) and len(right) > 2 * len(theirs)
+    return is_whole and bool(theirs) and all(any(map(date.is_level_with, ours)) for date in theirs)
+
+
 def _is_notes(side: list[Box], band: _Band) -> bool:
     """Whether the side only holds the dates, places or titles of the rows across the gutter."""
     title_styles = {box.style for box in side if box.is_title and box.style.bold}
@@ -282,7 +289,9 @@ def order_columns(
     """
     (left_lead, left_rest), (right_lead, right_rest) = _part_at_title(left), _part_at_title(right)
     balance = _width(right) / _width(left)
-    rival = 1.2 * _largest(left_lead) or 0.85 * _largest(left_rest)
+    rival = 1.2 * _largest(left_lead) or max(
+        0.85 * _largest(left_rest), 1.12 * median(box.size for box in right)
+    )
     has_name = is_first and _largest(right_lead) > rival
     if has_name:
         parts = [right_lead, left_lead, left_rest, right_rest]

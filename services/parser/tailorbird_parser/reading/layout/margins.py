@@ -11,6 +11,7 @@ _MARGIN = 0.1  # of the page's height
 _COUNT = r"\d{1,2}\s*(?:/|of)\s*\d{1,2}"
 _NAMED_PAGE = rf"page\s*(?:{_COUNT}|\d{{1,2}})|第\s*\d+\s*页(?:\W*共\s*\d+\s*页)?"
 _PAGE_NUMBER = re.compile(rf"[-–—\s]*(?:{_NAMED_PAGE}|{_COUNT}|\d{{1,2}})[-–—\s]*", re.I)
+_PAGE_OF_PAGES = re.compile(rf"page\s*{_COUNT}", re.I)
 _ENDS_IN_PAGE_NUMBER = re.compile(rf"(?:{_NAMED_PAGE}|\s{_COUNT})$", re.I)
 
 
@@ -33,6 +34,8 @@ def take_margins(pages: Sequence[Page]) -> list[list[Box]]:
         elif is_numbered or is_named or repeats[_wording(row)] > 1:
             page.boxes = [box for box in page.boxes if box not in row]
             taken.setdefault(_wording(row), words)
+    for page in pages:
+        page.boxes = [box for box in page.boxes if not _PAGE_OF_PAGES.fullmatch(box.text)]
     return [row for row in taken.values() if row]
 
 

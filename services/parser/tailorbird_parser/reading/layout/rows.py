@@ -39,7 +39,8 @@ def _close_gaps(row: Row, stops: Counter[int]) -> None:
         is_at_stop = stops[round(box.left / 2)] >= 3 and gap > 0.4
         # Chinese forms pad a two-character label to the width of its neighbours.
         is_padded = len(before.text) == len(box.text.rstrip(":：")) == 1 and is_cjk(before.text)
-        is_close = gap < 0.95 and not (is_at_stop or box.line.marker or before.is_main_title)
+        is_gutter = is_at_stop or (before.is_main_title and before.style != box.style)
+        is_close = gap < 0.95 and not (is_gutter or box.line.marker)
         if box.line.wraps and (is_close or (is_padded and gap < 3)):
             before.extend(box, spaced=not is_padded)
             before.is_title = is_known_title(before.line)

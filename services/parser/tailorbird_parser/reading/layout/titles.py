@@ -57,6 +57,7 @@ def _mark(boxes: Sequence[Box]) -> None:
         box.is_title = is_known_title(box.line)
         alike[_look(box)].append(box)
     known = [box for box in boxes if box.is_title]
+    dates = [box for box in boxes if box.is_date]
     main_looks = {_look(box) for box in known if title_kind(box.text) in ("work", "education")}
     # The headline under a name often looks like a title.
     header_end = max(((box.size, box.bottom + 1.5 * box.size) for box in boxes), default=(0, 0))[1]
@@ -67,6 +68,8 @@ def _mark(boxes: Sequence[Box]) -> None:
         for box in group:
             if main_looks and look not in main_looks and share < 1 / 3:
                 box.is_title = False  # Such as "Languages", as a label in a list of skills.
+            elif titles == [box] and len(group) > 1 and any(map(box.is_level_with, dates)):
+                box.is_title = False  # Such as "Internship", as the name of a job.
             elif len(titles) > 1 and box.bottom > header_end and not box.is_title:
                 box.is_title = _stands_like(box, group, titles)
             box.is_main_title = box.is_title and look in main_looks

@@ -34,12 +34,11 @@ def read_pictures(
 def recognize(name: str, picture: Image.Image) -> Page:
     """A page with no boxes, if nothing on it is legible whichever way it is held."""
     upright = clean_up(picture)
-    if is_on_its_side(upright):
-        upright = straighten(upright.rotate(90, expand=True))
     page, confidence = read_page(name, upright)
-    if page.boxes and confidence < _DOUBTFUL:
-        turned = read_page(name, upright.rotate(180))
-        page, confidence = max((page, confidence), turned, key=lambda attempt: attempt[1])
+    if confidence < _DOUBTFUL:
+        for degrees in (90, 270) if is_on_its_side(upright) else (180,):
+            turned = read_page(name, straighten(upright.rotate(degrees, expand=True)))
+            page, confidence = max((page, confidence), turned, key=lambda attempt: attempt[1])
     if confidence >= LEGIBLE:
         return page
     if len(page.boxes) > 5:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 
 from tailorbird_parser.reading import limits
+from tailorbird_parser.reading.ocr.regions import erase_rules
 
 Shades = NDArray[np.float32]
 
@@ -95,6 +96,7 @@ def _find_tilt(picture: Image.Image) -> float:
 
 def is_on_its_side(picture: Image.Image) -> bool:
     """Lines of print make rows of ink come and go more than columns do."""
-    ink = np.asarray(picture.reduce(max(1, min(picture.size) // 500))) < 200
-    across, down = (np.abs(np.diff(ink.sum(axis=axis))).sum() for axis in (1, 0))
+    ink = np.asarray(picture) < 128
+    erase_rules(ink, line=min(picture.size) / 80)
+    across, down = (np.square(np.diff(ink.sum(axis=axis)[::4])).sum() for axis in (1, 0))
     return bool(down > 1.3 * across)

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import pypdfium2 as pdfium
-import pypdfium2.raw as raw
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.language.glyphs import UNREADABLE
@@ -21,6 +20,7 @@ from tailorbird_parser.reading.pdf.graphics import (
     read_graphics,
     read_links,
 )
+from tailorbird_parser.reading.pdf.opening import open_pdf
 from tailorbird_parser.reading.pdf.visibility import render, visible_words
 from tailorbird_parser.reading.pdf.words import Word, find_words, make_phrases
 from tailorbird_parser.reading.source import SourceDocument
@@ -42,23 +42,13 @@ class _TextLayer:
 
 
 def read_pdf(document: SourceDocument, content: bytes, note: Callable[[str], None]) -> None:
-    try:
-        with _open(document.name, content) as pdf:
-            document.page_count = len(pdf)
-            limits.check_pages(document.name, len(pdf))
+    with open_pdf(document.name, content) as pdf:
+        document.page_count = len(pdf)
+        try:
             pages = _read_pages(document, pdf, note)
-    except pdfium.PdfiumError as error:
-        if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
-            raise limits.protected(document.name) from error
-        raise limits.damaged(document.name, "PDF") from error
+        except pdfium.PdfiumError as error:
+            raise limits.damaged(document.name, "PDF") from error
     lay_out_pages(document, pages)
-
-
-def _open(name: str, content: bytes) -> pdfium.PdfDocument:
-    # PDFium would read what there is of a cut file, and pages would go missing unnoticed.
-    if content.rfind(b"%%EOF") < content.rfind(b"endobj") or b"%%EOF" not in content:
-        raise limits.damaged(name, "PDF")
-    return pdfium.PdfDocument(content)
 
 
 def _read_pages(

@@ -95,12 +95,9 @@ def _pieces(letters: str, objects: list[int]) -> Iterator[tuple[int, int, str]]:
         # A space that PDFium guessed belongs to no object.
         after = " " if any(objects[last_end:start]) else "?" * (last_end < start)
         has_real_space = after == " " or any(objects[end : end + 1])
-        if (
-            has_real_space
-            and objects[start]
-            and objects[start] == objects[end - 1]
-            and word[0].isascii()
-        ):
+        is_drawn_whole = objects[start] and objects[start] == objects[end - 1]
+        # Capitals are often letter-spaced, which only their single places show.
+        if has_real_space and is_drawn_whole and word[0].isascii() and not word[0].isupper():
             yield start, end, after
         else:
             for character in _CHARACTER.finditer(letters, start, end):
