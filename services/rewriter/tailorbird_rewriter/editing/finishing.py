@@ -2,6 +2,7 @@
 
 import asyncio
 
+from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.edit_pb2 import Claim, Decision, Edit, Edits, Verdict
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird.v1.rewriter_pb2 import ComposeRequest
@@ -16,17 +17,22 @@ from tailorbird_rewriter.editing.rules.consistency import (
 )
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Workbench
 from tailorbird_rewriter.editing.writer import Brief, Target, Writer
+from tailorbird_rewriter.export import find_obstacles
 from tailorbird_rewriter.facts import model_objections
 
 
 async def compose(request: ComposeRequest, model: ModelClient, report: Reporter) -> Edits:
-    """The earlier edits that are now refused, and then the new ones."""
+    """The earlier edits that are now refused or withdrawn, and then the new ones."""
     bench = Workbench(request.tailoring)
+    verdicts = [edit.verdict for edit in bench.edits]
     if request.tailoring.thorough and model.available(Role.WRITER):
         await _polish(bench, model, report)
-    overruled = await _hear_objections(bench, model, report)
+    await _hear_objections(bench, model, report)
     await asyncio.to_thread(_tidy, bench, request, report)
-    return Edits(edits=[*overruled, *bench.made])
+    changed = [
+        edit for edit, old in zip(bench.edits, verdicts, strict=False) if edit.verdict != old
+    ]
+    return Edits(edits=[*changed, *bench.made])
 
 
 async def _polish(bench: Workbench, model: ModelClient, report: Reporter) -> None:
@@ -45,7 +51,7 @@ async def _polish(bench: Workbench, model: ModelClient, report: Reporter) -> Non
         report.warn("MODEL_FALLBACK", f"The last pass was made without the model: {failure}")
 
 
-async def _hear_objections(bench: Workbench, model: ModelClient, report: Reporter) -> list[Edit]:
+async def _hear_objections(bench: Workbench, model: ModelClient, report: Reporter) -> None:
     """Refuse what the model objects to. The line falls back to a rule's edit, or the original."""
     claims = [
         Claim(id=edit.line_id, source=edit.before, rewrite=edit.after, evidence=edit.evidence)
@@ -54,10 +60,9 @@ async def _hear_objections(bench: Workbench, model: ModelClient, report: Reporte
     ]
     objections = await model_objections(claims, model, bench.original.person, report)
     # An older draft of the same line would apply next, and it has had no second opinion.
-    overruled = [e for e in bench.edits if e.line_id in objections and _is_open_to_objection(e)]
-    for edit in overruled:
-        bench.refuse(edit, objections[edit.line_id])
-    return [edit for edit in overruled if edit not in bench.made]
+    for edit in bench.edits:
+        if edit.line_id in objections and _is_open_to_objection(edit):
+            bench.refuse(edit, objections[edit.line_id])
 
 
 def _is_open_to_objection(edit: Edit) -> bool:
@@ -74,5 +79,20 @@ def _tidy(bench: Workbench, request: ComposeRequest, report: Reporter) -> None:
             bench.attempt(change)
     if request.tailoring.max_pages:
         fit_pages(bench, request.original, report)
-    for change in settle_punctuation(bench):
-        bench.attempt(change)
+    _withdraw_unwritable(bench, request.original, report)
+    # Punctuation follows the lines' final order, so it comes last.
+    if sum(map(bench.attempt, settle_punctuation(bench))):
+        _withdraw_unwritable(bench, request.original, report)
+
+
+def _withdraw_unwritable(bench: Workbench, original: File, report: Reporter) -> None:
+    """The score should be that of the file that the user gets. An earlier draft may still fit."""
+    while obstacles := [
+        obstacle
+        for obstacle in find_obstacles(bench.original, bench.edits, original)
+        if obstacle.edit.decision == Decision.DECISION_UNSPECIFIED
+    ]:
+        for obstacle in obstacles:
+            bench.withdraw(obstacle.edit)
+            notice = obstacle.notice(withdrawn=True)
+            report.warn(notice.code, notice.message, notice.target_id)

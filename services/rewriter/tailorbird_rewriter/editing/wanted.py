@@ -50,6 +50,7 @@ def wanted_terms(bench: Workbench) -> list[Wanted]:
     return list(found.values())
 
 
+@lru_cache(maxsize=2_000)
 def _wording(term: Term, quote: str, language: str) -> str:
     # The vocabulary's spelling, since a posting may be all in lower case or capitals.
     names = term.names_in(language)

@@ -146,15 +146,12 @@ class Workbench:
 
     def attempt(self, change: Change) -> bool:
         """Make a rule's change if it is new, is not the user's to make, and passes the check."""
+        if change.text and change.text == self.text.get(change.line_id):
+            return False
         edit = self.check(change)
         piece = piece_of(edit)
         tried = (other for other in self.edits if piece_of(other) == piece)
-        if (
-            edit.verdict != Verdict.VERDICT_SUPPORTED
-            or self.is_settled(piece)
-            or (change.text and change.text == self.text.get(change.line_id))
-            or any(other.after == edit.after and other.order == edit.order for other in tried)
-        ):
+        if edit.findings or self.is_settled(piece) or any(_repeats(edit, each) for each in tried):
             return False
         if earlier := self._latest.get(piece):
             _build_on(edit, earlier)
@@ -201,6 +198,10 @@ class Workbench:
         edit.findings.extend(findings)
         self._refresh()
 
+    def withdraw(self, edit: Edit) -> None:
+        edit.verdict = Verdict.VERDICT_WITHDRAWN
+        self._refresh()
+
     def _refresh(self) -> None:
         self.resume = apply_edits(self.original, self.edits)
         self.text = {line.id: line.text for line in all_lines(self.resume)}
@@ -214,6 +215,15 @@ class Workbench:
         edit.after_line_id = own[-1] if own else ""
         if entry.id in (NEW_SUMMARY_ID, NEW_SKILLS_ID):
             edit.section_title = section.title.text
+
+
+def _repeats(edit: Edit, earlier: Edit) -> bool:
+    """Whether it was made before, alone or as one step of an edit that was then withdrawn."""
+    was_a_step = earlier.verdict == Verdict.VERDICT_WITHDRAWN and edit.rule in earlier.rule.split(
+        "+"
+    )
+    is_same = edit.after == earlier.after and edit.order == earlier.order
+    return is_same or (was_a_step and "answer" not in edit.rule)
 
 
 def _build_on(edit: Edit, earlier: Edit) -> None:

@@ -21,9 +21,9 @@ _COUNTER = re.compile(r"[\w①-⑳]+")
 def put_relevant_first(bench: Workbench) -> Iterator[Change]:
     done = {edit.entry_id for edit in bench.edits if edit.kind == EditKind.EDIT_KIND_REORDER}
     for entry in bench.entries(EXPERIENCE):
-        lines = next(free_runs(bench, entry), [])
+        lines = [] if entry.id in done else next(free_runs(bench, entry), [])
         ordered = _by_relevance(bench, lines)
-        if entry.id in done or ordered[:1] == lines[:1]:
+        if ordered[:1] == lines[:1]:
             continue
         moved = iter(ordered)
         order = [(next(moved) if line in lines else line).id for line in entry.body]

@@ -22,24 +22,28 @@ _END_OF_PHRASE = re.compile(r"$|[.,;](?: |$)| (?:to|for|that|which)\b|[，。；
 
 
 def use_postings_names(bench: Workbench) -> Iterator[Change]:
+    kinds = (*SUMMARY, *EXPERIENCE, *SKILLS)
+    names = {(m.term, m.words) for _, line in bench.lines(kinds) for m in mentions(line.text)}
     for wanted in wanted_terms(bench):
+        if not any(term == wanted.term and words != wanted.wording for term, words in names):
+            continue
         why, ids = bench.phrases.say("why.alias", term=wanted.wording), [wanted.requirement_id]
-        for entry, line in bench.lines((*SUMMARY, *EXPERIENCE, *SKILLS)):
+        for entry, line in bench.lines(kinds):
             found = _other_name(line, wanted)
             if found and (name := _respelled(line, found, wanted) or _in_list(line, found, wanted)):
                 yield Change("alias", entry.id, why, line.id, _with(line.text, found, name), ids)
 
         # An abbreviation is set beside its long form once, if the posting's form is not there.
         lines = list(bench.lines(EXPERIENCE))
-        if any(_says(line, wanted) for _, line in lines):
-            continue
         for entry, line in lines:
             found = _other_name(line, wanted)
             short, long = sorted([found.words if found else "", wanted.wording], key=len)
-            if found and _abbreviates(short, long):
+            if not (found and _abbreviates(short, long)):
+                continue
+            if not any(_says(other, wanted) for _, other in lines):
                 both = bench.phrases.say("grammar.brackets", text=long, aside=short)
                 yield Change("alias", entry.id, why, line.id, _with(line.text, found, both), ids)
-                break
+            break
 
 
 def _says(line: Line, wanted: Wanted) -> bool:

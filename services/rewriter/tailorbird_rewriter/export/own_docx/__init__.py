@@ -13,7 +13,7 @@ from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.resume.edits import live_edits
-from tailorbird_rewriter.export.notices import added_pages
+from tailorbird_rewriter.export.notices import Obstacle, added_pages
 from tailorbird_rewriter.export.own_docx.pen import Pen, TrackingPen
 from tailorbird_rewriter.export.own_docx.plan import Plan
 from tailorbird_rewriter.export.word.ruler import Ruler
@@ -27,7 +27,8 @@ def edit_docx(
     document = _open(original)
     ruler = Ruler(document)
     plan = Plan(ruler, resume, edits)
-    notices = plan.notices + added_pages(ruler.pages(), plan.pages(), estimated=True)
+    notices = [obstacle.notice() for obstacle in plan.obstacles]
+    notices += added_pages(ruler.pages(), plan.pages(), estimated=True)
     plan.write(TrackingPen(document) if track else Pen(document))
     content = io.BytesIO()
     document.save(content)
@@ -36,6 +37,10 @@ def edit_docx(
 
 def count_docx_pages(original: File, resume: Resume, edits: Sequence[Edit]) -> int:
     return Plan(Ruler(_open(original)), resume, edits).pages()
+
+
+def find_docx_obstacles(original: File, resume: Resume, edits: Sequence[Edit]) -> list[Obstacle]:
+    return Plan(Ruler(_open(original)), resume, edits).obstacles
 
 
 def _open(original: File) -> Document:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from tailorbird.v1.edit_pb2 import Edit, EditKind
-from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
 from tailorbird_common.resume.edits import NEW_SUMMARY_ID, apply_edits, final_text, live_edits
 from tailorbird_common.resume.walk import all_entries, entry_label
 from tailorbird_rewriter.export.characters import printable
-from tailorbird_rewriter.export.notices import notice
+from tailorbird_rewriter.export.notices import Obstacle
 from tailorbird_rewriter.export.own_docx import fit
 from tailorbird_rewriter.export.own_docx.additions import Site, site_in_entry, site_of_section
 from tailorbird_rewriter.export.own_docx.editor import Editor
@@ -37,7 +36,7 @@ class Plan:
     """Looks everything up while the document is still unchanged."""
 
     def __init__(self, ruler: Ruler, resume: Resume, edits: Sequence[Edit]) -> None:
-        self.notices: list[Notice] = []
+        self.obstacles: list[Obstacle] = []
         self._resume = resume
         self._entries = {entry.id: (section, entry) for section, entry in all_entries(resume)}
         self._places = Places(ruler.paragraphs)
@@ -134,4 +133,4 @@ class Plan:
     def _warn(self, code: str, edit: Edit) -> None:
         known = self._entries.get(edit.entry_id)
         where = entry_label(*known) if known else edit.section_title or "the resume"
-        self.notices.append(notice(code, edit.line_id or edit.entry_id, entry=where))
+        self.obstacles.append(Obstacle(code, edit, where))
