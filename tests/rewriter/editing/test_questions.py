@@ -81,3 +81,10 @@ async def test_a_figure_is_set_beside_what_it_counts(reply, line):
 async def test_a_chinese_resume_is_asked_and_answered_in_chinese():
     run = await start_pair("backend_zh").answer("用过Kafka吗", "用过，我用它处理订单消息")
     assert "用Kafka处理订单消息。" in run.lines
+
+
+async def test_a_yes_that_tells_of_something_else_adds_no_skill():
+    run = start_job("Wrote Python services.", wants="Python and payroll", rest=SKILLS)
+    await run.answer("payroll", "Yes, I moved our events onto Kafka")
+    assert "Moved the events onto Kafka." in run.lines
+    assert "payroll" not in " ".join(run.lines).lower()

@@ -10,13 +10,16 @@ from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.match_pb2 import GapCategory, Wording
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
-from tailorbird_common.language.words import Span, fold
+from tailorbird_common.language.words import Span, fold, split_words
 from tailorbird_rewriter.editing.phrases import has_number, split_stop
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, JOBS, Workbench
 
 _MOST_ABOUT_NUMBERS = 2
 _LEAST_RELEVANCE = 0.2
 _ID_CHARACTERS = 12
+# A longer line says several things, and one count would not tell its scale.
+_MOST_WORDS = 24
+_END_OF_PHRASE = r" (?:and|for|to|in|on|with|by|from|of|at|through|using)\b|[.,;，。；]|$"
 _ASKED_AS = {
     RequirementKind.REQUIREMENT_KIND_SKILL: "skill",
     RequirementKind.REQUIREMENT_KIND_LICENCE: "licence",
@@ -104,7 +107,8 @@ def _uncounted(bench: Workbench) -> Iterator[Opening]:
     candidates: list[tuple[float, Entry, str, str, Span]] = []
     for entry, line in bench.lines(JOBS):
         text = bench.original_text.get(line.id, "")
-        things = not has_number(text) and find_countable(bench, text)
+        is_short = len(split_words(text)) <= _MOST_WORDS
+        things = is_short and not has_number(text) and find_countable(bench, text)
         if things and bench.relevance(line) >= _LEAST_RELEVANCE:
             candidates.append((bench.relevance(line), entry, line.id, text, things))
     candidates.sort(key=lambda candidate: -candidate[0])
@@ -123,9 +127,7 @@ def _uncounted(bench: Workbench) -> Iterator[Opening]:
 def find_countable(bench: Workbench, text: str) -> Span | None:
     """The first word for things that can be counted, such as "tickets"."""
     things = "|".join(bench.phrases.words("countable"))
-    ends_phrase = r"(?= (?:and|for|to|in|on|with|by|from|of|at|through|using)\b|[.,;]|$)"
-    pattern = things if bench.language == "zh" else rf"(?<= )(?:{things}){ends_phrase}"
-    found = re.search(pattern, text)
+    found = re.search(rf"(?<![\w-](?=[a-z]))(?:{things})(?={_END_OF_PHRASE})", text)
     return Span(found[0], *found.span()) if found else None
 
 

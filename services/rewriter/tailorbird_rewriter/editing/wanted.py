@@ -63,6 +63,11 @@ def _wording(term: Term, quote: str, language: str) -> str:
     return next(same, term.name_in(language))
 
 
+def is_tool(name: str) -> bool:
+    term = load_vocabulary().lookup(name)
+    return term is not None and term.kind is TermKind.TOOL
+
+
 def shows(mention: Mention, term: Term) -> bool:
     return mention.term == term or term in load_vocabulary().implied_by(mention.term)
 

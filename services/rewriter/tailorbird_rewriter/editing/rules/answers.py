@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from tailorbird.v1.edit_pb2 import Answer
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.replies import is_denial, split_yes
+from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import fold, is_stop_word, split_sentences, split_words
 from tailorbird_rewriter.editing.phrases import (
     FIRST_PERSON,
@@ -16,6 +17,7 @@ from tailorbird_rewriter.editing.phrases import (
 )
 from tailorbird_rewriter.editing.questions import find_countable
 from tailorbird_rewriter.editing.verbs import opens_with_verb
+from tailorbird_rewriter.editing.wanted import is_tool, mentions, shows
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
 
 _FEWEST_WORDS_IN_A_LINE = 3
@@ -41,6 +43,23 @@ def confirmed_topics(bench: Workbench) -> dict[str, str]:
         for requirement in bench.requirements.values()
         if fold(name := bench.name_of(requirement.id)) in topics
     }
+
+
+def shown_topics(bench: Workbench) -> dict[str, str]:
+    """Those that got a bare yes, or an answer that shows them."""
+    confirmed = confirmed_topics(bench)
+    return {
+        answer.question.topic: confirmed[answer.question.topic]
+        for answer in given_answers(bench)
+        if answer.question.topic in confirmed
+        and _is_about(answer.question.topic, _with_topic(bench, answer))
+    }
+
+
+def _is_about(topic: str, statement: str) -> bool:
+    term = load_vocabulary().lookup(topic)
+    is_shown = term is not None and any(shows(found, term) for found in mentions(statement))
+    return not statement or is_shown or fold(topic) in fold(statement)
 
 
 def new_line_id(answer: Answer) -> str:
@@ -85,12 +104,7 @@ def is_worked_in(bench: Workbench, answer: Answer) -> bool:
 
 def _as_new_line(bench: Workbench, entry: Entry, answer: Answer) -> str | None:
     """ "Yes, I used it for order events" as "Used Kafka for order events."."""
-    topic, text = answer.question.topic, _statement(bench, answer.text)
-    if fold(topic) not in fold(text):
-        if _PRONOUN.search(text):
-            text = _PRONOUN.sub(lambda _: topic, text, count=1)
-        elif _opens_with(text, bench.phrases.words("answer_prepositions")):
-            text = bench.phrases.say("answer.used", topic=topic, rest=text)
+    text = _with_topic(bench, answer)
     if len(split_words(text)) < _FEWEST_WORDS_IN_A_LINE or not _is_deed(bench, text):
         return None
     # What was done for another employer does not go under this one.
@@ -99,6 +113,16 @@ def _as_new_line(bench: Workbench, entry: Entry, answer: Answer) -> str | None:
         return None
     stop = split_stop(entry.body[-1].text)[1] if entry.body else ""
     return bench.spaced(capitalised(text)) + stop
+
+
+def _with_topic(bench: Workbench, answer: Answer) -> str:
+    """The answer, with the name of the tool that it speaks of as "it" or leaves understood."""
+    topic, text = answer.question.topic, _statement(bench, answer.text)
+    if not text or fold(topic) in fold(text) or not is_tool(topic):
+        return text
+    if _opens_with(text, bench.phrases.words("answer_prepositions")):
+        return bench.phrases.say("answer.used", topic=topic, rest=text)
+    return _PRONOUN.sub(lambda _: topic, text, count=1)
 
 
 def _with_figure(bench: Workbench, line_id: str, answer: str) -> str | None:
@@ -136,7 +160,7 @@ def _is_bare_noun_phrase(text: str) -> bool:
 
 def _statement(bench: Workbench, answer: str) -> str:
     """The answer without its "yes", its "I" and its full stop."""
-    text = split_stop(split_yes(answer)[1])[0]
+    text = split_stop(split_yes(answer)[1])[0].replace(" our ", " the ")
     for opener in bench.phrases.words("first_person"):
         if fold(text).startswith(fold(opener)) and not text.startswith("我们"):
             return text[len(opener) :]

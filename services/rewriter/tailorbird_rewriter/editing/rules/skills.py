@@ -10,8 +10,8 @@ from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabular
 from tailorbird_common.language.words import fold, is_stop_word, split_words
 from tailorbird_common.resume.edits import NEW_SKILLS_ID
 from tailorbird_rewriter.editing.phrases import capitalised
-from tailorbird_rewriter.editing.rules.answers import confirmed_topics
-from tailorbird_rewriter.editing.wanted import mentions, proven_terms, wanted_terms
+from tailorbird_rewriter.editing.rules.answers import shown_topics
+from tailorbird_rewriter.editing.wanted import is_tool, mentions, proven_terms, wanted_terms
 from tailorbird_rewriter.editing.workbench import SKILLS, Change, Workbench
 
 _MOST_ADDED = 5
@@ -31,7 +31,7 @@ def add_proven_skills(bench: Workbench) -> Iterator[Change]:
         proven = {w.name: w.requirement_id for w in proven_terms(bench)}
         names = _unlisted(bench, proven)[:_MOST_ADDED]
         yield from _additions(bench, "skills_added", {name: proven[name] for name in names})
-    confirmed = confirmed_topics(bench)
+    confirmed = shown_topics(bench)
     names = _unlisted(bench, confirmed)
     yield from _additions(bench, "skills_answered", {name: confirmed[name] for name in names})
 
@@ -76,7 +76,7 @@ def _new_list(bench: Workbench, entry: Entry, names: list[str]) -> str:
     if has_labels or entry.heading or (entry.body and bench.language == "zh"):
         label = bench.phrases.say("titles.other_skills")
         return bench.phrases.say("grammar.labelled", label=label, text=text)
-    return text if _is_tool(names[0]) else capitalised(text)
+    return text if is_tool(names[0]) else capitalised(text)
 
 
 def _list_for(bench: Workbench, name: str) -> tuple[str, str] | None:
@@ -110,8 +110,8 @@ def _appended(bench: Workbench, text: str, name: str) -> str:
 
 
 def styled_like(name: str, items: Sequence[str]) -> str:
-    """The name with the capitals that the list's other items have."""
-    if _is_tool(name) or sum(item[0].islower() for item in items) * 2 >= len(items):
+    """The name with capitals like the other items'. A tool keeps its own: "dbt"."""
+    if is_tool(name) or sum(item[0].islower() for item in items) * 2 >= len(items):
         return name
     later_words = [word for item in items for word in item.split()[1:] if not is_stop_word(word)]
     if sum(word[0].isupper() for word in later_words) * 2 > len(later_words):
@@ -119,17 +119,11 @@ def styled_like(name: str, items: Sequence[str]) -> str:
     return capitalised(name)
 
 
-def _is_tool(name: str) -> bool:
-    """A tool keeps its own capitals: "dbt"."""
-    term = load_vocabulary().lookup(name)
-    return term is not None and term.kind is TermKind.TOOL
-
-
 def is_plain_list(text: str) -> bool:
     items = split_list(text).items
     return (
         # Two items may be the halves of a sentence.
-        (len(items) > 2 or (len(items) == 2 and all(_is_tool(item.text) for item in items)))
+        (len(items) > 2 or (len(items) == 2 and all(is_tool(item.text) for item in items)))
         and "\t" not in text[items[0].start :]
         and all(len(split_words(item.text)) <= _MOST_WORDS_IN_A_SKILL for item in items)
         and not _LEVEL.search(fold(text[items[0].start :]))
