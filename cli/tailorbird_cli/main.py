@@ -25,3 +25,6 @@ def main() -> None:
     except TailorbirdError as error:
         complain(error.message)
         sys.exit(1)
+    except UnicodeEncodeError:
+        complain("An argument is not valid text in this terminal's encoding.")
+        sys.exit(2)

@@ -21,7 +21,7 @@ from tailorbird.v1.run_pb2 import Run
 class Outputs:
     paths: Sequence[Path]
     options: ExportOptions
-    # With several postings, a path gives only the folder and the format.
+    # A path then gives only the folder and the format.
     named_by_job: bool = False
     _written: set[Path] = field(default_factory=set)
 
@@ -38,6 +38,14 @@ class Outputs:
                 raise _cannot_write(path, "it is a folder")
             if not path.parent.is_dir():
                 raise _cannot_write(path, f"there is no folder {path.parent}")
+
+    def flags(self) -> list[str]:
+        """The options that ask for these outputs again."""
+        words = [word for path in self.paths for word in ("-o", str(path))]
+        words += ["--theme", self.options.theme] * bool(self.options.theme)
+        words += ["--paper", self.options.paper] * bool(self.options.paper)
+        words += ["--track-changes"] * self.options.track_changes
+        return words + ["--name-by-job"] * self.named_by_job
 
     def write(self, handle: RunHandle, run: Run) -> list[tuple[Path, Export]]:
         """All are made before any is written, so a failure leaves the folder as it was."""

@@ -44,7 +44,7 @@ class Service:
 
 
 def bearer_key(headers: Headers) -> str:
-    return headers.get("authorization", "").removeprefix("Bearer").strip()
+    return headers.get("authorization", "").strip().rpartition(" ")[2]
 
 
 def has_key(headers: Headers, key: str) -> bool:

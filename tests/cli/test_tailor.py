@@ -50,7 +50,9 @@ def test_a_stopped_run_carries_on_from_its_last_finished_step(command, scripted_
 
     scripted_model.script = hold_one_entry
     command.environment |= scripted_model.environment()
-    process = command.start("tailor", RESUME, "--job", JOB, "-o", "out.md", "--json")
+    process = command.start(
+        "tailor", RESUME, "--job", JOB, "-o", "out.md", "--paper", "a4", "--json"
+    )
     seen = []
     for line in process.stdout:
         seen.append(ParseDict(json.loads(line), Event()))
@@ -62,7 +64,7 @@ def test_a_stopped_run_carries_on_from_its_last_finished_step(command, scripted_
     run_id = seen[0].run_id
     if stop == signal.SIGINT:
         assert process.returncode == 130
-        assert errors.strip().endswith(f"tailorbird runs watch {run_id} -o out.md")
+        assert errors.strip().endswith(f"tailorbird runs watch {run_id} -o out.md --paper a4")
 
     assert command.rows("runs", "show", run_id)[0]["state"] == "RUN_STATE_RUNNING"
     scripted_model.script = honest
@@ -132,16 +134,28 @@ def test_a_bad_output_is_refused_before_any_work(command, output, status):
 
 
 def test_several_postings_give_files_named_by_person_company_and_role(command):
-    done = command("tailor", RESUME, "--job", JOB, "--job", "-", "-o", "any.md", stdin=OTHER_TRADE)
-    assert done.returncode == 0
+    jobs = ("--job", JOB, "--job", "missing.txt", "--job", "-")
+    done = command("tailor", RESUME, *jobs, "-o", "any.md", stdin=OTHER_TRADE)
+    assert (done.returncode, done.stderr) == (1, "missing.txt does not exist.\n")
     assert {path.name for path in command.folder.glob("*.md")} == {
         "Priya-Raman_Fernhill-Market_Senior-Data-Analyst-Growth.md",
         "Priya-Raman_Head-Chef.md",
     }
 
 
-def test_a_bad_setting_is_named(command):
-    command.environment["TAILORBIRD_MODEL_TIMEOUT"] = "soon"
+def test_a_review_asks_questions_and_takes_decisions(command):
+    replies = "no\ndone\nt\nMy own summary.\nr\nd\n"
+    done = command("tailor", RESUME, "--job", JOB, "--review", "-o", "out.md", stdin=replies)
+    assert done.returncode == 0
+    written = (command.folder / "out.md").read_text()
+    assert "My own summary." in written
+    assert "Was responsible for building" in written
+    assert [row["answer"]["text"] for row in command.rows("answers", "list")] == ["no"]
+
+
+@pytest.mark.parametrize("setting", ["TAILORBIRD_MODEL_TIMEOUT", "TAILORBIRD_DATABASE_URL"])
+def test_a_bad_setting_is_named(command, setting):
+    command.environment[setting] = "postgresql://host:port/name"
     done = command("runs", "list")
     assert done.returncode == 1
-    assert done.stderr.startswith("TAILORBIRD_MODEL_TIMEOUT is not valid")
+    assert done.stderr.startswith(setting)

@@ -36,6 +36,14 @@ PERSON = Person(
         ("Marital status: Married", "Married"),
         ("籍贯：河北保定 民族：回 政治面貌：群众", "保定"),
         ("本人为中共党员", "党员"),
+        ("1990年3月出生，5年经验", "1990"),
+        ("生于1990年，5年经验", "1990"),
+        ("籍贯湖南长沙，5年经验", "长沙"),
+        ("湖南长沙人，5年经验", "长沙"),
+        ("土家族，群众，5年经验", "土家"),
+        ("土家族，群众，5年经验", "群众"),
+        ("Born 12 March 1990. Married.", "March"),
+        ("Born 12 March 1990. Married.", "Married"),
     ],
 )
 def test_private_details_are_hidden(text, private):
@@ -48,6 +56,8 @@ def test_private_details_are_hidden(text, private):
         "It will cut p95 from 850 ms to 210 ms in 2019-2022, in Leeds",
         "Served 12,000,000 requests with ASP.NET/C# and Node.js",
         "负责男装门店，销售额增长1200万元",
+        "2019年生产线改造，服务群众300人，推广民族品牌",
+        "Single sign-on for 20 years of records",
     ],
 )
 def test_the_work_itself_is_not_hidden(text):

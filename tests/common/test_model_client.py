@@ -31,7 +31,7 @@ def client(scripted_model):
 
 
 def test_a_key_alone_turns_no_model_on():
-    client = ModelClient(Settings(openai_api_key="sk-test"))
+    client = ModelClient(Settings(openai_api_key="sk-test", writer_model="writer"))
     assert not client.available(Role.READER)
     assert not client.available(Role.WRITER)
 
@@ -97,7 +97,9 @@ async def test_a_bad_reply_is_asked_again_at_most_twice(scripted_model, client, 
 
 
 async def test_reasoning_and_fences_around_a_reply_are_ignored(scripted_model, client):
-    scripted_model.reply_in_turn('<think>{hmm}</think>\n```json\n{"words": ["one"]}\n```')
+    scripted_model.reply_in_turn(
+        '<think>{hmm}</think>So {"words": x} it is.\n```json\n{"words": ["one"]}\n```'
+    )
     assert await ask(client) == ["one"]
 
 
@@ -121,8 +123,16 @@ def test_one_setting_lengthens_the_deadlines_on_the_way():
 
 
 async def test_a_passing_outage_is_ridden_out(scripted_model, client):
-    scripted_model.reply_in_turn(Reply(status=503), GOOD)
+    loading = Reply(status=503, error={"message": "model is loading, worker not found"})
+    scripted_model.reply_in_turn(loading, Reply(status=400), GOOD)
     assert await ask(client) == ["one", "two"]
+    assert scripted_model.requests[-1].prompt == "split"
+
+
+async def test_a_content_filter_is_not_taken_for_a_wrong_key(scripted_model, client):
+    scripted_model.reply_in_turn(Reply(status=403, error={"message": "Flagged by moderation"}))
+    with pytest.raises(ModelFailure, match="content filter"):
+        await ask(client)
 
 
 async def test_an_endpoint_that_is_down_is_a_failure_to_fall_back_from():

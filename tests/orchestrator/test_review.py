@@ -118,7 +118,24 @@ def test_a_correction_needs_no_upload_and_holds_for_later_runs(client, run):
     corrected, inherited = rerun(client, run, corrections=[correction])
     assert inherited == {run_pb2.STEP_ANALYZE_JOB}
     assert corrected.score_before > run.score_before
-    assert client.start(RESUME, JOB).result().score_before == corrected.score_before
+    under_another_name = RESUME.read_text()
+    assert client.start(under_another_name, JOB).result().score_before == corrected.score_before
+    assert rerun(client, corrected, forget_corrections=True)[0].score_before == run.score_before
+
+    with pytest.raises(TailorbirdError, match="no document"):
+        rerun(client, run, corrections=[correction], job={"document_id": "missing"})
+    assert client.start(RESUME, JOB).result().score_before == run.score_before
+
+
+def test_typed_text_survives_a_rerun_that_failed(client, run):
+    typed = "Built the dashboards that 60 store managers use"
+    decide(client, run, retype(edit_of(run, "dashboards").id, typed))
+    request = api.RerunRequest(run_id=run.id, job={"text": "https://example.com/jobs/1"})
+    failed = client.call(client.rpc.Rerun, request)
+    with pytest.raises(TailorbirdError):
+        client.run(failed.id).result()
+    again, _ = rerun(client, failed, job={"text": JOB.read_text()})
+    assert typed in text_of(client, again)
 
 
 @pytest.mark.both_stores

@@ -111,6 +111,6 @@ class _Batch:
         self.has_failures = True
         name = display_name(path)
         if self._as_json:
-            json_lines.print_row({"file": name, "error": error.message, "reason": error.reason})
+            json_lines.print_failure(name, error)
         else:
             complain(error.message if name in error.message else f"{name}: {error.message}")

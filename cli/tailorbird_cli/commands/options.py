@@ -33,14 +33,26 @@ Paper = Annotated[Literal["a4", "letter"] | None, typer.Option(help="The paper s
 TrackChanges = Annotated[
     bool, typer.Option("--track-changes", help="Write the edits into your DOCX as tracked changes.")
 ]
+NameByJob = Annotated[
+    bool,
+    typer.Option(
+        "--name-by-job", help="Take only the folder and format from -o; name by company and role."
+    ),
+]
+Review = Annotated[
+    bool, typer.Option("--review", help="Answer questions and decide on each edit first.")
+]
 
 
 def outputs_from(
-    paths: list[Path] | None, theme: str = "", paper: str | None = None, track_changes: bool = False
+    paths: list[Path] | None,
+    theme: str = "",
+    paper: str | None = None,
+    track_changes: bool = False,
+    name_by_job: bool = False,
 ) -> Outputs:
-    return Outputs(
-        paths or [], ExportOptions(theme=theme, paper=paper or "", track_changes=track_changes)
-    )
+    chosen = ExportOptions(theme=theme, paper=paper or "", track_changes=track_changes)
+    return Outputs(paths or [], chosen, name_by_job)
 
 
 def read_source(path: Path) -> Source:

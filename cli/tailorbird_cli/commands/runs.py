@@ -14,12 +14,13 @@ from tailorbird_cli.commands import options
 from tailorbird_cli.commands.options import Json, OutputPaths, RunId
 from tailorbird_cli.commands.tailor import see_through, write_outputs
 from tailorbird_cli.connection import connect
-from tailorbird_cli.review import review_run
 from tailorbird_cli.views import report
 from tailorbird_cli.views.json_lines import print_message, print_row
 from tailorbird_cli.views.screen import say
 
 app = typer.Typer(help="List, watch, review, export and delete runs.", no_args_is_help=True)
+
+_AFTER_EVERY_EVENT = 2**31 - 1
 
 StepName = Literal[
     "parse_resume",
@@ -57,14 +58,27 @@ def show(run_id: RunId, as_json: Json = False) -> None:
 def watch(
     run_id: RunId,
     output: OutputPaths = None,
-    after: Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Skip events up to this.")] = 0,
+    after: Annotated[
+        int, typer.Option(min=0, max=_AFTER_EVERY_EVENT, help="Skip events up to this.")
+    ] = 0,
+    review: options.Review = False,
+    theme: options.Theme = "",
+    paper: options.Paper = None,
+    track_changes: options.TrackChanges = False,
+    name_by_job: options.NameByJob = False,
     as_json: Json = False,
 ) -> None:
     """Follow a run to its end. One that was interrupted carries on from its last finished step."""
-    outputs = options.outputs_from(output)
+    outputs = options.outputs_from(output, theme, paper, track_changes, name_by_job)
     outputs.check()
     with connect() as client:
-        see_through(client.run(run_id), outputs, as_json=as_json, after=after)
+        see_through(client.run(run_id), outputs, as_json=as_json, review=review, after=after)
+
+
+@app.command("review")
+def review_edits(run_id: RunId, output: OutputPaths = None) -> None:
+    """Answer a run's questions, and accept, reject or retype each edit."""
+    watch(run_id, output, after=_AFTER_EVERY_EVENT, review=True)
 
 
 @app.command()
@@ -85,6 +99,9 @@ def rerun(
         list[str] | None,
         typer.Option(metavar="ID.FIELD=VALUE", help="Correct what was read, as `parse` shows it."),
     ] = None,
+    forget_corrections: Annotated[
+        bool, typer.Option("--forget-corrections", help="Read the resume's file afresh.")
+    ] = False,
     output: OutputPaths = None,
     as_json: Json = False,
 ) -> None:
@@ -96,22 +113,11 @@ def rerun(
         from_step=Step.Value(f"STEP_{(from_step or 'unspecified').upper()}"),
         job=options.read_source(job) if job else None,
         corrections=map(_correction, correct or []),
+        forget_corrections=forget_corrections,
     )
     with connect() as client:
         run = client.call(client.rpc.Rerun, request)
         see_through(client.run(run.id), outputs, as_json=as_json)
-
-
-@app.command()
-def review(run_id: RunId, output: OutputPaths = None) -> None:
-    """Answer a run's questions, and accept, reject or retype each edit."""
-    outputs = options.outputs_from(output)
-    outputs.check()
-    with connect() as client:
-        handle = client.run(run_id)
-        run = review_run(handle, handle.result())
-        report.show_result(run)
-        write_outputs(handle, run, outputs, as_json=False)
 
 
 @app.command()
@@ -197,7 +203,7 @@ def _show(run: Run, as_json: bool) -> None:
     report.show_headline(run)
     if run.HasField("failure"):
         say(run.failure.message, style="red")
-    for notice in run.result.notices:
+    for notice in {notice.message: notice for notice in run.result.notices}.values():
         report.show_notice(notice)
     if run.result.HasField("after"):
         report.show_result(run)

@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from tailorbird import RunHandle, TailorbirdError
+from tailorbird.sources import display_name
 from tailorbird.v1.run_pb2 import Run, RunOptions
 from tailorbird_cli.commands import options
 from tailorbird_cli.connection import connect
 from tailorbird_cli.outputs import Outputs
 from tailorbird_cli.review import review_run
 from tailorbird_cli.views import report
-from tailorbird_cli.views.json_lines import print_message
+from tailorbird_cli.views.json_lines import print_failure, print_message
 from tailorbird_cli.views.screen import complain, say
 from tailorbird_cli.views.timeline import show_timeline
 
@@ -24,9 +25,7 @@ def tailor(
     resume: Annotated[Path, typer.Argument(readable=False, help="The resume.")],
     jobs: options.Jobs,
     output: options.OutputPaths = None,
-    review: Annotated[
-        bool, typer.Option("--review", help="Answer questions and decide on each edit first.")
-    ] = False,
+    review: options.Review = False,
     pages: Annotated[
         int | None, typer.Option(min=1, max=50, help="Leave out the least relevant bullets to fit.")
     ] = None,
@@ -39,30 +38,37 @@ def tailor(
     theme: options.Theme = "",
     paper: options.Paper = None,
     track_changes: options.TrackChanges = False,
+    name_by_job: options.NameByJob = False,
     as_json: options.Json = False,
 ) -> None:
     """Fit a resume to a posting, and write it out.
 
-    With several postings, -o gives the folder and the format, and each file is named by person,
-    company and role.
+    Several postings imply --name-by-job.
     """
     if review and (as_json or options.STANDARD_INPUT in (resume, *jobs)):
         raise typer.BadParameter("--review needs the terminal, so not --json or standard input.")
-    outputs = options.outputs_from(output, theme, paper, track_changes)
-    outputs.named_by_job = len(jobs) > 1
+    outputs = options.outputs_from(
+        output, theme, paper, track_changes, name_by_job or len(jobs) > 1
+    )
     outputs.check([resume, *jobs])
-    resume_source, *job_sources = map(options.read_source, [resume, *jobs])
+    resume_source = options.read_source(resume)
     chosen = RunOptions(max_pages=pages or 0, thorough=thorough, candidate_id=candidate)
     failures = set()
     with connect() as client:
-        for job in job_sources:
+        for place, job in enumerate(jobs, 1):
             try:
-                handle = client.start(resume_source, job, options=chosen)
+                handle = client.start(resume_source, options.read_source(job), options=chosen)
                 see_through(handle, outputs, as_json=as_json, review=review)
             except TailorbirdError as error:
+                if as_json and len(jobs) > 1:
+                    print_failure(display_name(job), error)
                 if error.message not in failures:
                     complain(error.message)
                 failures.add(error.message)
+            except typer.Exit:
+                if rest := jobs[place:]:
+                    complain(f"Not started: {', '.join(map(display_name, rest))}")
+                raise
     raise typer.Exit(bool(failures))
 
 
@@ -83,7 +89,7 @@ def see_through(
             report.show_result(run)
         write_outputs(handle, run, outputs, as_json=as_json)
     except (KeyboardInterrupt, typer.Abort):
-        flags = [word for path in outputs.paths for word in ("-o", str(path))]
+        flags = outputs.flags() + ["--review"] * review
         command = shlex.join(["tailorbird", "runs", "watch", handle.id, *flags])
         complain(f"Interrupted; nothing is lost. To carry on: {command}")
         raise typer.Exit(_INTERRUPTED) from None

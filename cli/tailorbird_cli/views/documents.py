@@ -49,11 +49,11 @@ def show_job(name: str, read: ReadJobResponse) -> None:
     by_kind = sorted(job.requirements, key=lambda one: (one.kind, not one.required))
     for label, of_kind in groupby(by_kind, _requirement_label):
         say(label, indent=2, style="bold cyan")
-        alternatives: dict[str, list[str]] = {}
+        alternatives: dict[str, list[Requirement]] = {}
         for one in of_kind:
-            wording = one.name + " or equivalent" * one.or_equivalent
-            alternatives.setdefault(one.group or one.id, []).append(wording)
-        for names in alternatives.values():
+            alternatives.setdefault(one.group or one.id, []).append(one)
+        for group in alternatives.values():
+            names = [one.name for one in group] + ["equivalent"] * group[-1].or_equivalent
             say(" or ".join(names), indent=4)
 
 

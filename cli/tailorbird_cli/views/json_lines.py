@@ -6,6 +6,7 @@ from typing import Any
 from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
+from tailorbird import TailorbirdError
 from tailorbird.v1.match_pb2 import Match
 from tailorbird.v1.orchestrator_pb2 import ReadJobResponse
 from tailorbird.v1.resume_pb2 import Resume
@@ -24,6 +25,10 @@ def to_row(message: Message, *, with_defaults: bool = False) -> dict[str, Any]:
 
 def print_message(message: Message) -> None:
     print_row(to_row(message))
+
+
+def print_failure(name: str, error: TailorbirdError) -> None:
+    print_row({"file": name, "error": error.message, "reason": error.reason})
 
 
 def print_resume(name: str, resume: Resume) -> None:

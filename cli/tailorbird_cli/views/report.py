@@ -44,7 +44,7 @@ def show_result(run: Run) -> None:
         say(result.gap_analysis.verdict, style="yellow")
     _show_edits(result)
     _show_refused(result)
-    explanations = {one.requirement_id: one.explanation for one in result.gap_analysis.diagnoses}
+    explanations = {one.name: one.explanation for one in result.gap_analysis.diagnoses}
     show_gaps("Still missing", result.after.gaps, explanations)
     if questions := result.advice.questions[:_QUESTIONS_SHOWN]:
         heading("Only you can answer these")
@@ -92,7 +92,7 @@ def experience_entries(result: RunResult) -> dict[str, str]:
 
 def _show_edits(result: RunResult) -> None:
     edits = current_edits(result)
-    heading(counted(len(edits), "edit") if edits else "No edit could honestly improve it.")
+    heading(counted(len(edits), "edit") if edits else "No edit was made.")
     for entry_id, of_entry in groupby(edits, lambda edit: edit.entry_id):
         _show_entry(result, entry_id)
         for edit in of_entry:

@@ -40,7 +40,7 @@ def show_gaps(title: str, gaps: Sequence[Gap], explanations: dict[str, str]) -> 
         kind = f"{enum_word(gap, 'category').replace('_', ' ')}, {enum_word(gap, 'severity')}"
         name = (gap.name, _SEVERITY_STYLES.get(gap.severity, ""))
         say_item((f"{gap.points_at_stake:+6.1f}  ", "cyan"), name, (f"  ({kind})", "dim"))
-        if explanation := explanations.get(gap.requirement_id):
+        if explanation := explanations.get(gap.name):
             say(explanation, indent=_LABEL_WIDTH, style="dim")
     if rest := gaps[_GAPS_IN_FULL:]:
         say(f"Also: {'; '.join(gap.name for gap in rest)}", indent=_LABEL_WIDTH, style="dim")

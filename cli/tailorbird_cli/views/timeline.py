@@ -52,6 +52,7 @@ class _Timeline:
     def __init__(self) -> None:
         self._steps: dict[tuple[int, int, str], _UnderWay] = {}
         self._labels: dict[str, str] = {}
+        self._warnings: set[str] = set()
 
     def take(self, event: Event) -> None:
         place = (event.step, event.round, event.entry_id)
@@ -70,7 +71,8 @@ class _Timeline:
                 self._show_doing(
                     place, f"{_score(event.provisional_match)} until the model has judged"
                 )
-            case "notice":
+            case "notice" if event.notice.message not in self._warnings:
+                self._warnings.add(event.notice.message)
                 show_notice(event.notice)
             case "step_finished":
                 self._steps.pop(place, None)

@@ -40,8 +40,9 @@ class ModelClient:
 
     def name(self, role: Role) -> str:
         """The model for a role; empty if none is set."""
-        writer = self._settings.writer_model if role is Role.WRITER else ""
-        return writer or self._settings.model
+        if role is Role.WRITER and self._settings.model:
+            return self._settings.writer_model or self._settings.model
+        return self._settings.model
 
     def available(self, role: Role) -> bool:
         return bool(self.name(role))

@@ -27,6 +27,8 @@ _OPTIONAL_PARAMETERS = ("temperature", "max_tokens", "stream_options")
 _PAUSES_SECONDS = (0.25, 1.0)
 _LONGEST_PAUSE_SECONDS = 20
 _NO_SUCH_MODEL = re.compile(r"model.{0,80}not.(?:exist|found)|(?:invalid|unknown).model", re.I)
+_NAMES_A_PARAMETER = re.compile("|".join(["response_format", "json", *_OPTIONAL_PARAMETERS]), re.I)
+_MODERATED = re.compile("moderation|flagged|content.(?:filter|policy)", re.I)
 _BAD_KEY = re.compile(r"api.key.not.valid|(?:invalid|incorrect).api.key", re.I)
 
 
@@ -72,7 +74,7 @@ class Endpoint:
         self, prompt: Prompt[Any], turns: Turns, on_text: Callable[[str], None] | None
     ) -> Completion:
         """One reply within the timeout, with any changes of dialect and pauses that it takes."""
-        dialect, pauses = self._dialect, list(_PAUSES_SECONDS)
+        dialect, pauses, was_refused = self._dialect, list(_PAUSES_SECONDS), False
         while True:
             try:
                 completion = await self._send(prompt, turns, dialect, on_text)
@@ -85,7 +87,10 @@ class Endpoint:
                 raise ModelFailure("the text is too long for the model's context.") from None
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
                 self._raise_if_misconfigured(error)
-                dialect = dialect.after_refusal(error.message)
+                # One 400 that names nothing of ours may be chance, and must not be remembered.
+                if was_refused or _NAMES_A_PARAMETER.search(error.message):
+                    dialect = dialect.after_refusal(error.message)
+                was_refused = True
             # Whatever else an endpoint does wrong: no answer, a 5xx, a broken stream, a web page.
             except Exception as error:
                 self._raise_if_misconfigured(error)
@@ -138,8 +143,10 @@ class Endpoint:
 
     def _raise_if_misconfigured(self, error: Exception) -> None:
         """Falling back would hide what only the user can mend."""
-        if not isinstance(error, openai.APIStatusError):
+        if not isinstance(error, openai.APIStatusError) or error.status_code >= 500:
             return
+        if _MODERATED.search(error.message):
+            raise ModelFailure("the endpoint's content filter refused the text.") from None
         if error.status_code in (401, 403) or _BAD_KEY.search(error.message):
             message = f"The model's endpoint refused OPENAI_API_KEY for {self._model}."
             raise TailorbirdError(Reason.MODEL_KEY_REJECTED, message) from None

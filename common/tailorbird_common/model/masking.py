@@ -2,40 +2,17 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
 from tailorbird.v1 import resume_pb2
 from tailorbird.v1.resume_pb2 import Detail, Person
+from tailorbird_common.language.words import read_data_lines
 
 _HAN = "\u4e00-\u9fff"
 _LOCAL_PHONE_DIGITS = 7
 _NOT_IN_WORD = "(?<![A-Za-z0-9])(?:{})(?![A-Za-z0-9])"
-
-# What gives a person away even where the parser did not find it.
-_EMAIL = r"(?<![A-Za-z0-9._%+-])[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9-]+)+"
-_LINK = (
-    r"(?i:https?://|www\.|(?<![a-z0-9-])(?:[a-z0-9-]{1,40}\.){1,3}(?:com|io|me|org|dev|cn)/)"
-    r"[!#-'*-~]*[A-Za-z0-9/]"
-)
-_PHONE = (
-    r"\+\d[\d ().-]{7,16}\d"
-    r"|(?<!\d)\(?\d{3}\)?[ .-]?\d{3}[.-]\d{4}(?!\d)"
-    r"|(?<!\d)1[3-9]\d[ -]?\d{4}[ -]?\d{4}(?!\d)"
-)
-_ID_NUMBER = _NOT_IN_WORD.format(r"\d{17}[\dXx]|\d{3}-\d{2}-\d{4}")
-_STREET = (
-    r"\b\d{1,5} (?:[A-Z][\w.]* ){1,3}(?:Street|St|Avenue|Ave|Road|Rd|Lane|Drive|Boulevard|Blvd)\b"
-    rf"|[{_HAN}]{{2,6}}(?:路|街|大道|巷|弄)\d{{1,5}}号"
-)
-_LABELLED = (
-    r"(?:籍\s*贯|民\s*族|政治面貌|婚姻状况|出生(?:日期|年月)|生\s*日|身份证号?码?|家庭住址)"
-    r"(?:\s*[:：]\s*|\t)[^\s|，,；;。]+"
-    r"|(?i:\b(?:date of birth|birth ?date|d\.?o\.?b\.?|born|marital status|passport(?: no\.?)?))"
-    r"\s*[:：\t]\s*[^\t\n|;]{1,30}"
-)
-_STATUS = "中共(?:预备)?党员|共青团员|[已未]婚|[汉回满壮苗藏彝侗瑶]族"
-_ANYONE = [_LABELLED, _EMAIL, _LINK, _ID_NUMBER, _PHONE, _STREET, _STATUS]
-
+_ANYONE = Path(__file__).with_name("private_patterns.txt")
 _PLACEHOLDER = re.compile(r"\[\[P\d+\]\]")
 _HALF_A_PLACEHOLDER = re.compile(r"\[\[P?\d*\]?\Z")
 
@@ -46,7 +23,8 @@ class Mask:
     def __init__(self, person: Person) -> None:
         details = sorted(person.details, key=lambda detail: -len(detail.value))
         known = [pattern for detail in details if (pattern := _detail_pattern(detail))]
-        self._private = re.compile("|".join([*_ANYONE, *known, *_name_patterns(person.name)]))
+        patterns = [*read_data_lines(_ANYONE), *known, *_name_patterns(person.name)]
+        self._private = re.compile("|".join(patterns))
         self._placeholders: dict[str, str] = {}
 
     def hide(self, value: Any) -> Any:

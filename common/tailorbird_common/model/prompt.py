@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, TypeVar
@@ -12,6 +13,7 @@ from pydantic_core import from_json
 Reply = TypeVar("Reply", bound=BaseModel)
 
 _REASONING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
+_OBJECT_START = re.compile(r'\{\s*["}]')
 _FAULTS_QUOTED = 3
 
 
@@ -40,14 +42,12 @@ class ModelFailure(Exception):
 def read_object(text: str, *, partial: bool = False) -> dict[str, Any]:
     """The JSON object in a reply, without any reasoning or code fence around it."""
     answer = _REASONING.sub("", text)
-    start = answer.find("{")
-    if start < 0:
-        raise ValueError("it holds no JSON object")
     end = len(answer) if partial else answer.rfind("}") + 1
-    try:
-        return dict(from_json(answer[start:end], allow_partial=partial and "trailing-strings"))
-    except ValueError:
-        raise ValueError("it is not one whole JSON object") from None
+    for opening in _OBJECT_START.finditer(answer):
+        with suppress(ValueError):
+            candidate = answer[opening.start() : end]
+            return dict(from_json(candidate, allow_partial=partial and "trailing-strings"))
+    raise ValueError("it is not one whole JSON object")
 
 
 def describe_fault(error: ValueError) -> str:

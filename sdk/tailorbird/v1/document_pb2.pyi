@@ -127,12 +127,12 @@ class Document(_message.Message):
     id: _builtins.str
     """Set by the server."""
     name: _builtins.str
-    """The name that it was uploaded under."""
+    """The name that it was last uploaded under."""
     size_bytes: _builtins.int
     """How much is stored."""
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp:
-        """When it was first uploaded."""
+        """When it was last uploaded."""
 
     @_builtins.property
     def file_digests(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:

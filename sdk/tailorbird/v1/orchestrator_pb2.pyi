@@ -282,12 +282,15 @@ class RerunRequest(_message.Message):
     CORRECTIONS_FIELD_NUMBER: _builtins.int
     OPTIONS_FIELD_NUMBER: _builtins.int
     REQUEST_ID_FIELD_NUMBER: _builtins.int
+    FORGET_CORRECTIONS_FIELD_NUMBER: _builtins.int
     run_id: _builtins.str
     """A run that has ended."""
     from_step: _run_pb2.Step.ValueType
     """The first step to do again. Unset: the suggestions, or the first step that a change affects."""
     request_id: _builtins.str
     """Makes the call safe to repeat, as in CreateRunRequest."""
+    forget_corrections: _builtins.bool
+    """Drop the resume's earlier corrections, and read its file afresh. Not with new corrections."""
     @_builtins.property
     def job(self) -> _document_pb2.Source:
         """A changed posting; unset to keep it."""
@@ -309,10 +312,11 @@ class RerunRequest(_message.Message):
         corrections: _abc.Iterable[_resume_pb2.Correction] | None = ...,
         options: _run_pb2.RunOptions | None = ...,
         request_id: _builtins.str = ...,
+        forget_corrections: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["job", b"job", "options", b"options"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections", "from_step", b"from_step", "job", b"job", "options", b"options", "request_id", b"request_id", "run_id", b"run_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["corrections", b"corrections", "forget_corrections", b"forget_corrections", "from_step", b"from_step", "job", b"job", "options", b"options", "request_id", b"request_id", "run_id", b"run_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

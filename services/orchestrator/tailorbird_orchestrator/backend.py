@@ -16,3 +16,6 @@ class Backend:
     workers: Workers
     locks: Locks
     wakeups: Wakeups
+
+    async def is_healthy(self) -> bool:
+        return await self.database.is_reachable() and await self.locks.is_reachable()

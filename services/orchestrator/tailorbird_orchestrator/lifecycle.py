@@ -1,6 +1,6 @@
 """A run's life as its user sees it: created, watched, cancelled, done again, exported, deleted."""
 
-from collections.abc import AsyncIterator, Iterable, Mapping
+from collections.abc import AsyncIterator, Callable, Sequence
 from datetime import UTC, datetime
 
 from sqlalchemy import Connection
@@ -13,7 +13,7 @@ from tailorbird.v1.event_pb2 import Event
 from tailorbird.v1.export_pb2 import Export
 from tailorbird.v1.resume_pb2 import Correction, Resume
 from tailorbird.v1.rewriter_pb2 import RenderRequest
-from tailorbird.v1.run_pb2 import Run, StepResult
+from tailorbird.v1.run_pb2 import Run
 from tailorbird_common import tracing
 from tailorbird_common.resume.corrections import correct_resume
 from tailorbird_orchestrator import reading
@@ -22,8 +22,8 @@ from tailorbird_orchestrator.coordination.dispatch import Dispatcher
 from tailorbird_orchestrator.file_names import application_file_name
 from tailorbird_orchestrator.outcome import sum_up
 from tailorbird_orchestrator.sources import check_source
-from tailorbird_orchestrator.store import documents, results, runs
-from tailorbird_orchestrator.store.names import digest, new_id
+from tailorbird_orchestrator.store import answers, documents, results, runs
+from tailorbird_orchestrator.store.names import digest, new_id, not_found
 from tailorbird_orchestrator.store.runs import RequestStamp
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.tailoring.inheritance import bequeath
@@ -43,6 +43,10 @@ class Lifecycle:
         return await self._start(caller, request, _stamp(request))
 
     async def rerun(self, caller: Caller, request: api.RerunRequest) -> Run:
+        if request.from_step not in run_pb2.Step.values():
+            raise TailorbirdError(Reason.BAD_REQUEST, "from_step is not a step.")
+        if request.forget_corrections and request.corrections:
+            raise TailorbirdError(Reason.BAD_REQUEST, "Forget corrections or add some, not both.")
         stamp = _stamp(request)
         if first := await self._database.read(runs.find_repeated, caller, stamp):
             return first
@@ -54,31 +58,30 @@ class Lifecycle:
             job=request.job if request.HasField("job") else Source(document_id=parent.job.id),
             options=request.options if request.HasField("options") else parent.options,
         )
-        reached = await self._database.read(results.reached, parent.id)
-        redone = {run_pb2.STEP_ANALYZE_JOB} if request.HasField("job") else set()
-        if request.corrections:
-            await self.correct(caller, parent.resume.id, request.corrections)
-        corrected = await self._database.read(documents.corrected_resume, caller, parent.resume.id)
-        if corrected and corrected != sum_up(reached.values()).resume:
-            redone.add(run_pb2.STEP_PARSE_RESUME)
-        from_step = request.from_step or run_pb2.STEP_GENERATE_SUGGESTIONS
-        its_own = await self._database.read(results.inherited, parent.id)
-        legacy = bequeath(reached, its_own, from_step, redone)
-        return await self._start(caller, again, stamp, parent.id, legacy)
+        corrected = await self._corrected(caller, parent.resume.id, request.corrections)
 
-    async def correct(
-        self, caller: Caller, document_id: str, corrections: Iterable[Correction]
-    ) -> Resume:
-        # Corrections name ids of the reading that the user last saw.
-        seen = (
-            await self._database.read(documents.corrected_resume, caller, document_id)
-            or await self._database.read(results.latest_resume, caller, document_id)
-            or await reading.read_resume(
-                self._backend, caller, Source(document_id=document_id), Listener(), use_model=False
-            )
+        def inherit(db: Connection, run: Run) -> None:
+            """In the transaction that stores the run, so that a refused rerun changes nothing."""
+            if corrected or request.forget_corrections:
+                documents.save_corrected_resume(db, caller, run.resume.id, corrected)
+            reached = results.reached(db, parent.id)
+            resume = documents.corrected_resume(db, caller, run.resume.id)
+            redone = {run_pb2.STEP_ANALYZE_JOB} if request.HasField("job") else set()
+            if request.forget_corrections or (resume and resume != sum_up(reached.values()).resume):
+                redone.add(run_pb2.STEP_PARSE_RESUME)
+            from_step = request.from_step or run_pb2.STEP_GENERATE_SUGGESTIONS
+            legacy = bequeath(reached, results.inherited(db, parent.id), from_step, redone)
+            results.add_inherited(db, caller, run, legacy)
+
+        return await self._start(caller, again, stamp, parent.id, inherit)
+
+    async def correct(self, caller: Caller, request: api.CorrectResumeRequest) -> Resume:
+        resume = await self._corrected(caller, request.document_id, request.corrections)
+        if resume is None:
+            raise TailorbirdError(Reason.BAD_REQUEST, "The request has no corrections.")
+        await self._database.write(
+            documents.save_corrected_resume, caller, request.document_id, resume
         )
-        resume = correct_resume(seen, list(corrections))
-        await self._database.write(documents.save_corrected_resume, caller, document_id, resume)
         return resume
 
     async def get(self, caller: Caller, run_id: str) -> Run:
@@ -131,13 +134,28 @@ class Lifecycle:
         export.file.name = application_file_name(run, export.file.name)
         return export
 
+    async def _corrected(
+        self, caller: Caller, document_id: str, corrections: Sequence[Correction]
+    ) -> Resume | None:
+        if not corrections:
+            return None
+        # Corrections name ids of the reading that the user last saw.
+        seen = (
+            await self._database.read(documents.corrected_resume, caller, document_id)
+            or await self._database.read(results.latest_resume, caller, document_id)
+            or await reading.read_resume(
+                self._backend, caller, Source(document_id=document_id), Listener(), use_model=False
+            )
+        )
+        return correct_resume(seen, corrections)
+
     async def _start(
         self,
         caller: Caller,
         request: api.CreateRunRequest,
         stamp: RequestStamp,
         parent_id: str = "",
-        legacy: Mapping[str, StepResult] | None = None,
+        inherit: Callable[[Connection, Run], None] | None = None,
     ) -> Run:
         check_source(request.resume, "resume")
         check_source(request.job, "posting")
@@ -156,13 +174,18 @@ class Lifecycle:
         def store(db: Connection) -> Run:
             if first := runs.find_repeated(db, caller, stamp):
                 return first
+            candidate_id = request.options.candidate_id
+            if candidate_id and not parent_id and not answers.find(db, caller, candidate_id):
+                raise not_found("candidate", candidate_id)
             # Documents are always locked in the order of their ids, so that none deadlocks.
             inputs = [(request.resume, new.resume), (request.job, new.job)]
-            for source, document in sorted(inputs, key=lambda one: documents.id_of(caller, one[0])):
+            for source, document in sorted(
+                inputs, key=lambda one: documents.describe(caller, one[0]).id
+            ):
                 document.CopyFrom(documents.add(db, caller, source))
             stored = runs.add(db, caller, new, stamp, trace_parent)
-            if legacy and stored.id == new.id:
-                results.add_inherited(db, caller, new.id, legacy)
+            if inherit and stored.id == new.id:
+                inherit(db, new)
             return stored
 
         run = await self._database.write(store)

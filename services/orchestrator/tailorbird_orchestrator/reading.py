@@ -18,7 +18,7 @@ async def read_resume(
     """As the user corrected it, if they have."""
     check_source(source, "resume")
     database, workers = backend.database, backend.workers
-    document_id = documents.id_of(caller, source)
+    document_id = documents.describe(caller, source).id
     if corrected := await database.read(documents.corrected_resume, caller, document_id):
         return corrected
     file = resume_file(await database.read(documents.content, caller, source))

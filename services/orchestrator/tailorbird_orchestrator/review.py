@@ -109,6 +109,8 @@ async def _owning(backend: Backend, caller: Caller, run_id: str) -> AsyncIterato
 
 
 async def _decide(journal: Journal, decision: api.EditDecision) -> Edit:
+    if decision.decision not in edit_pb2.Decision.values():
+        raise TailorbirdError(Reason.BAD_REQUEST, "A decision is accepted, rejected or retyped.")
     edits = journal.found.edits
     edit = next((edit for edit in edits if edit.id == decision.edit_id), None)
     if edit is None:

@@ -101,7 +101,7 @@ class OrchestratorService(OrchestratorServiceServicer):
         return Empty()
 
     async def CorrectResume(self, request: api.CorrectResumeRequest, context: Context) -> Resume:
-        return await self._runs.correct(caller(), request.document_id, request.corrections)
+        return await self._runs.correct(caller(), request)
 
     async def ReadResume(self, request: api.ReadResumeRequest, context: Context) -> Resume:
         return await assessments.read_resume(self._backend, caller(), request)

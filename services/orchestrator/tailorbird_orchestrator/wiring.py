@@ -54,7 +54,7 @@ async def open_orchestrator(settings: Settings, operator_key: str = "") -> Async
                 OrchestratorService(backend, Lifecycle(backend, dispatcher)),
             ),
             Doorman(backend.database, operator_key).admit,
-            backend.database.is_reachable,
+            backend.is_healthy,
         )
 
 

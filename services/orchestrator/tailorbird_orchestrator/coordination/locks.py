@@ -27,6 +27,9 @@ class Locks(ABC):
                     return
             await asyncio.sleep(_RETRY_SECONDS)
 
+    async def is_reachable(self) -> bool:
+        return True
+
     @abstractmethod
     def _try(self, name: str) -> AbstractAsyncContextManager[bool]: ...
 

@@ -22,6 +22,7 @@ _log = logging.getLogger(__name__)
 _LEASE_SECONDS = 3
 _RENEW_SECONDS = 0.5
 _RECONNECT_SECONDS = 1
+_OFFER_SECONDS = 2
 _RUNS_AT_ONCE = 256
 _CHANNEL = "tailorbird:wakeups"
 
@@ -43,6 +44,12 @@ class RedisLocks(Locks):
 
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
+
+    async def is_reachable(self) -> bool:
+        try:
+            return bool(await self._redis.ping())
+        except RedisError:
+            return False
 
     @asynccontextmanager
     async def _try(self, name: str) -> AsyncIterator[bool]:
@@ -142,8 +149,9 @@ class RedisDispatcher:
 
     async def offer(self, run_id: str) -> None:
         # The run is already stored, and is offered again for as long as it is unfinished.
-        with suppress(RedisError):
-            await self._docket.add(self.execute_run, key=run_id)(run_id)
+        with suppress(RedisError, TimeoutError):
+            async with asyncio.timeout(_OFFER_SECONDS):
+                await self._docket.add(self.execute_run, key=run_id)(run_id)
 
     async def execute_run(self, run_id: str) -> None:
         task = asyncio.create_task(self._execute(run_id))

@@ -122,12 +122,15 @@ def upsert(db: Connection, table: Table) -> SqliteInsert:
 
 
 def _open_postgres(url: str) -> Engine:
-    scheme, _, address = url.partition("://")
-    if scheme not in ("postgresql", "postgres"):
-        message = "TAILORBIRD_DATABASE_URL must begin with postgresql://."
+    try:
+        parsed = sa.make_url(url)
+    except (ValueError, sa.exc.ArgumentError):
+        parsed = None
+    if not parsed or not parsed.drivername.startswith("postgres"):
+        message = "TAILORBIRD_DATABASE_URL must be like postgresql://USER:PASSWORD@HOST:PORT/NAME."
         raise TailorbirdError(Reason.BAD_SETTING, message)
     return sa.create_engine(
-        f"postgresql+psycopg://{address}",
+        parsed.set(drivername="postgresql+psycopg"),
         pool_size=_THREADS,
         pool_pre_ping=True,
         hide_parameters=True,

@@ -18,31 +18,37 @@ _IN_USE = exists().where(runs.c.resume_document_id == documents.c.id) | exists()
 )
 
 
-def id_of(caller: Caller, source: Source) -> str:
-    """A user's same content is the same document, so that corrections carry over."""
-    return source.document_id or digest(caller.tenant, caller.user, source)[:24]
+def describe(caller: Caller, source: Source) -> Document:
+    """A user's same content is one document under any name, so that corrections carry over."""
+    if source.document_id:
+        return Document(id=source.document_id)
+    digests = [sha256(file.content).hexdigest() for file in files_of(source)]
+    document = Document(
+        id=digest(caller.tenant, caller.user, *digests)[:24],
+        name=name_of(source),
+        size_bytes=source.ByteSize(),
+        file_digests=digests,
+    )
+    document.create_time.FromDatetime(datetime.now(UTC))
+    return document
 
 
 def add(db: Connection, caller: Caller, source: Source, *, kept: bool = False) -> Document:
     """Store a source, or find it. Its row is then locked, so it cannot be deleted meanwhile."""
-    document_id = id_of(caller, source)
-    changes = {"kept": documents.c.kept | kept}
+    document, keeping = describe(caller, source), {"kept": documents.c.kept | kept}
     if source.document_id:
-        statement = update(documents).where(_is(caller, document_id)).values(changes)
+        statement = update(documents).where(_is(caller, document.id)).values(keeping)
         found: Document | None = db.scalar(statement.returning(documents.c.document))
-    else:
-        document = Document(id=document_id, name=name_of(source), size_bytes=source.ByteSize())
-        document.file_digests.extend(sha256(file.content).hexdigest() for file in files_of(source))
-        document.create_time.FromDatetime(datetime.now(UTC))
-        found = db.scalar(
-            upsert(db, documents)
-            .values(id=document_id, **caller.columns, kept=kept, document=document, source=source)
-            .on_conflict_do_update(index_elements=["id"], set_=changes)
-            .returning(documents.c.document)
-        )
-    if found is None:
-        raise not_found("document", document_id)
-    return found
+        if found is None:
+            raise not_found("document", document.id)
+        return found
+    stored = {"document": document, "source": source}
+    db.execute(
+        upsert(db, documents)
+        .values(id=document.id, **caller.columns, kept=kept, **stored)
+        .on_conflict_do_update(index_elements=["id"], set_=keeping | stored)
+    )
+    return document
 
 
 def content(db: Connection, caller: Caller, source: Source) -> Source:
@@ -63,7 +69,9 @@ def corrected_resume(db: Connection, caller: Caller, document_id: str) -> Resume
     return resume
 
 
-def save_corrected_resume(db: Connection, caller: Caller, document_id: str, resume: Resume) -> None:
+def save_corrected_resume(
+    db: Connection, caller: Caller, document_id: str, resume: Resume | None
+) -> None:
     db.execute(update(documents).where(_is(caller, document_id)).values(corrected_resume=resume))
 
 

@@ -31,10 +31,10 @@ def add(
     position = db.scalar(
         select(func.count(results.c.position)).where(results.c.run_id == lease.run.id)
     )
-    values = {"position": position, "cache_key": cache_key, "result": result}
+    values = {"position": position, "result": result}
     db.execute(
         upsert(db, results)
-        .values(**lease.columns, key=key, **values)
+        .values(**lease.columns, key=key, cache_key=cache_key, **values)
         .on_conflict_do_update(
             index_elements=["run_id", "key"], set_=values, where=results.c.position.is_(None)
         )
@@ -44,11 +44,14 @@ def add(
 
 
 def add_inherited(
-    db: Connection, caller: Caller, run_id: str, inherited: Mapping[str, StepResult]
+    db: Connection, caller: Caller, run: Run, inherited: Mapping[str, StepResult]
 ) -> None:
     for key, result in inherited.items():
-        row = {"run_id": run_id, **caller.columns, "key": key, "result": result}
-        db.execute(insert(results), row)
+        cache_key = db.scalar(
+            select(results.c.cache_key).filter_by(run_id=run.parent_run_id, key=key)
+        )
+        row = {"run_id": run.id, "key": key, "cache_key": cache_key, "result": result}
+        db.execute(insert(results), row | caller.columns)
 
 
 def reached(db: Connection, run_id: str) -> dict[str, StepResult]:

@@ -34,8 +34,11 @@ def bequeath(
         for key, place in places.items()
         if place.name not in REVIEWS and _comes_before(place, from_step, redone)
     }
-    edits = sum_up(parent.values()).edits
-    own_ids = {edit.id for edit in its_own.get(_OWN, StepResult()).edits}
+    edits = list(sum_up(parent.values()).edits)
+    earlier_own = its_own.get(_OWN, StepResult()).edits
+    # A parent that failed or was cancelled never came to these.
+    edits += [edit for edit in earlier_own if all(edit.id != other.id for other in edits)]
+    own_ids = {edit.id for edit in earlier_own}
     own_ids |= {
         e.id for key in parent if places[key].name == INSTRUCTION for e in parent[key].edits
     }

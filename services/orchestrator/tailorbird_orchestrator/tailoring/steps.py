@@ -3,7 +3,7 @@
 from tailorbird.v1.document_pb2 import Source
 from tailorbird.v1.edit_pb2 import Advice
 from tailorbird.v1.match_pb2 import Judgements
-from tailorbird.v1.progress_pb2 import MAKER_MODEL
+from tailorbird.v1.progress_pb2 import MAKER_MODEL, Notice, Progress
 from tailorbird.v1.rewriter_pb2 import ComposeRequest
 from tailorbird.v1.run_pb2 import StepResult
 from tailorbird.v1.scorer_pb2 import AnalyzeGapsRequest, DescribeScorerRequest, JudgeMatchRequest
@@ -47,6 +47,9 @@ async def evaluate_match(stage: Stage) -> StepResult:
     workers = journal.backend.workers
     scorer = await workers.ask(workers.scorer.DescribeScorer, DescribeScorerRequest())
     if not scorer.model:
+        if journal.lease.run.options.thorough:
+            message = "A thorough run needs a model, and TAILORBIRD_MODEL is not set."
+            await stage.hear(Progress(notice=Notice(code="NO_MODEL", message=message)))
         return StepResult(match=match, notices=match.notices)
     await stage.tell(provisional_match=match)
     result = StepResult(judgements=await _judge(stage, scorer.model))
