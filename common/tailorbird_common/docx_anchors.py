@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 Element: TypeAlias = Any  # lxml has no type hints.
 
 W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
+R = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}"
 MC = "{http://schemas.openxmlformats.org/markup-compatibility/2006}"
 
 # Tracked changes are read as accepted. A fallback repeats its sibling for older readers.
@@ -74,13 +75,18 @@ def index_paragraphs(document: "Document") -> dict[str, AnchoredParagraph]:
 
 def walk_paragraphs(document: "Document") -> Iterator[AnchoredParagraph]:
     """Every paragraph that Word shows, once, in the order that the file stores them."""
+    for part in text_parts(document):
+        yield from _walk_part(part)
+
+
+def text_parts(document: "Document") -> list["XmlPart"]:
+    """The body, then the headers and footers."""
     margins = {
         relation.target_part.partname: relation.target_part
         for relation in document.part.rels.values()
         if relation.reltype.endswith(("/header", "/footer")) and not relation.is_external
     }
-    for part in (document.part, *(margins[name] for name in sorted(margins))):
-        yield from _walk_part(part)
+    return [document.part, *(margins[name] for name in sorted(margins))]
 
 
 def _walk_part(part: "XmlPart") -> Iterator[AnchoredParagraph]:

@@ -66,11 +66,14 @@ def test_chinese_is_told_from_the_picture():
     assert ratio("".join(texts(saved(picture, "PNG"))), "".join(lines)) > 95
 
 
-def test_a_text_layer_of_nonsense_is_read_from_the_picture():
-    table = "1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <21> <7E> <E021> endbfrange"
-    content = pdf(put(50, 100, SENTENCE), pixels=table.encode(), font_entries="/ToUnicode 3 0 R")
+@pytest.mark.parametrize("a_becomes", ["E061", "0044"], ids=["private use", "other letters"])
+def test_a_text_layer_of_nonsense_is_read_from_the_picture(a_becomes):
+    table = f"1 beginbfrange <61> <7A> <{a_becomes}> endbfrange"
+    content = pdf(
+        stack(50, 100, *[SENTENCE] * 4), pixels=table.encode(), font_entries="/ToUnicode 3 0 R"
+    )
     document = read(content)
-    assert [line.text for line in document.lines] == [SENTENCE]
+    assert [line.text for line in document.lines] == [SENTENCE] * 4
     assert "UNREADABLE_GLYPHS" in codes(document.ats_problems)
 
 
@@ -83,7 +86,7 @@ def test_a_short_resume_with_good_text_is_not_made_worse():
 
 
 @pytest.mark.parametrize(
-    "picture", [Image.new("L", (600, 800), 255), Image.effect_noise((400, 300), 70)]
+    "picture", [Image.new("L", (600, 800), 255), Image.effect_noise((60, 40), 70)]
 )
 def test_a_picture_with_no_text_is_refused(picture):
     with pytest.raises(TailorbirdError, match="cv has no readable text, even after OCR"):

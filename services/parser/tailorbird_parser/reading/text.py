@@ -35,15 +35,15 @@ def read_text(document: SourceDocument, text: str) -> None:
     check_text_size(document.name, len(text), sum(1 for row in rows if row.strip()))
     blank_rows = 0
     for number, row in enumerate(_untabled(rows) if is_marked_up else rows, 1):
-        if _RULE.fullmatch(row):
+        if not row.strip():
+            blank_rows += 1
+        elif _RULE.fullmatch(row):
             if document.lines and not blank_rows:
                 _underline(document.lines[-1], row, is_marked_up)
         elif line := _markdown_line(document, row, number) if is_marked_up else _line(row, number):
             line.space_above = DEFAULT_SIZE * blank_rows
             document.lines.append(line)
             blank_rows = 0
-        elif not row.strip():
-            blank_rows += 1
     _even_out_spacing(document.lines)
 
 

@@ -9,7 +9,7 @@ from tailorbird_parser.reading.layout import lay_out_pages
 from tailorbird_parser.reading.layout.boxes import Page
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.ocr.page import read_page
-from tailorbird_parser.reading.ocr.picture import clean_up, is_on_its_side, open_picture, straighten
+from tailorbird_parser.reading.ocr.picture import clean_up, open_picture, straighten
 from tailorbird_parser.reading.ocr.tesseract import LEGIBLE, check_chinese_is_installed
 from tailorbird_parser.reading.source import SourceDocument
 
@@ -35,8 +35,8 @@ def recognize(name: str, picture: Image.Image) -> Page:
     """A page with no boxes, if nothing on it is legible whichever way it is held."""
     upright = clean_up(picture)
     page, confidence = read_page(name, upright)
-    if confidence < _DOUBTFUL:
-        for degrees in (90, 270) if is_on_its_side(upright) else (180,):
+    for degrees in (270, 90, 180):
+        if confidence < _DOUBTFUL:
             turned = read_page(name, straighten(upright.rotate(degrees, expand=True)))
             page, confidence = max((page, confidence), turned, key=lambda attempt: attempt[1])
     if confidence >= LEGIBLE:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from PIL import Image, ImageFilter, ImageOps
 
 from tailorbird_parser.reading import limits
-from tailorbird_parser.reading.ocr.regions import erase_rules
 
 Shades = NDArray[np.float32]
 
@@ -92,11 +91,3 @@ def _find_tilt(picture: Image.Image) -> float:
 
     rough = max(np.arange(-_MOST_TILT, _MOST_TILT + 0.1, 0.5), key=sharpness)
     return float(max(np.arange(rough - 0.4, rough + 0.41, 0.1), key=sharpness))
-
-
-def is_on_its_side(picture: Image.Image) -> bool:
-    """Lines of print make rows of ink come and go more than columns do."""
-    ink = np.asarray(picture) < 128
-    erase_rules(ink, line=min(picture.size) / 80)
-    across, down = (np.square(np.diff(ink.sum(axis=axis)[::4])).sum() for axis in (1, 0))
-    return bool(down > 1.3 * across)

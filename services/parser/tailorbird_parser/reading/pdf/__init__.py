@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from string import ascii_lowercase
 
 import pypdfium2 as pdfium
 
@@ -27,6 +28,7 @@ from tailorbird_parser.reading.source import SourceDocument
 
 _LITTLE_TEXT = 200  # characters
 _MOST_GARBAGE = 0.3
+_FEWEST_VOWELS = 0.22
 _PATHS_OF_OUTLINED_TEXT = 150
 _OCR_SIDE = 2750  # pixels: 250 dpi on a letter page
 
@@ -120,6 +122,13 @@ def _is_picture(graphics: Graphics, frame: Frame) -> bool:
 
 def _garbage_share(words: Sequence[Word]) -> float:
     """How much of the text is in words that no language has. A lone odd character is an icon."""
+    text = "".join(word.text for word in words).lower()
+    letters = sum(map(text.count, ascii_lowercase))
+    if (
+        letters > max(_LITTLE_TEXT, len(text) / 2)
+        and sum(map(text.count, "aeiou")) < _FEWEST_VOWELS * letters
+    ):
+        return 1  # Every letter is stored as another.
     garbled = [word for word in words if len(word.text) > 1 and _is_garbled(word.text)]
     return _length(garbled) / max(_length(words), 1)
 
@@ -130,7 +139,7 @@ def _is_garbled(text: str) -> bool:
     odd = sum(
         each == UNREADABLE or unicodedata.category(each) in ("Co", "Cn", "Cc") for each in text
     )
-    return odd > max(1, len(text) / 4)
+    return odd > max(1, len(text) / 12)
 
 
 def _improve_by_ocr(document: SourceDocument, page: pdfium.PdfPage, layer: _TextLayer) -> None:

@@ -62,6 +62,7 @@ def read_glyphs(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyphs]:
     pieces = list(_pieces(letters, objects))
     if not pieces:
         return
+    is_unmapped = _unchecked("FPDFText_HasUnicodeMapError", ctypes.c_int, 0)
     inks = _Inks(text, frame.turns)
     ink, last_object, last_right = inks.at(pieces[0][0], objects[pieces[0][0]]), 0, 0.0
     for (start, end, after), left, right, baseline in zip(
@@ -75,6 +76,8 @@ def read_glyphs(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyphs]:
         last_object, last_right = drawn_by, right
         if piece == "f":
             right -= _OVERHANG_OF_F * ink.style.size
+        elif piece > "\xff" and is_unmapped(page, start):
+            piece = UNREADABLE  # PDFium gives the glyph's number as if it were a character.
         elif not piece.isascii():
             piece, right = _correct(piece, left, right, ink.style)
         yield Glyphs(piece, left, right, baseline, ink, after, drawn_by)

@@ -7,11 +7,13 @@ from io import BytesIO
 
 import docx
 from docx.document import Document
+from docx.opc.part import XmlPart
 from lxml.etree import XMLSyntaxError
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird_common.docx_anchors import MC, Element, W
-from tailorbird_common.docx_boxes import Area
+from tailorbird_common.docx_anchors import MC, Element, R, W
+from tailorbird_common.docx_boxes import A, Area
+from tailorbird_common.docx_styles import number
 from tailorbird_parser.reading import limits
 from tailorbird_parser.reading.layout import order_boxes
 from tailorbird_parser.reading.layout.boxes import Box, group_rows, merge_by_height
@@ -20,8 +22,7 @@ from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.source import SourceDocument, SourceLine
 from tailorbird_parser.reading.word.flow import Typesetter
 
-_RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
-_EXTENT = "{http://schemas.openxmlformats.org/drawingml/2006/main}ext"
+_XML_PARTS = ("/styles", "/numbering", "/header", "/footer")
 _SMALLEST_PICTURE = 40 * 12_700  # in EMU; a smaller one is an icon
 _SIDEBAR_HEIGHT = 150  # points
 _LITTLE_TEXT = 40  # characters
@@ -54,6 +55,13 @@ def _open(name: str, content: bytes) -> Document:
         raise limits.damaged(name, "DOCX") from error
     except (ValueError, NotImplementedError) as error:
         raise _unusual(name) from error
+    parts = (
+        each.target_part
+        for each in word.part.rels.values()
+        if each.reltype.endswith(_XML_PARTS) and not each.is_external
+    )
+    if not all(isinstance(part, XmlPart) for part in parts):
+        raise limits.damaged(name, "DOCX")
     if word.element.find(f"{W}body") is None or word.element.find(f".//{W}altChunk") is not None:
         raise _unusual(name)
     return word
@@ -111,29 +119,29 @@ def _read_margins(
 
 
 def _shown_margins(word: Document) -> Iterator[tuple[Element, bool]]:
-    for number, section in enumerate(word.element.body.iter(f"{W}sectPr")):
+    for place, section in enumerate(word.element.body.iter(f"{W}sectPr")):
         switch = section.find(f"{W}titlePg")
         has_title_page = switch is not None and switch.get(f"{W}val") not in ("0", "false")
         for kind in ("first", "default") if has_title_page else ("default",):
             for reference in section.iterfind(f"*[@{W}type='{kind}']"):
-                relation = word.part.rels.get(reference.get(_RELATION_ID))
+                relation = word.part.rels.get(reference.get(f"{R}id"))
                 if relation and not relation.is_external:
                     is_header = reference.tag == f"{W}headerReference"
-                    is_on_first_page = not number and (kind == "first") == has_title_page
+                    is_on_first_page = not place and (kind == "first") == has_title_page
                     yield relation.target_part.element, is_header and is_on_first_page
 
 
 def _is_picture(picture: Element) -> bool:
-    size = picture.find(f"{{*}}spPr/{{*}}xfrm/{_EXTENT}")
+    size = picture.find(f"{{*}}spPr/{{*}}xfrm/{A}ext")
     is_shown = next(picture.iterancestors(f"{MC}Fallback"), None) is None
-    return is_shown and size is not None and len(size.get("cy", "")) >= len(str(_SMALLEST_PICTURE))
+    return is_shown and size is not None and number(size.get("cy")) > _SMALLEST_PICTURE
 
 
 def _read_pasted_pictures(
     document: SourceDocument, word: Document, note: Callable[[str], None]
 ) -> None:
     """A scan pasted into an empty document is read as the picture that it is."""
-    ids = [blip.get(_RELATION_ID.replace("}id", "}embed")) for blip in word.element.iter("{*}blip")]
+    ids = [blip.get(f"{R}embed") for blip in word.element.iter("{*}blip")]
     parts = [word.part.related_parts.get(each) for each in dict.fromkeys(ids)]
     scans = [p.blob for p in parts if p and p.content_type in ("image/png", "image/jpeg")]
     if scans:

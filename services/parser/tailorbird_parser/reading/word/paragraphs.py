@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tailorbird.v1.resume_pb2 import Anchor
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W
+from tailorbird_common.docx_anchors import AnchoredParagraph, Element, R, W, text_parts
 from tailorbird_common.docx_boxes import VML, WP
 from tailorbird_common.docx_styles import Styles, number
 from tailorbird_parser.reading.marks import is_icon_font
@@ -17,7 +17,6 @@ from tailorbird_parser.reading.typed import Run, make_line, slice_runs
 if TYPE_CHECKING:
     from docx.document import Document
 
-_RELATION_ID = "{http://schemas.openxmlformats.org/officeDocument/2006/relationships}id"
 _HYPERLINK_FIELD = re.compile(r'HYPERLINK\s+"([^"]+)"')
 _COLOR = re.compile(r"[0-9A-Fa-f]{6}")
 _LINE = re.compile(r"^.*$", re.MULTILINE)
@@ -126,9 +125,7 @@ def _list_formats(document: "Document") -> dict[tuple[str | None, str], str]:
 
 def _has_backdrop(document: "Document") -> bool:
     """Whether white text may stand on a page colour, a shape or a picture."""
-    related = (each.target_part for each in document.part.rels.values() if not each.is_external)
-    roots = [document.element, *(part.element for part in related if "header" in part.partname)]
-    for root in roots:
+    for root in (part.element for part in text_parts(document)):
         for element in root.iter(f"{W}background", f"{WP}anchor", "{*}wsp", f"{W}pict"):
             if element.tag == f"{W}background":
                 is_backdrop = element.get(f"{W}color") not in _NO_FILL or len(element) > 0
@@ -143,7 +140,7 @@ def _has_backdrop(document: "Document") -> bool:
 
 def _link_around(run: Element, paragraph: AnchoredParagraph) -> str:
     for holder in run.iterancestors(f"{W}hyperlink", f"{W}fldSimple", f"{W}p"):
-        if relation := paragraph.part.rels.get(holder.get(_RELATION_ID)):
+        if relation := paragraph.part.rels.get(holder.get(f"{R}id")):
             return str(relation.target_ref)
         found = _HYPERLINK_FIELD.search(holder.get(f"{W}instr", ""))
         return found[1] if found else ""
