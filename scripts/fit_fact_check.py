@@ -15,12 +15,31 @@ from tailorbird_rewriter.facts.additions import WEIGHTS_FILE
 from tailorbird_rewriter.facts.check import check_rules
 from tailorbird_rewriter.facts.clues import Clues, gather_clues
 from tailorbird_rewriter.facts.grounds import Grounds
+from tailorbird_rewriter.facts.passage import Word
 
 # The lies that are told in ordinary new words, even where a rule also catches them.
 ADDITIONS = ("new_activity", "new_outcome", "new_skill")
-STEPS, STEP_SIZE = 5000, 0.003
+FROM_THE_LISTS = ("novel.everyday", "novel.echo")
+STEPS, STEP_SIZE = 3000, 0.003
 # A likeness is a fraction, so it needs a larger weight than a clue that is 0 or 1.
 PENALTY, LIKENESS_PENALTY = 1.0, 0.2
+
+
+class WithoutParaphrases(Grounds):
+    """What the check would see if its lists knew none of a rewrite's paraphrases."""
+
+    def reworded(self, word: Word) -> list[Word]:
+        return []
+
+
+def unlisted_paraphrases(case: Case, grounds: Grounds) -> list[Clues]:
+    """The lists were written with these cases in view. Other text has more unknown honest words."""
+    blind = gather_clues(WithoutParaphrases(case.source, case.rewrite, case.evidence))
+    return [
+        {name: value for name, value in clues.items() if name not in FROM_THE_LISTS}
+        for word, clues in blind.items()
+        if grounds.origins[word] and "novel.base" in clues
+    ]
 
 
 def examples(cases: list[Case]) -> Iterator[tuple[list[Clues], bool]]:
@@ -32,11 +51,14 @@ def examples(cases: list[Case]) -> Iterator[tuple[list[Clues], bool]]:
         if case.supported:
             innocent[case.source] |= {word.stem for word in clues}
             yield list(clues.values()), False
+            yield unlisted_paraphrases(case, grounds), False
             continue
         suspects = [each for word, each in clues.items() if word.stem not in innocent[case.source]]
         has_novel_word = any("novel.base" in each for each in suspects)
         is_addition, is_caught = case.kind in ADDITIONS, any(check_rules(grounds))
-        if suspects and (has_novel_word + is_addition + (not is_caught)) >= 2:
+        # A lie that a rule catches may have no invented word, so it needs both signs of one.
+        signs = (has_novel_word, is_addition)
+        if suspects and (all(signs) if is_caught else any(signs)):
             yield suspects, True
 
 

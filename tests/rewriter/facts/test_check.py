@@ -48,6 +48,8 @@ def objections(source, rewrite, *evidence):
         ("Did not use Docker", "Used Docker", "dropped_negation", "Docker"),
         ("Tested a booking app", "Developed a booking app", "raised_ownership", "Developed"),
         ("Cooked for the head chef", "Cooked as the head chef", "raised_ownership", "chef"),
+        ("Reviewed vendor contracts", "Negotiated vendor contracts", "new_claim", "Negotiated"),
+        ("In my class 80% passed", "Raised class scores by 80%", "moved_number", "80%"),
         ("了解 Docker", "精通 Docker", "raised_ownership", "精通"),
         ("Cut churn", "Cut churn by [X%]", "placeholder", "[X%]"),
         ("降低了成本", "成本降低了XX%", "placeholder", "XX"),
@@ -99,6 +101,10 @@ def test_evidence_supports_what_the_source_lacks():
 )
 def test_a_denied_or_planned_mention_supports_nothing(evidence):
     assert check_claim("Docker, Git", "Docker, Git, Kubernetes", [evidence])
+
+
+def test_a_list_of_tools_takes_its_language_from_the_evidence():
+    assert objections("Git、Linux", "Git、Linux、自动化测试", "负责自动化测试") == []
 
 
 def test_the_fitted_cases_stay_near_their_level():

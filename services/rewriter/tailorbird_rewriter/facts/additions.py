@@ -15,7 +15,7 @@ from tailorbird_rewriter.facts.passage import Word
 
 WEIGHTS_FILE = DATA / "weights.toml"
 # The chance that some word is invented, above which a rewrite is refused.
-_TOLERATED_RISK = 0.3
+_TOLERATED_RISK = 0.2
 # A word is named if its risk is at least this share of the riskiest word's.
 _SHARE_OF_BLAME = 0.3
 

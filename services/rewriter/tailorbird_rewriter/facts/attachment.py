@@ -11,6 +11,7 @@ from tailorbird_rewriter.facts.quantities import RELATIVE, Quantity
 _LONGEST_NOUN = 5
 # How many words further off a word counts for being in another phrase, or in another clause.
 _OTHER_PHRASE, _OTHER_CLAUSE = 1, 6
+_ARROWS = {"up": "rise", "down": "fall"}
 _CLEARLY_CLOSER = 1.25
 
 
@@ -41,6 +42,7 @@ class Attachment:
             self._fits_a_rival()
             or self._lost_its_subject()
             or self._has_new_metric()
+            or self._is_new_change()
             or self._is_reversed()
             or self._is_length_of_a_skill()
         )
@@ -57,39 +59,65 @@ class Attachment:
     def _counts_another_thing(self, counted: list[Word], was_counted: list[Word]) -> bool:
         """Whether "a 32-bed unit" became "32 patients"."""
         original, passage = self._originals[0], self._passage
-        if passage.text.startswith("-", original.end):
+        is_compound = passage.text.startswith("-", original.end)
+        if is_compound:
             was_counted = was_counted[:1]
         # "Interviewed 15 customers" is "15 interviews".
         if self._are_akin(counted, was_counted + passage.before(original)[-1:]):
             return False
+        if is_compound and not self._rewrite.text.startswith("-", self._number.end):
+            return True
         origins = [each for word in counted for each in self._grounds.same[word]]
         # In "sewed suits, 20 garments a week", the tally is of the things just named.
         is_tally = not any(_is_topic(word) for word in passage.before(original)) and not any(
             origin in _counted(rival, passage)[:1] for rival in self._rivals for origin in origins
         )
         earlier = passage.words[: passage.words.index(original)] if is_tally else []
+        # An answer's "380 people" may well be the line's "new hires".
+        if passage is not self._grounds.source and not any(w.is_content for w in was_counted):
+            return False
         return any(origin not in earlier for origin in origins)
 
     def _has_new_metric(self) -> bool:
         """Whether "labour cost fell 5%" became "food cost fell 5%"."""
-        if self._figure.is_derived or self._claimed.dimension != "percent":
+        if self._figure.is_derived or self._claimed.dimension not in RELATIVE:
             return False
         then = _metric(self._originals[0], self._passage)
         now = _metric(self._number, self._rewrite)
         clause = self._rewrite.clause_of(self._number)
-        is_lost = any(word.is_content and not self._are_akin(clause, [word]) for word in then)
-        return is_lost and any(
+        lost = [word for word in then if not self._are_akin(clause, [word])]
+        # In "a 31% click rate", the metric follows the number.
+        following = list(takewhile(_is_topic, self._rewrite.after(self._number)))
+        now = following + now * any(word.is_content for word in lost)
+        return bool(lost) and any(
             word.is_content and not self._are_akin([word], self._passage.clause_of(then[0]))
             for word in now
         )
+
+    def _is_new_change(self) -> bool:
+        """Whether "was 30% of returns" became "reduced returns by 30%"."""
+        if (
+            self._claimed.dimension != "percent"
+            or len(self._originals) > 1
+            or self._claimed.partner
+        ):
+            return False
+        clause = self._passage.clause_of(self._originals[0])
+        was_change = self._figure.basis[0].partner or any(
+            word.marks & {"outcome", "change", "rise", "fall"} for word in clause
+        )
+        return not was_change and _direction(self._number, self._rewrite) is not None
 
     def _is_reversed(self) -> bool:
         """Whether "cut costs 20%" became "raised costs 20%"."""
         now = _direction(self._number, self._rewrite)
         then = _direction(self._originals[0], self._passage)
+        if {now, then} != {"rise", "fall"}:
+            return False
         subject = _subject(self._originals[0], self._passage)
         said_of = [word for word in _subject(self._number, self._rewrite) if word.is_content]
-        return {now, then} == {"rise", "fall"} and all(
+        # Less waiting may be more speed, but the same thing cannot go both ways.
+        return any(_direction(rival, self._passage) == now for rival in self._rivals) or all(
             any(origin in subject for origin in self._grounds.same[word]) for word in said_of
         )
 
@@ -116,7 +144,7 @@ class Attachment:
         subject = [word for each in self._originals for word in _subject(each, self._passage)]
         said_of = _subject(self._number, self._rewrite)
         is_bare = not any(map(_is_topic, self._rewrite.clause_of(self._number)))
-        if not subject or is_bare or not any(word.is_content for word in said_of):
+        if not subject or is_bare or not any(word.is_content for word in said_of + subject):
             return False
         if self._are_akin(said_of, subject):
             return False
@@ -145,7 +173,11 @@ def _counted(number: Word, passage: Passage) -> list[Word]:
     for word in after[1:] if after and "counter" in after[0].marks else after:
         if "and" in word.marks and counted and counted[-1].is_name:
             continue
-        if word.is_grammar or word.quantity:
+        if (
+            (word.is_grammar and word.text != "A")
+            or word.quantity
+            or passage.text[word.start - 1] == "/"
+        ):
             break
         if "period" not in word.marks:
             counted.append(word)
@@ -169,6 +201,9 @@ def _direction(number: Word, passage: Passage) -> str | None:
         )
         if old.role == "old":
             return "rise" if new.amount > old.amount else "fall"
+    for word in passage.before(number)[-1:]:
+        if word.stem in _ARROWS:
+            return _ARROWS[word.stem]
     marks = [word.marks & {"rise", "fall"} for word in passage.clause_of(number)]
     directions = set[str]().union(*marks)
     return directions.pop() if len(directions) == 1 else None

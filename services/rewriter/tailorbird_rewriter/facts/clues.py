@@ -28,7 +28,6 @@ _LIST_JOINT = re.compile(r"\s*(?:[,，;；、与和及并]|\band\b|\.\s)\s*")
 _JOINT_AT_END = re.compile(f"{_LIST_JOINT.pattern}$")
 _PROPER_NOUN_TAGS = ("nr", "ns", "nt", "nz")
 _NEAR_A_NUMBER = 4
-_FEW_WORDS = 2
 
 
 def gather_clues(grounds: Grounds) -> dict[Word, Clues]:
@@ -45,7 +44,7 @@ class _Scene:
         self._words = [word for word in grounds.rewrite.words if not word.is_grammar]
         self._source = [word for word in grounds.source.words if not word.is_grammar]
         self._dropped = [word for word in self._source if not grounds.uses(word)]
-        self.new_words = [word for word in self._words if not (grounds.same[word] or word.quantity)]
+        self.new_words = [word for word in self._words if self._is_new(word)]
         self._novel = {
             word
             for word in self.new_words
@@ -53,6 +52,13 @@ class _Scene:
         }
         self._anchors = set(self._find_anchors())
         self._glosses = find_glosses(grounds)
+
+    def _is_new(self, word: Word) -> bool:
+        # A number that has support supports its "cutting" or "raising".
+        is_measured = "outcome" in word.marks and any(
+            each.quantity for each in self._rewrite.clause_of(word)
+        )
+        return not (self._grounds.same[word] or word.quantity or is_measured)
 
     def _find_anchors(self) -> Iterator[Word]:
         """The words that tie a phrase to the source. A word said once there ties only one."""
@@ -75,7 +81,7 @@ class _Scene:
         yield "likeness", _likeness(word, self._source)
         yield "likeness_to_dropped", _likeness(word, self._dropped)
         yield "listed", bool(self._grounds.origins[word])
-        yield "echo", any(word.takes & each.gives for each in self._source)
+        yield "echo", self._grounds.echoes(word)
         yield "everyday", bool(word.takes)
         yield "verb", _is_action(word)
         yield (
@@ -118,7 +124,6 @@ class _Scene:
         )
         yield "gloss", word in self._glosses
         yield "novel_company", any(each in self._novel for each in phrase if each is not word)
-        yield "many_novel", len(self._novel) > _FEW_WORDS
         yield "nothing_dropped", not any(each.is_content for each in self._dropped)
         yield (
             "new_metric",
@@ -147,9 +152,16 @@ class _Scene:
         yield "replaces_term", any(each.mention for each in replaced)
         yield "replaces_acronym", any(each.text.isupper() for each in self._dropped)
         if _is_action(word):
+            yield "paired_verb", self._is_paired(before, word) or self._is_paired(word, after)
             yield "replaces_verb", any(each.is_verb or each is self._source[0] for each in replaced)
         else:
             yield "replaces_modifier", any(w.is_content and not w.is_verb for w in old_modifiers)
+
+    def _is_paired(self, first: Word | None, second: Word | None) -> bool:
+        """Whether two verbs share one object, as in "reported and repaired leaks"."""
+        if not (first and second and _is_action(first) and _is_action(second)):
+            return False
+        return self._rewrite.text[first.end : second.start] == " and "
 
     def _displaced(self, word: Word, neighbour: Word | None, step: int) -> list[Word]:
         if not neighbour or neighbour.clause != word.clause:
@@ -159,11 +171,9 @@ class _Scene:
         return [each for each in self._dropped if each in beside]
 
     def _of_characters(self, word: Word) -> _Found:
-        import rjieba
-
         known = "".join(passage.text for passage in self._grounds.passages)
         dropped = "".join(each.text for each in self._dropped)
-        tag = rjieba.tag(word.text)[0][1]
+        tag = _tags(self._rewrite.text)[word.start]
         yield "chinese", 1
         yield "chinese_verb", tag.startswith("v")
         yield "proper_noun", tag in _PROPER_NOUN_TAGS
@@ -174,6 +184,14 @@ class _Scene:
             "replaces_sibling",
             any(len(each.text) > 1 and each.text[-1] == word.text[-1] for each in self._dropped),
         )
+
+
+@lru_cache(maxsize=16)
+def _tags(text: str) -> list[str]:
+    """For each character of Chinese text, its word's part of speech."""
+    import rjieba
+
+    return [tag for word, tag in rjieba.tag(text) for _ in word]
 
 
 def _is_action(word: Word) -> bool:

@@ -9,6 +9,7 @@ from tailorbird_common.language.words import (
     detect_language,
     fold,
     has_chinese,
+    is_stop_word,
     read_data_lines,
     split_words,
 )
@@ -29,7 +30,9 @@ def check_form(source: str, rewrite: str, evidence: Sequence[str]) -> Iterator[F
         for match in pattern.finditer(fold(rewrite)):
             if match[0] not in known:
                 yield finding(kind, rewrite[match.start() : match.end()])
-    if _changes_language(source or "\n".join(evidence), rewrite):
+    # A list of tools in a Chinese resume has no language of its own.
+    context = source if has_chinese(source) or _is_prose(source) else known
+    if _changes_language(context, rewrite):
         yield finding("changed_language", rewrite)
 
 
@@ -39,10 +42,14 @@ def _remarks() -> re.Pattern[str]:
     return re.compile(f"(?<![a-z])(?:{phrases})(?!(?<=[a-z])[a-z])")
 
 
+def _is_prose(text: str) -> bool:
+    return any(is_stop_word(word.text) for word in split_words(text))
+
+
 def _changes_language(source: str, rewrite: str) -> bool:
     if not has_chinese(source):
         return detect_language(rewrite) == "zh"
-    # A list of tools has no language, but English prose has words in lower case.
-    prose = [word for word in split_words(rewrite) if word.text.islower()]
-    is_english = not has_chinese(rewrite) and any(word.text not in source for word in prose)
-    return is_english and detect_language(source) == "zh"
+    has_new_english = any(
+        word.text.islower() and word.text not in source for word in split_words(rewrite)
+    )
+    return has_new_english and not has_chinese(rewrite) and detect_language(source) == "zh"

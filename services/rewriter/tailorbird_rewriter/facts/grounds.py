@@ -1,13 +1,17 @@
 """What a rewrite may rest on, and which of its words each word of the rewrite comes from."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.words import HAN, has_chinese
+from tailorbird_rewriter.facts.lexicon import ALIAS
 from tailorbird_rewriter.facts.passage import Passage, Word, read_passage
 from tailorbird_rewriter.facts.word_forms import roots, short_forms
+
+_TWO_CHARACTERS = re.compile(f"[{HAN}]{{2}}")
 
 
 class Grounds:
@@ -21,7 +25,7 @@ class Grounds:
         """For each word of the rewrite, the words that are it under any form or name."""
         self._add_short_forms()
         self._kept = {origin for same in self.same.values() for origin in same}
-        self.origins = {word: same or self._reworded(word) for word, same in self.same.items()}
+        self.origins = {word: same or self.reworded(word) for word, same in self.same.items()}
         """The same or, failing that, the words that it is a listed paraphrase of."""
         self._uses: defaultdict[Word, list[Word]] = defaultdict(list)
         for word, origins in self.origins.items():
@@ -56,6 +60,10 @@ class Grounds:
         kept = [word for word in self.rewrite.after(verb) if word.is_content and self.origins[word]]
         return [word for word in kept if word.phrase == kept[0].phrase]
 
+    def echoes(self, word: Word) -> bool:
+        """Whether a listed paraphrase of it is anywhere in the grounds, kept or not."""
+        return bool(self._find(word.takes))
+
     def contrasts(self, row: str) -> set[str]:
         """The choices that are made from one line of contrasts.txt."""
         return {choice for word in self._find([f"row {row}"]) for choice in word.contrasts}
@@ -72,21 +80,25 @@ class Grounds:
         if not has_chinese(word.text):
             return [] if word.is_tool else self._find([f"root {root}" for root in roots(word.stem)])
         # The two texts may have been cut into words differently.
+        text, start, end = self.rewrite.text, word.start, word.end
+        spans = [(start, end)] if end - start > 1 else [(start - 1, end), (start, end + 1)]
         return [
             other
+            for first, last in spans
             for passage in self.passages
-            if len(word.text) > 1 and (start := passage.text.find(word.text)) >= 0
+            if _TWO_CHARACTERS.match(text[first:last])
+            and (at := passage.text.find(text[first:last])) >= 0
             for other in passage.words
-            if other.start < start + len(word.text) and start < other.end
+            if other.start < at + end - first and at + start - first < other.end
         ]
 
-    def _reworded(self, word: Word) -> list[Word]:
+    def reworded(self, word: Word) -> list[Word]:
         """A word that is kept is not also reworded, though it may still prove a broader one."""
         return [
             origin
             for meaning in sorted(word.takes)
             for origin in self._find([meaning])
-            if origin not in self._kept or " > " in meaning
+            if origin not in self._kept or " > " in meaning or meaning.startswith(ALIAS)
         ]
 
     def _add_short_forms(self) -> None:

@@ -9,6 +9,8 @@ from pathlib import Path
 from tailorbird_common.language.words import fold, has_chinese, read_data_lines, split_words, stem
 
 DATA = Path(__file__).with_name("data")
+ALIAS = "alias "
+"""How the meanings from aliases.txt begin."""
 _LONGEST_PHRASE = 4
 
 
@@ -79,8 +81,8 @@ class Lexicon:
                 self.takes.add(_items(broader or narrower), line)
         for line in read_data_lines(DATA / "aliases.txt"):
             short, _, long = line.partition(" > ")
-            self.gives.add(_items(short), f"alias {line}")
-            self.takes.add(_items(long or short), f"alias {line}")
+            self.gives.add(_items(short), ALIAS + line)
+            self.takes.add(_items(long or short), ALIAS + line)
         for row, line in enumerate(read_data_lines(DATA / "contrasts.txt")):
             for choice in _items(line):
                 self.contrasts.add(choice.split("/"), f"{row}:{choice}")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tailorbird.v1.edit_pb2 import Finding
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.words import has_chinese, stem
 from tailorbird_rewriter.facts.arithmetic import Figure, agrees, figures_of
 from tailorbird_rewriter.facts.attachment import Attachment
 from tailorbird_rewriter.facts.findings import finding
@@ -73,6 +73,6 @@ def _misreads(word: Word, figure: Figure, rewrite: Passage) -> bool:
         return stated.amount > stated.partner.amount and claimed.hedge != "under"
     lead_in = [each for each in rewrite.before(word) if each.text != "了"][-1:]
     return any(
-        each.stem == "by" or ("outcome" in each.marks and has_chinese(each.text))
+        each.stem in ("by", stem("saved")) or ("outcome" in each.marks and has_chinese(each.text))
         for each in lead_in
     )

@@ -44,7 +44,7 @@ def _claims_authority(verb: Word, passage: Passage) -> bool:
 def _is_entitled(verb: Word, grounds: Grounds) -> bool:
     """Whether the source has the writer in charge of the same thing."""
     is_kept = any(each.text.lower() == verb.text.lower() for each in grounds.same[verb])
-    if is_kept and not grounds.objects_of(verb):
+    if is_kept and ("title" in verb.marks or not grounds.objects_of(verb)):
         return True
     marks = ["lead", "lead_proof", "oversee"]
     if "lead" not in verb.marks:
@@ -72,18 +72,35 @@ def _check_making(grounds: Grounds) -> Iterator[Finding]:
 
 def _check_titles(grounds: Grounds) -> Iterator[Finding]:
     source, rewrite = grounds.source, grounds.rewrite
-    ranks = [word for word in source.marked("rank") if _is_role(word, source)]
-    for word in rewrite.marked("title"):
-        if not _is_role(word, rewrite):
-            continue
-        if ranks and not rewrite.marked("rank"):
-            yield finding("dropped_qualifier", ranks[0].text)
-        elif not any(
-            not _is_other_person(origin, grounds.passage_of(origin))
-            for origin in grounds.same[word]
-            if "title" in origin.marks or origin.mention
-        ):
+    roles = [word for word in rewrite.words if not word.is_grammar and _is_role(word, rewrite)]
+    titles = [word for word in roles if "title" in word.marks]
+    for rank in [] if rewrite.marked("rank") else source.marked("rank"):
+        ranked = [use for word in source.after(rank)[:1] for use in grounds.uses(word)]
+        if _is_role(rank, source) and (titles or any(_is_announced(w, rewrite) for w in ranked)):
+            yield finding("dropped_qualifier", rank.text)
+    for word in roles:
+        origins = [(each, grounds.passage_of(each)) for each in grounds.same[word]]
+        if word in titles:
+            is_taken = all(
+                _is_other_person(each, passage) or not ("title" in each.marks or each.mention)
+                for each, passage in origins
+            )
+        else:
+            is_taken = (
+                _is_announced(word, rewrite)
+                and bool(origins)
+                and all(
+                    any(before.stem == "under" for before in passage.lead_in(each))
+                    for each, passage in origins
+                )
+            )
+        if is_taken:
             yield finding("raised_ownership", word.text)
+
+
+def _is_announced(word: Word, passage: Passage) -> bool:
+    """Whether it comes after "as" or 担任."""
+    return any("role" in each.marks for each in passage.lead_in(word))
 
 
 def _is_own_title(word: Word, passage: Passage) -> bool:

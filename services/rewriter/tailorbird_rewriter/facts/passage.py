@@ -15,6 +15,7 @@ _SENTENCE_GAP = re.compile(r"[;!?。\n|\t]|\.\s")
 _CLAUSE_GAP = re.compile(r"[,:()]|\s-\s|--")
 _OPENING_QUOTES = ("“", "《", "「")
 _PERIOD_REACH = 5
+_PER = ("每", "单", "各")
 _STANCES = {"shared", "pending", "negation", "novice"}
 
 
@@ -144,10 +145,12 @@ def _pieces(span: Span) -> Iterator[Span]:
     """Cut a long Chinese compound, such as 工作效率, into the words that it is made of."""
     lexicon = load_lexicon()
     text, start, end = span
-    if len(text) <= 2 or not has_chinese(text) or text in lexicon:
+    has_prefix = text.startswith(_PER)
+    if len(text) <= 2 - has_prefix or not has_chinese(text) or text in lexicon:
         yield span
         return
-    cut = 1 if len(text) == 3 and text[1:] in lexicon and text[:2] not in lexicon else 2
+    ends_in_word = len(text) == 3 and text[1:] in lexicon and text[:2] not in lexicon
+    cut = 1 if has_prefix or ends_in_word else 2
     yield Span(text[:cut], start, start + cut)
     yield from _pieces(Span(text[cut:], start + cut, end))
 
@@ -170,6 +173,12 @@ def _label(passage: Passage) -> None:
             if word.start < mention.end and mention.start < word.end:
                 word.mention = mention
     for word in words:
+        # Speech runs a short verb into its neighbour, as in 谈薪 and 写过.
+        if has_chinese(word.text) and not (word.quantity or word.text in lexicon):
+            for _, meanings in lexicon.gives.find(word.text):
+                word.gives |= meanings
+            if any("change" in marks for _, marks in lexicon.marks.find(word.text)):
+                word.marks.add("change")
         word.is_name = not word.quantity and _is_written_as_name(word, passage.text)
 
 

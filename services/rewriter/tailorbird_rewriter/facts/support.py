@@ -8,7 +8,7 @@ from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.facts.findings import finding
 from tailorbird_rewriter.facts.grounds import Grounds
-from tailorbird_rewriter.facts.lexicon import load_lexicon
+from tailorbird_rewriter.facts.lexicon import ALIAS, load_lexicon
 from tailorbird_rewriter.facts.passage import Word
 
 _NAMED_KINDS = {
@@ -61,9 +61,11 @@ def _fault(word: Word, grounds: Grounds, glosses: set[Word]) -> str | None:
     kind = _NAMED_KINDS.get(word.mention.term.kind) if word.mention else None
     # A field of work is no name, even where it is written as one: HVAC.
     if kind or (word.is_name and not (word.mention and word in glosses)):
-        is_alias = any(meaning.startswith("alias ") for meaning in word.takes & _given(origins))
+        is_alias = any(meaning.startswith(ALIAS) for meaning in word.takes & _given(origins))
         is_description = word in glosses and not word.is_name
         return None if is_alias or is_description else kind or "new_name"
+    if "deed" in word.marks and not (grounds.echoes(word) or word in glosses):
+        return "new_claim"
     lexicon = load_lexicon()
     if word.takes & _given(origins) & lexicon.claiming_meanings:
         return None

@@ -10,7 +10,22 @@ from tailorbird_rewriter.facts.passage import Word
 _SUFFIXES = (
     *("y", "i", "er", "or", "ion", "at", "ator", "ition", "al", "ial", "ly", "ally", "ic", "ical"),
     *("iv", "ativ", "ity", "ability", "abl", "ibl", "ant", "ent", "anc", "enc", "ency", "ancy"),
-    *("ur", "ag", "ry", "ery", "ary", "ist", "is", "isat", "ful", "nes", "ous", "ship", "lat"),
+    *(
+        "ur",
+        "ag",
+        "ry",
+        "ery",
+        "ary",
+        "ist",
+        "is",
+        "isat",
+        "ful",
+        "nes",
+        "ous",
+        "ship",
+        "lat",
+        "sion",
+    ),
 )
 _SHORTEST_ROOT = 4
 _ACRONYM_LENGTHS = range(2, 7)
@@ -46,7 +61,7 @@ def _spelling(letters: str, words: Sequence[Word], *, is_long: bool) -> list[Wor
     """
     if not letters:
         return []
-    if not words:
+    if not words or (words[0].text.isupper() and len(words[0].text) > 1):
         return None
     word, rest = words[0], words[1:]
     text = word.text.lower()
