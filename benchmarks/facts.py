@@ -49,5 +49,5 @@ def measure(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for file in map(Path, sys.argv[1:] or sorted(FOLDER.glob("*.jsonl"))):
+    for file in [Path(name) for name in sys.argv[1:]] or sorted(FOLDER.glob("*.jsonl")):
         measure(file)

@@ -33,6 +33,9 @@ class Attachment:
         ]
 
     def has_moved(self) -> bool:
+        now = [word.stem for word in self._rewrite.sentence_of(self._number)]
+        if now == [word.stem for word in self._passage.sentence_of(self._originals[0])]:
+            return False
         if not self._figure.is_derived:
             counted = _counted(self._number, self._rewrite)
             was_counted = _counted(self._originals[0], self._passage)
