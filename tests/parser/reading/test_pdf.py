@@ -56,8 +56,9 @@ def test_a_link_keeps_its_label_and_its_address():
         ("BT /F0 10 Tf -0.5 Tc 50 700 Td [(Chief)-140(of)-140(staff)] TJ ET", "Chief of staff"),
         (put(50, 100, "Cut costs by a lot", setup="9 Tw"), "Cut costs by a lot"),
         (put(50, 100, "Ana Tester") + put(50.3, 100.2, "Ana Tester"), "Ana Tester"),
+        (put(50, 100, "20") + put(66.7, 100, "9") + put(61.1, 100, "1"), "2019"),
     ],
-    ids=["letter-spaced", "typed apart", "tightly set", "justified", "drawn twice"],
+    ids=["letter-spaced", "typed apart", "tightly set", "justified", "drawn twice", "shuffled"],
 )
 def test_words_are_neither_split_nor_glued(page, expected):
     assert texts(pdf(page)) == [expected]

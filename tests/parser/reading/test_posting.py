@@ -27,7 +27,7 @@ def test_wrapped_lines_are_joined_and_bullets_are_not():
 
 def test_a_saved_page_gives_its_main_text_without_menus_or_scripts():
     page = """<!DOCTYPE html><nav>Jobs Login</nav><script>go()</script><main><h1>Sous
-      Chef</h1><a href="#">Apply now</a><ul><li>Plan <b>menus</b> &amp; costs<li>Train</ul></main>"""
+      Chef</h1><a>Apply now</a><ul><li>Plan <b>menus</b> &amp; costs<li>Train</ul></main>"""
     assert text_of(page.encode()) == "Sous Chef\n- Plan menus & costs\n- Train"
 
 

@@ -98,7 +98,7 @@ def _strength(band: _Band) -> float:
         + 0.02 * band.count_level(boxes)
         + sum(2 * (box in row_ends) if box.is_date else 1 for box in strays)
     )
-    if has_section(left) and has_section(right):
+    if _has_section(left) and _has_section(right):
         return 2 * (len(_part_at_title(left)[1]) + len(_part_at_title(right)[1])) - faults
     return len(boxes) - faults
 
@@ -181,18 +181,16 @@ def _opens_full_width(band: _Band, number: int) -> bool:
 
 def _holds_columns(band: _Band) -> bool:
     left, right = band.left, band.right
-    if not left or not right or _has_only_distant_titles(right):
+    if not left or not right:
         return False
-    if has_section(left) and has_section(right):
+    if _has_section(left) and _has_section(right):
         return True
     if (_is_list(left) and _is_list(right)) or _are_twin_entries(left, right):
         return True
     if _is_notes(left, band) or _is_notes(right, band):
         return False
     fewer = min(left, right, key=len)
-    if band.count_level(fewer) < 0.6 * len(fewer):
-        return _stand_side_by_side(left, right)
-    return _is_sidebar(left, right) or _is_sidebar(right, left)
+    return band.count_level(fewer) < 0.6 * len(fewer) and _stand_side_by_side(left, right)
 
 
 def _flush_left_titles(side: list[Box]) -> list[Box]:
@@ -201,14 +199,6 @@ def _flush_left_titles(side: list[Box]) -> list[Box]:
         for title, below in pairwise(side)
         if title.is_title and -2 < below.left - title.left < 2.5 * title.size
     ]
-
-
-def _has_only_distant_titles(side: list[Box]) -> bool:
-    """Whether its titles head some column further right, and not the text along this gutter."""
-    titles = _flush_left_titles(side)
-    edge = min((title.left - 4 * title.size for title in titles), default=0)
-    is_every_title = len(titles) == sum(box.is_title for box in side)
-    return is_every_title and 2 * sum(box.left < edge for box in side) > len(side)
 
 
 def _is_flush(box: Box, other: Box) -> bool:
@@ -223,7 +213,7 @@ def _is_flush(box: Box, other: Box) -> bool:
     )
 
 
-def has_section(side: Sequence[Box]) -> bool:
+def _has_section(side: Sequence[Box]) -> bool:
     """Whether a title has text of its own under it, as one in a gutter of titles has not."""
     return any(
         title.is_title
@@ -269,15 +259,6 @@ def _stand_side_by_side(left: list[Box], right: list[Box]) -> bool:
         len({box.baseline for box in side if box.bottom > top and box.top < bottom}) > 1
         for side in (left, right)
     )
-
-
-def _is_sidebar(side: list[Box], main: list[Box]) -> bool:
-    """Columns set on one grid of baselines: a side runs on across the other's titles."""
-    titles = [box for box in main if box.is_title]
-    crossed = sum(
-        any(title.is_level_with(box) and not box.is_title for box in side) for title in titles
-    )
-    return len(side) >= 4 and crossed >= 2 and has_section(main)
 
 
 def order_columns(

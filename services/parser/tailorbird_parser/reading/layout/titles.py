@@ -71,17 +71,20 @@ def _mark(boxes: Sequence[Box]) -> None:
             elif titles == [box] and len(group) > 1 and any(map(box.is_level_with, dates)):
                 box.is_title = False  # Such as "Internship", as the name of a job.
             elif len(titles) > 1 and box.bottom > header_end and not box.is_title:
-                box.is_title = _stands_like(box, group, titles)
+                box.is_title = _stands_like(box, group, titles, dates)
             box.is_main_title = box.is_title and look in main_looks
 
 
-def _stands_like(box: Box, alike: Sequence[Box], titles: Sequence[Box]) -> bool:
+def _stands_like(
+    box: Box, alike: Sequence[Box], titles: Sequence[Box], dates: Sequence[Box]
+) -> bool:
     """Whether most text of its look is known titles, on the whole page or in line with it."""
     if len(box.text) > _LONGEST_TITLE or box.is_date or len(alike) > _MOST_ALIKE:
         return False
     in_line = sum(map(box.is_aligned_with, titles)) / sum(map(box.is_aligned_with, alike))
     is_paired = in_line > 0 and any(map(box.is_level_with, titles))
-    return is_paired or max(len(titles) / len(alike), in_line) >= 0.5
+    is_title_look = 2 * len(titles) >= len(alike) and not any(map(box.is_level_with, dates))
+    return is_paired or is_title_look or in_line >= 0.5
 
 
 def _look(box: Box) -> Look:

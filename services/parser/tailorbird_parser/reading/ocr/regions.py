@@ -171,7 +171,7 @@ def _is_icon(region: Region, ink: Mask, line: float) -> bool:
 
 
 def _take_bullet(region: Region, ink: Mask, line: float) -> Phrase:
-    _, starts, ends = _runs(region.of(ink).any(axis=0, keepdims=True))
+    _, starts, ends = _runs(region.of(ink).sum(axis=0, keepdims=True) > 0)
     if len(starts) > 1 and starts[1] - ends[0] > 0.25 * line:
         first = region._replace(right=region.left + ends[0])
         inked = np.flatnonzero(first.of(ink).any(axis=1))

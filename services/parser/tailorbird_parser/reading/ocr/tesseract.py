@@ -142,14 +142,13 @@ def _read_sheet(pictures: Sequence[Image.Image], language: str) -> Iterator[Read
 
 def _join(words: list[tuple[int, Reading]], picture: Image.Image) -> Reading:
     """Tesseract's Chinese words are apart only where the ink is."""
-    is_inked = (np.asarray(picture) < 160).any(axis=0)
+    is_inked = (np.asarray(picture).min(axis=0) < 160).tolist()
     text = ""
     for left, word in words:
-        is_tight = text[-1:].isalpha() and (is_cjk(text[-1]) or is_cjk(word.text[0]))
-        is_tight = is_tight and is_inked[max(left - _SPACE_WIDTH, 0) : max(left - 1, 0)].any()
-        is_punctuation = is_cjk(text[-1:]) and not text[-1].isalpha()
-        is_punctuation |= is_cjk(word.text[0]) and not word.text[0].isalpha()
-        text += word.text if is_tight or is_punctuation else f" {word.text}"
+        chinese = [each for each in (text[-1:], word.text[0]) if is_cjk(each)]
+        is_close = any(is_inked[max(left - _SPACE_WIDTH, 0) : max(left - 1, 0)])
+        is_tight = chinese and (is_close or not all(map(str.isalpha, chinese)))
+        text += word.text if is_tight else f" {word.text}"
     text = text.strip()
     for misreading, meant in _MISREADINGS.items():
         text = misreading.sub(meant, text)

@@ -9,6 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise, takewhile
+from statistics import median_low
 
 from tailorbird.v1.resume_pb2 import Link
 from tailorbird_common.language.glyphs import clean
@@ -43,7 +44,7 @@ class Word:
 
 
 def find_words(pieces: Iterable[Glyphs]) -> list[Word]:
-    return [word for run in _runs(pieces) for word in _split_run(run)]
+    return [word for run in _interleave(list(_runs(pieces))) for word in _split_run(run)]
 
 
 def _runs(pieces: Iterable[Glyphs]) -> Iterator[list[Glyphs]]:
@@ -56,6 +57,21 @@ def _runs(pieces: Iterable[Glyphs]) -> Iterator[list[Glyphs]]:
         run.append(piece)
     if run:
         yield run
+
+
+def _interleave(runs: list[list[Glyphs]]) -> Iterator[list[Glyphs]]:
+    """LibreOffice draws a line font by font, so that one run may fill the gaps of another."""
+    last_on: dict[int, list[Glyphs]] = {}
+    for run in sorted(runs, key=lambda run: run[0].left):
+        level, size = round(run[0].baseline), run[0].ink.style.size
+        host = last_on.get(level)
+        if host and run[0].left < host[-1].left and not run[0].ink.is_icon:
+            whole = sorted(host + run, key=lambda piece: piece.left)
+            if all(each.left > last.right - 0.3 * size for last, each in pairwise(whole)):
+                host[:], run[:] = whole, []
+                continue
+        last_on[level] = run
+    return filter(None, runs)
 
 
 def _follows(last: Glyphs, piece: Glyphs) -> bool:
@@ -75,12 +91,11 @@ def _split_run(run: list[Glyphs]) -> list[Word]:
     gaps = [(each.left - last.right) / each.ink.style.size for last, each in pairwise(run)]
     if not run[0].ink.is_upright:
         gaps = [0.25 * (each.after == " ") for each in run[1:]]
-    tracking = _tracking(run, gaps)
     least = _CLEAR_SPACE if any(each.after == " " for each in run[1:]) else _SPACE
-    spread = 1 + 4 * max(tracking, 0)  # The wider the letters are spaced, the less evenly.
     words = [Word([run[0]], None, run[0].text)]
-    for gap, last, each in zip(gaps, run, run[1:], strict=False):
-        excess = (gap - tracking) / spread
+    for gap, tracking, last, each in zip(gaps, _trackings(run, gaps), run, run[1:], strict=False):
+        # The wider the letters are spaced, the less evenly.
+        excess = (gap - tracking) / (1 + 4 * max(tracking, 0))
         is_spaced = (each.after or excess > least) and _is_break(last, each, excess)
         if is_spaced or (each.ink is not last.ink and _is_lost_ink(last, each)):
             words.append(Word([each], excess, each.text))
@@ -90,15 +105,25 @@ def _split_run(run: list[Glyphs]) -> list[Word]:
     return words
 
 
-def _tracking(run: list[Glyphs], gaps: list[float]) -> float:
-    """The usual gap between the letters of a word."""
-    inner = sorted(
-        gap
-        for gap, last, each in zip(gaps, run, run[1:], strict=False)
+def _trackings(run: list[Glyphs], gaps: list[float]) -> Iterator[float]:
+    """For each gap, the usual gap between letters in its stretch of one size and colour."""
+    inner: list[float] = []
+    count = 0
+    for gap, last, each in zip(gaps, run, run[1:], strict=False):
+        ours, theirs = each.ink.style, last.ink.style
+        if gap > 1.5 * _WIDE_GAP or ours.size != theirs.size or ours.color != theirs.color:
+            yield from [*[_usual(inner)] * count, 0.0]
+            inner, count = [], 0
+            continue
+        count += 1
         # A dotted leader tells nothing.
-        if each.after != " " and each.text != last.text and len(each.text) == len(last.text) == 1
-    )
-    usual = inner[(len(inner) - 1) // 2] if len(inner) > 1 else 0.0
+        if each.after != " " and each.text != last.text and len(each.text) == len(last.text) == 1:
+            inner.append(gap)
+    yield from [_usual(inner)] * count
+
+
+def _usual(gaps: list[float]) -> float:
+    usual = median_low(gaps) if len(gaps) > 1 else 0.0
     return max(usual, -0.1) if usual < _WIDE_GAP else 0.0
 
 
