@@ -21,7 +21,7 @@ from tailorbird_parser.reading.pdf.frame import Frame
 from tailorbird_parser.reading.source import Style
 
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
-_WORD = re.compile(r"\S+")
+_WORD, _SPACE = re.compile(r"\S+"), re.compile(r"\s")
 _CHARACTER = re.compile("[\ud800-\udbff][\udc00-\udfff]|.")  # PDFium gives some as UTF-16 pairs.
 _PDFIUM_HYPHENS = {0x2: "-", 0xFFFE: "-"}
 # PDFium widens a box to take in the hook of an f, which then reaches into the space after it.
@@ -59,7 +59,11 @@ def read_glyphs(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyphs]:
     codes = map(_unchecked("FPDFText_GetUnicode", ctypes.c_uint, 0), repeat(page), indices)
     letters = "".join(map(_letter, codes))
     objects = list(map(_unchecked("FPDFText_GetTextObject", _Pointer, 0), repeat(page), indices))
-    pieces = list(_pieces(letters, objects))
+    is_guessed = _unchecked("FPDFText_IsGenerated", ctypes.c_int, 0)
+    spaces = {
+        each.start() for each in _SPACE.finditer(letters) if not is_guessed(page, each.start())
+    }
+    pieces = list(_pieces(letters, objects, spaces))
     if not pieces:
         return
     is_unmapped = _unchecked("FPDFText_HasUnicodeMapError", ctypes.c_int, 0)
@@ -90,14 +94,15 @@ def _letter(code: int) -> str:
     return _PDFIUM_HYPHENS.get(code, UNREADABLE)
 
 
-def _pieces(letters: str, objects: list[int]) -> Iterator[tuple[int, int, str]]:
+def _pieces(
+    letters: str, objects: list[int], real_spaces: set[int]
+) -> Iterator[tuple[int, int, str]]:
     """Where each piece starts and ends, and what came before it."""
     last_end = 0
     for word in _WORD.finditer(letters):
         start, end = word.span()
-        # A space that PDFium guessed belongs to no object.
-        after = " " if any(objects[last_end:start]) else "?" * (last_end < start)
-        has_real_space = after == " " or any(objects[end : end + 1])
+        after = "?" * (last_end < start) if real_spaces.isdisjoint(range(last_end, start)) else " "
+        has_real_space = after == " " or end in real_spaces
         is_drawn_whole = objects[start] and objects[start] == objects[end - 1]
         # Capitals are often letter-spaced, which only their single places show.
         if has_real_space and is_drawn_whole and word[0].isascii() and not word[0].isupper():
