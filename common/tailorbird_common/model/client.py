@@ -65,13 +65,14 @@ class ModelClient:
         mask = Mask(person)
         data = json.dumps(mask.hide(prompt.data), ensure_ascii=False, separators=(",", ":"))
         question = turns = [("user", data)]
+        raised_limit = prompt.max_tokens * _ROOM_AFTER_A_CUT
         for attempt in range(1, _ATTEMPTS + 1):
             on_text = on_partial and partial(_show_partial, mask, on_partial, attempt)
             completion = await endpoint.complete(prompt, turns, on_text)
             report.used(completion.usage)
             try:
                 if completion.cut_short:
-                    prompt = replace(prompt, max_tokens=prompt.max_tokens * _ROOM_AFTER_A_CUT)
+                    prompt = replace(prompt, max_tokens=raised_limit)
                     raise ValueError("it was too long, and was cut off")
                 reply = prompt.reply.model_validate(mask.restore(read_object(completion.text)))
                 if check:
