@@ -1,6 +1,7 @@
 """Speed and accuracy of reading: python -m benchmarks.reading [--pdfs FOLDER] [--first-seed N]"""
 
 import argparse
+import os
 import subprocess
 import tempfile
 import time
@@ -61,6 +62,11 @@ def characters(file: File) -> str:
     return "".join(unicodedata.normalize("NFKC", text).split())
 
 
+def processor_seconds() -> float:
+    """Tesseract's included, where the system reports it."""
+    return sum(os.times()[:4])
+
+
 def measure_speed(first_seed: int) -> None:
     files = [sample.file for sample in islice(resumes(2, first_seed), 20)]
     build_resume(read_file(files[0]))
@@ -80,9 +86,9 @@ def measure_ocr(first_seed: int, pages: int) -> None:
     for sample in islice(resumes(1, first_seed), pages):
         page, truth = scan(sample.file.content), characters(sample.file)
         for kind, picture in (("scan", page), ("photo", photograph(page, Random(truth)))):
-            file, start = as_jpeg(picture), time.perf_counter()
+            file, start = as_jpeg(picture), processor_seconds()
             right = Levenshtein.normalized_similarity(characters(file), truth)
-            row = (right, time.perf_counter() - start)
+            row = (right, processor_seconds() - start)
             results.setdefault((kind, sample.candidate.language), []).append(row)
     for (kind, language), rows in sorted(results.items()):
         rights, seconds = zip(*rows, strict=True)

@@ -59,6 +59,15 @@ def test_a_title_centred_in_its_table_cell_comes_before_the_cell_beside_it():
     assert texts(content)[1:3] == ["Experience", "Harbour Kitchen"]
 
 
+def test_nothing_is_joined_across_the_borders_of_a_form():
+    cells = [("Name", "Ana"), ("Born", "1987"), ("Town", "Leeds"), ("Degree", "Diploma")]
+    form = "".join(
+        put(55, y, label) + put(200, y, value) + f"50 {788 - y} 300 0.5 re f\n"
+        for y, (label, value) in zip(range(100, 160, 15), cells, strict=True)
+    )
+    assert texts(pdf(form)) == ["\t".join(row) for row in cells]
+
+
 def test_entries_side_by_side_are_read_one_after_the_other():
     first, second = ("Leeds College", "Diploma", "2012 - 2014"), ("York", "BA", "2014 - 2017")
     content = pdf(title(50, 100, "Education") + stack(50, 120, *first) + stack(320, 120, *second))

@@ -43,7 +43,7 @@ def order_boxes(
     for box in boxes:
         box.text = box.line.text
         box.is_date = is_date(box.text)
-    blocks = find_blocks(find_titles(boxes))
+    blocks = find_blocks(find_titles(boxes, borders))
     edges = _column_edges(blocks)
     lines: list[SourceLine] = []
     bottoms: dict[int, float] = {}

@@ -83,6 +83,13 @@ class Box:
         edges = (self.left - other.left, self.right - other.right, self.center - other.center)
         return min(map(abs, edges)) < 3
 
+    def is_parted_from(self, above: "Box", borders: Sequence[Rect]) -> bool:
+        """Whether a border runs between them, as between the rows of a table."""
+        return any(
+            above.baseline < border.top < self.middle and self.overlap(border) > 0
+            for border in borders
+        )
+
     def overlap(self, other: "Box | Rect") -> float:
         """How much width the two share; negative if they are apart."""
         return min(self.right, other.right) - max(self.left, other.left)

@@ -25,7 +25,7 @@ def read_rows(boxes: Sequence[Box], borders: Sequence[Rect]) -> list[Row]:
     for row in rows:
         _close_gaps(row, stops)
     rows = list(put_titles_first(rows, borders))
-    for stack in _side_stacks(rows):
+    for stack in _side_stacks(rows, borders):
         _gather(stack, rows)
     for above, row in pairwise(rows):
         _raise_sunken_date(row, above)
@@ -56,7 +56,7 @@ def _raise_sunken_date(row: Row, above: Row) -> None:
             above.insert(0 if date.left < above[0].left else len(above), row.pop())
 
 
-def _side_stacks(rows: list[Row]) -> list[Stack]:
+def _side_stacks(rows: list[Row], borders: Sequence[Rect]) -> list[Stack]:
     """The stacks at either end of the rows."""
     stacks: list[Stack] = []
     for end in (0, -1):
@@ -68,11 +68,11 @@ def _side_stacks(rows: list[Row]) -> list[Stack]:
             if len(box.text) > _LONGEST_NOTE or is_bullet or box.is_title:
                 continue
             stack = next((each for each in current if box.is_aligned_with(each[-1][1])), None)
-            if stack is not None:
+            if stack and not box.is_parted_from(stack[-1][1], borders):
                 stack.append((number, box))
             elif end == 0 or len(row) > 1:
-                current.append([(number, box)])
-                stacks.append(current[-1])
+                current.insert(0, [(number, box)])
+                stacks.append(current[0])
     return stacks
 
 

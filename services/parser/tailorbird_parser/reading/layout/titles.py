@@ -11,7 +11,7 @@ from tailorbird_parser.structure.titles import title_kind
 _LONGEST_TITLE = 45
 _LONGEST_PIECE = 20  # of a title that is broken over lines
 _MOST_ALIKE = 100  # A commoner look is body text.
-_NEARBY = 12  # boxes, in order of height
+_NEARBY = 24  # boxes, in order of height
 
 Look = tuple[int, bool, int, bool]
 
@@ -21,14 +21,18 @@ def is_known_title(line: SourceLine) -> bool:
     return len(text) <= _LONGEST_TITLE and not line.marker and title_kind(text) is not None
 
 
-def find_titles(boxes: Sequence[Box]) -> list[Box]:
+def find_titles(boxes: Sequence[Box], borders: Sequence[Rect]) -> list[Box]:
     """The boxes, with each title marked and in one piece."""
-    boxes = _mend(boxes, lambda chain: title_kind(unwrapped_text(chain)) is not None)
+    boxes = _mend(boxes, borders, lambda chain: title_kind(unwrapped_text(chain)) is not None)
     _mark(boxes)
-    return _mend(boxes, lambda chain: all(b.is_title and not title_kind(b.text) for b in chain))
+    return _mend(
+        boxes, borders, lambda chain: all(b.is_title and not title_kind(b.text) for b in chain)
+    )
 
 
-def _mend(boxes: Sequence[Box], is_title: Callable[[list[Box]], bool]) -> list[Box]:
+def _mend(
+    boxes: Sequence[Box], borders: Sequence[Rect], is_title: Callable[[list[Box]], bool]
+) -> list[Box]:
     """Join titles that a narrow place has wrapped, or set one character under another."""
     pieces = [box for box in boxes if len(box.text) <= _LONGEST_PIECE and not box.line.marker]
     pieces.sort(key=lambda box: box.baseline)
@@ -37,9 +41,10 @@ def _mend(boxes: Sequence[Box], is_title: Callable[[list[Box]], bool]) -> list[B
         chain = [head]
         for box in pieces[number + 1 : number + _NEARBY] if head not in absorbed else ():
             is_next = 0.5 < (box.baseline - chain[-1].baseline) / box.size < 2
-            is_alike = _look(box) == _look(head) or len(box.text) == len(head.text) == 1
-            if is_next and is_alike and box.is_aligned_with(chain[-1]):
-                chain.append(box)
+            if is_next and box.is_aligned_with(chain[-1]):
+                is_alike = _look(box) == _look(head) or len(box.text) == len(head.text) == 1
+                if is_alike and not box.is_parted_from(chain[-1], borders):
+                    chain.append(box)
         for count in range(min(len(chain), 6 if len(head.text) < 3 else 3), 1, -1):
             if is_title(chain[:count]):
                 if len(head.text) < 3:
@@ -64,13 +69,13 @@ def _mark(boxes: Sequence[Box]) -> None:
     header_end = min([header_end, *(box.top for box in known)])
     for look, group in alike.items():
         titles = [box for box in group if box.is_title]
-        share = len(titles) / len(group)
+        share, is_body = len(titles) / len(group), len(group) > min(len(boxes) / 2, _MOST_ALIKE)
         for box in group:
             if main_looks and look not in main_looks and share < 1 / 3:
                 box.is_title = False  # Such as "Languages", as a label in a list of skills.
             elif titles == [box] and len(group) > 1 and any(map(box.is_level_with, dates)):
                 box.is_title = False  # Such as "Internship", as the name of a job.
-            elif len(titles) > 1 and box.bottom > header_end and not box.is_title:
+            elif len(titles) > 1 and not is_body and box.bottom > header_end and not box.is_title:
                 box.is_title = _stands_like(box, group, titles, dates)
             box.is_main_title = box.is_title and look in main_looks
 
@@ -79,7 +84,7 @@ def _stands_like(
     box: Box, alike: Sequence[Box], titles: Sequence[Box], dates: Sequence[Box]
 ) -> bool:
     """Whether most text of its look is known titles, on the whole page or in line with it."""
-    if len(box.text) > _LONGEST_TITLE or box.is_date or len(alike) > _MOST_ALIKE:
+    if len(box.text) > _LONGEST_TITLE or box.is_date:
         return False
     in_line = sum(map(box.is_aligned_with, titles)) / sum(map(box.is_aligned_with, alike))
     is_paired = in_line > 0 and any(map(box.is_level_with, titles))
