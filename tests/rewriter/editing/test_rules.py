@@ -51,7 +51,15 @@ async def test_rejecting_every_edit_gives_the_original_and_none_comes_back(trade
         ("Responsible for building maintenance.", None),
         ("Responsible for hiring and training new cooks.", "Hired and trained new cooks."),
         ("Responsible for training materials.", None),
-        ("Responsible for managing stock and ordering supplies.", None),
+        (
+            "Responsible for managing stock and ordering supplies.",
+            "Managed stock and ordered supplies.",
+        ),
+        ("Tasked with counting stock, cutting waste by 5%.", "Counted stock, cutting waste by 5%."),
+        ("Responsible for making tools for tracking costs and managing bills.", None),
+        ("Responsible for managing stock and shipping labels.", None),
+        ("Responsible for caring for 6 patients.", "Cared for 6 patients."),
+        ("通过使用金蝶成功地将月结缩短至5天", "使用金蝶将月结缩短至5天"),
         ("Responsible for the budget.", None),
         ("Participated in the migration of a monolith.", "Helped migrate a monolith."),
         ("Assisted in the design of pumps and testing of valves.", None),
@@ -149,3 +157,14 @@ async def test_a_page_limit_out_of_reach_is_reported():
 def test_both_languages_have_the_same_phrases():
     en, zh = ({k: set(v) for k, v in read_table(f"phrases.{x}").items()} for x in ("en", "zh"))
     assert en == zh
+
+
+async def test_a_job_s_name_is_not_respelled():
+    line = "Managed four client service officers."
+    assert line in (await start_job(line, wants="customer service").edit()).lines
+
+
+async def test_an_acronym_does_not_make_a_list_title_case():
+    rest = "## Skills\nWord, US GAAP, Excel\n"
+    run = await start_job("Ran accounts payable.", wants="accounts payable", rest=rest).edit()
+    assert "Accounts payable, Word, US GAAP, Excel" in run.lines

@@ -224,3 +224,53 @@ def test_a_condition_is_to_be_checked_and_age_and_sex_are_ignored():
     assert (match.score, match.gaps) == (plain.score, plain.gaps)
     assert notices(match) == ["CONDITION_TO_CHECK"]
     assert "Norway" in match.notices[0].message
+
+
+@pytest.mark.parametrize(
+    ("licence", "sections", "is_held"),
+    [
+        ("RN", {"work": bullet("Reported changes to the registered nurse.")}, False),
+        ("RN", {"work": bullet("Worked nights as a registered nurse.")}, True),
+        ("CPR", {"work": bullet("Performed CPR in emergencies.")}, True),
+        ("CPA", {"certificates": "CPA candidate (2 of 4 sections passed)"}, False),
+        ("CPA", {"certificates": "CPA; CMA in progress"}, True),
+        ("CPA", {"certificates": "注册会计师（备考中）"}, False),
+    ],
+)
+def test_a_licence_counts_only_if_the_candidate_holds_it(licence, sections, is_held):
+    match = score(resume_of(**sections), job_of("", need(licence, "licence")))
+    assert (licence in proofs(match)) == is_held
+    assert is_held or gaps(match)[licence].nature == GapNature.GAP_NATURE_REAL
+
+
+def test_an_employer_s_name_proves_no_skill():
+    job = position("Cashier, Harbor Grill", "", "Took payments.")
+    job.role, job.organization = "Cashier", "Harbor Grill"
+    assert "grilling" in gaps(score(resume_of(work=[job]), job_of("", "grilling")))
+
+
+def test_the_posting_s_word_in_the_list_adds_to_a_bullet_that_implies_it():
+    work = bullet("Built a shop in Django.")
+    both = coverage_of("Python", work=work, skills="Python, Git, Linux")
+    assert coverage_of("Python", work=work) < both
+    assert both == coverage_of("Python", work=bullet("Built a shop in Python."))
+
+
+def test_years_in_a_trade_are_not_years_in_a_skill_that_is_never_named():
+    resume = resume_of(work=[position("Accountant", "2015 - 2024", "Posted journal entries.")])
+    years = need("1+ years of payroll", "years", years=1, years_of="payroll")
+    assert years.name in gaps(score(resume, job_of("Accountant", years)))
+
+
+def test_years_in_either_of_two_tools_count():
+    resume = resume_of(work=[position("Engineer", "2015 - 2024", "Ran services on Azure.")])
+    years = need("3+ years of AWS", "years", years=3, years_of="AWS")
+    job = job_of("", years, need("AWS", group="g1"), need("Azure", group="g1"))
+    assert years.name in proofs(score(resume, job))
+
+
+def test_a_duty_is_proved_by_the_bullet_that_names_its_skill():
+    work = [position("Nurse", "", "Documented care for patients.", "Entered orders in Epic.")]
+    duty = need("Document care in the electronic health record", "duty")
+    match = score(resume_of(work=work), job_of("Nurse", duty, "electronic health records"))
+    assert "Epic" in proofs(match)[duty.name].evidence

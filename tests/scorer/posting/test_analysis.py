@@ -132,7 +132,8 @@ def test_a_chinese_posting_on_one_line():
     text = (
         "成本会计 8k+双休\n1、负责月末结账； 2、完成领导交办的其他工作。 任职资格： "
         "1.本科及以上学历，会计、财政税收等相关专业； 2.3年以上工作经验，熟悉作业成本法； "
-        "3.英语六级，持有中级会计职称者优先； 4.能适应出差，应届生亦可。 福利待遇：五险一金，Excel培训"
+        "3.英语六级，持有中级会计职称者优先； 4.能适应出差，应届生亦可。 "
+        "福利待遇：五险一金，Excel培训"
     )
     assert analyze_posting("", text).title == "成本会计"
     assert listed(text) == (
@@ -180,7 +181,8 @@ def test_the_last_line_of_a_long_posting_is_read():
         ("https://example.com/jobs/42?ref=a\n", "web address"),
         ((EXAMPLES / "resume.md").read_text(encoding="utf-8"), "looks like a resume"),
         (
-            "张三\n13800138000\n工作经历\n某公司 会计 2020.01-至今\n教育背景\n某大学 2015.09-2019.06",
+            "张三\n13800138000\n工作经历\n某公司 会计 2020.01-至今\n"
+            "教育背景\n某大学 2015.09-2019.06",
             "looks like a resume",
         ),
     ],
@@ -218,3 +220,45 @@ def test_every_quote_is_from_the_posting(parts, space):
         assert each.quote
         assert each.quote in each.sentence
         assert each.sentence in job.text
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Electrician\nPay\n$30 an hour\nOn site.\n- Conduit bending\n- Knowledge of NEC",
+            "conduit bending, National Electrical Code",
+        ),
+        ("Must have 2+ years in a high volume kitchen.", "2+ years of experience"),
+        ("Requirements\n- Completion of a 4-year apprenticeship", ""),
+        ("Requirements\n- Own hand tools", "Own tools"),
+        ("Requirements\n- BLS\n- ACLS within 6 months of hire", "BLS, ACLS?"),
+        ("Requirements\n- Fluent English, German optional", "English, German?"),
+        ("Duties\n- Delegates tasks to LPNs", ""),
+        ("Duties\n- Document care in Cerner", "Cerner"),
+        ("任职要求：熟悉会计准则，无需出差。", "会计准则"),
+        ("本店招聘川菜厨师一名，须持健康证，懂成本控制。", "川菜, 健康证, 成本控制"),
+    ],
+)
+def test_postings_of_other_trades(text, expected):
+    assert listed(text) == expected
+
+
+@pytest.mark.parametrize(
+    ("top", "title", "company"),
+    [
+        (
+            "Skip to content\nIndeed\nClerk\nLake Foods · Ohio · 2 weeks ago · Over 100 applicants",
+            "Clerk",
+            "Lake Foods",
+        ),
+        ("Sous Chef - Marlowe Hotel - Leeds", "Sous Chef", "Marlowe Hotel"),
+        ("Electrician\n4.1 stars\nLone Star LLC", "Electrician", "Lone Star LLC"),
+        ("We are looking for an experienced line cook to join us.", "line cook", ""),
+        ("职位详情\n护士\n8-12K\n杭州康宁医院", "护士", "杭州康宁医院"),
+        ("【招聘】设备电工", "设备电工", ""),
+    ],
+)
+def test_the_header_is_found_as_job_boards_lay_it_out(top, title, company):
+    job = analyze_posting("job.txt", f"{top}\nYou must know Excel.")
+    assert (job.title, job.company) == (title, company)

@@ -54,3 +54,11 @@ async def test_a_failure_keeps_the_code_s_result_and_says_so(scripted_model):
 async def test_no_model_changes_nothing():
     job = analyze_posting("job.txt", POSTING)
     assert await improve_with_model(job, ModelClient(Settings()), Reporter()) == job
+
+
+async def test_the_header_a_duty_and_a_sentence_are_no_soft_skills(scripted_model):
+    quotes = ["Fernhill", "Greet guests", "Fernhill brings food to many homes each day"]
+    scripted_model.reply_in_turn({"missed": [{"quote": q, "kind": "soft_skill"} for q in quotes]})
+    job = analyze_posting("job.txt", f"Host at Fernhill\n{quotes[2]}.\nDuties\n- Greet guests")
+    improved = await improve_with_model(job, ModelClient(scripted_model.settings()), Reporter())
+    assert improved.requirements == job.requirements

@@ -6,7 +6,9 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-Cue = Literal["instructions", "disclaimers", "age_or_sex", "quantities", "claimed_years"]
+Cue = Literal[
+    "instructions", "disclaimers", "held", "not_held", "age_or_sex", "quantities", "claimed_years"
+]
 
 
 @cache

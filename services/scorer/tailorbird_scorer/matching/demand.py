@@ -89,7 +89,12 @@ class Demand:
         ]
         self.needs = _group_needs(scored, job)
         self.term_names = {at.term.name for need in self.needs for at in need.options if at.term}
-        self.tools_of_duties = _tools_of_duties(self.needs)
+        self.fixed_tools = _fixed_tools(self.needs)
+        self.skills_of_duties = {
+            row: self.term_names & {at.term.name for at in load_vocabulary().find(duty.quote)}
+            for row, duty in enumerate(scored)
+            if duty.kind == DUTY
+        }
         self.hard_weight = sum(need.hard_weight for need in self.needs)
         self.semantic_weight = sum(need.semantic_weight for need in self.needs)
 
@@ -138,20 +143,11 @@ def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
     return [_need(options, job.language) for options in groups.values()]
 
 
-def _tools_of_duties(needs: list[Need]) -> dict[int, set[str]]:
-    """By each duty's row, the tools that it names and that nothing else may replace."""
+def _fixed_tools(needs: list[Need]) -> set[str]:
+    """The required tools that nothing else may replace."""
     sole = [need.options[0] for need in needs if len(need.options) == 1 and need.required]
-    fixed = {option.term for option in sole if not option.requirement.or_equivalent}
-    return {
-        option.row: {
-            mention.term.name
-            for mention in load_vocabulary().find(option.requirement.quote)
-            if mention.term in fixed and mention.term.kind is TermKind.TOOL
-        }
-        for need in needs
-        for option in need.options
-        if option.kind == DUTY
-    }
+    terms = (option.term for option in sole if not option.requirement.or_equivalent)
+    return {term.name for term in terms if term and term.kind is TermKind.TOOL}
 
 
 def _phrases(subject: str, term: Term | None) -> tuple[Stems, ...]:

@@ -8,7 +8,7 @@ from itertools import pairwise
 from tailorbird.v1.resume_pb2 import Entry, Line, Person, Resume, Section, SectionKind
 from tailorbird_common.language.encoder import Encoder
 from tailorbird_common.language.lists import split_list
-from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.vocabulary import Mention, TermKind, load_vocabulary
 from tailorbird_common.language.words import (
     Span,
     fold,
@@ -39,6 +39,7 @@ _LISTING_SECTIONS = frozenset(
     }
 )
 _CLAUSE_END = re.compile(r"[;,。!?]|\.(?:\s|$)|\bbut\b|$")
+_ITEM = re.compile(r"[^,;|、。]+")
 _FEWEST_LIST_ITEMS = 3
 _MOST_WORDS_PER_ITEM = 1.7
 _MOST_USES_OF_A_WORD = 2.0
@@ -144,6 +145,7 @@ def _read_passage(
     meaning = meaning_of(text, mentions, encoder) if entry.id else frozenset[int]()
     sentences = split_sentences(text) if meaning and not is_list else []
     parts = [read_meaning(each.text, encoder) for each in sentences] if len(sentences) > 1 else []
+    own = (at for at in mentions if _is_candidates_own(at, text, section, entry, is_body))
     return Passage(
         line=line,
         text=text,
@@ -151,13 +153,28 @@ def _read_passage(
         entry_id=entry.id,
         is_body=is_body,
         shows_use=section.kind not in _LISTING_SECTIONS and not is_bare,
-        mentions=tuple(mentions),
+        mentions=tuple(own),
         phrases=tuple(map(tuple, phrases)),
         meaning=meaning,
         sentence_meanings=tuple(parts or [meaning]),
         word_runs=word_runs([honest]),
         held_instruction=held_instruction,
     )
+
+
+def _is_candidates_own(
+    mention: Mention, text: str, section: Section, entry: Entry, is_body: bool
+) -> bool:
+    """Not "Harbor Grill" for grilling, nor "CPA candidate" or "told the RN" for a licence."""
+    is_work = section.kind in WORK_SECTIONS
+    if is_work and not is_body and entry.role and entry.organization:
+        return mention.words in entry.role or mention.words not in entry.organization
+    if mention.term.kind is not TermKind.LICENCE:
+        return True
+    around = fold(blank(text, mention.start, mention.end))
+    item = next(each[0] for each in _ITEM.finditer(around) if each.end() > mention.start)
+    is_claimed = not (is_work and is_body) or cue("held").search(around)
+    return bool(is_claimed) and not cue("not_held").search(item)
 
 
 def _whole_item_mentions(items: list[Span], found: list[Mention]) -> Iterator[Mention]:

@@ -8,6 +8,7 @@ from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabular
 from tailorbird_common.language.words import Span, fold, has_chinese
 from tailorbird_scorer.matching.demand import (
     LANGUAGE,
+    LICENCE,
     SKILL,
     SOFT_SKILL,
     Option,
@@ -27,6 +28,8 @@ from tailorbird_scorer.matching.standing import (
 )
 
 _DUTY_MET = 0.5
+# Where the resume has none of the skills that a duty names.
+_DUTY_MET_BY_MEANING = 0.75
 _SOFT_SKILL_MET = 0.75
 # Likeness of meaning alone never brings a hard skill all the way.
 _NEAR_SKILL = 0.6
@@ -36,10 +39,16 @@ _LANGUAGE_NAMES = {"en": "English", "zh": "Mandarin"}
 
 
 def assess_skill(option: Option, pair: Pair) -> Standing:
-    if proof := best_proof(find_proofs(option, pair.profile), option, pair):
-        return proof
+    proofs = find_proofs(option, pair.profile)
+    if proof := best_proof(proofs, option, pair):
+        # A search finds the posting's words in the list, and a bullet shows the skill in use.
+        is_found = any(other.wording == SAME for other in proofs)
+        return proof._replace(credit=1.0) if is_found and not proof.only_listed else proof
     if option.kind == LANGUAGE:
         return _written_in(option, pair.profile)
+    if option.kind == LICENCE:
+        # It is held or it is not: no line comes near it.
+        return Standing()
     closeness, place = pair.nearest(option)
     if option.kind == SOFT_SKILL:
         return Standing(closeness >= _SOFT_SKILL_MET, 0, closeness, place)
@@ -57,11 +66,16 @@ def assess_skill(option: Option, pair: Pair) -> Standing:
 
 def assess_duty(option: Option, pair: Pair) -> Standing:
     closeness, place = pair.nearest(option)
-    if not pair.demand.tools_of_duties[option.row] <= pair.profile.namings.keys():
+    skills = pair.demand.skills_of_duties[option.row]
+    if not skills & pair.demand.fixed_tools <= pair.profile.namings.keys():
         # To have deployed services is only near to deploying them on Kubernetes.
         return Standing(False, 0, min(closeness, _DUTY_MET), place)
+    naming = [at.place for name in skills for at in pair.profile.namings.get(name, ())]
+    if showing := [at for at in naming if pair.profile.tells_of_work[at]]:
+        place = max(showing, key=lambda at: (pair.likeness[option.row, at], at))
+    is_met = closeness >= (_DUTY_MET if naming or not skills else _DUTY_MET_BY_MEANING)
     only_listed = place is not None and not pair.profile.passages[place].shows_use
-    return Standing(closeness >= _DUTY_MET, 0, closeness, place, only_listed=only_listed)
+    return Standing(is_met, 0, closeness, place, only_listed=only_listed)
 
 
 def find_proofs(option: Option, profile: Profile) -> list[Standing]:

@@ -9,13 +9,15 @@ from tailorbird_scorer.matching.skills import find_proofs
 from tailorbird_scorer.matching.standing import LISTED_CREDIT, SAME, Standing
 
 _RELATED_JOB = 0.4
+_NEAR_JOB = 0.35
 
 
 def assess_years(option: Option, pair: Pair) -> Standing:
     if not option.requirement.years_of:
         return related_years(option.requirement.years, pair.job_fits, pair)
     profile = pair.profile
-    proofs = [proof.place for proof in find_proofs(option, profile) if proof.place is not None]
+    found = (proof for at in _alternatives(option, pair) for proof in find_proofs(at, profile))
+    proofs = [proof.place for proof in found if proof.place is not None]
     using = {profile.passages[place].entry_id for place in proofs}
     if option.term and option.term.kind is TermKind.TOOL:
         fits = [0.0] * len(profile.jobs)
@@ -24,8 +26,20 @@ def assess_years(option: Option, pair: Pair) -> Standing:
         subject = pair.demand.option_vectors[option.row]
         likeness = ENTRY_TO_JOB.credits(profile.job_vectors @ subject).tolist()
         fits = [(own * trade) ** 0.5 for own, trade in zip(likeness, pair.job_fits, strict=True)]
+        if option.term and not proofs:
+            # Years as an accountant are near to years of payroll, but do not show them.
+            fits = [min(fit, _NEAR_JOB) for fit in fits]
     fits = [1.0 if job.id in using else fit for job, fit in zip(profile.jobs, fits, strict=True)]
     return related_years(option.requirement.years, fits, pair, may_be_claimed=bool(proofs))
+
+
+def _alternatives(option: Option, pair: Pair) -> tuple[Option, ...]:
+    """In "3 years with AWS or GCP", either counts."""
+    subject = option.requirement.years_of, option.requirement.sentence
+    for need in pair.demand.needs:
+        if any((at.requirement.name, at.requirement.sentence) == subject for at in need.options):
+            return option, *need.options
+    return (option,)
 
 
 def related_years(

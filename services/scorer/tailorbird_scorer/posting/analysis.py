@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from tailorbird.v1 import job_pb2
 from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.progress_pb2 import MAKER_CODE
+from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import detect_language, has_chinese, trim
 from tailorbird_scorer.posting.education import find_education
-from tailorbird_scorer.posting.finding import Finding, is_vague
+from tailorbird_scorer.posting.finding import Finding, is_vague, overlaps
 from tailorbird_scorer.posting.header import Header, read_header
 from tailorbird_scorer.posting.merging import Candidate, merge
 from tailorbird_scorer.posting.mistakes import check_is_posting
@@ -92,17 +93,28 @@ def _add_other_kinds(clause: Clause, found: list[Finding], language: str) -> lis
         return sorted(found, key=lambda finding: finding.start)
     if clause.purpose is not Purpose.DUTIES:
         found = find_education(clause, found, language)
-        found += find_years(clause, found)
+        years = list(find_years(clause, found))
+        found = [each for each in found if not _only_describes(each, years)] + years
     found += _find_conditions(clause)
     found.sort(key=lambda finding: finding.start)
     return [*_find_duty(clause, found), *found]
 
 
+def _only_describes(finding: Finding, years: Sequence[Finding]) -> bool:
+    """In "2 years in a busy kitchen", the plain words are no second requirement."""
+    is_plain = (
+        finding.name == finding.name.lower() and finding.kind == job_pb2.REQUIREMENT_KIND_SKILL
+    )
+    return is_plain and overlaps(finding, years) and not load_vocabulary().lookup(finding.name)
+
+
 def _find_conditions(clause: Clause) -> Iterator[Finding]:
     for cue in clause.cues.of("condition"):
+        named = Finding(job_pb2.REQUIREMENT_KIND_CONDITION, cue.name, cue.start, cue.end)
         start, end = _phrase_around(clause.text, cue.start, cue.end)
-        if not any(start <= other.start < end for other in clause.cues.of("about", "invitation")):
-            yield Finding(job_pb2.REQUIREMENT_KIND_CONDITION, cue.name, start, end)
+        invites = any(start <= other.start < end for other in clause.cues.of("about", "invitation"))
+        if not invites and judge_necessity(clause, named) is not Necessity.WAIVED:
+            yield named._replace(start=start, end=end)
 
 
 def _phrase_around(text: str, start: int, end: int) -> tuple[int, int]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from tailorbird_common.language.words import Span, is_stop_word, split_words
 from tailorbird_scorer.posting.finding import is_vague, is_vague_word
 
-_KNOWS = "熟练掌握|熟练使用|熟练操作|熟练运用|熟练应用|会使用|会操作|熟悉|熟知|精通|掌握|了解|擅长"
+_KNOWS = "熟练(?:掌握|使用|操作|运用|应用)|会使用|会操作|熟悉|熟知|精通|掌握|了解|擅长|懂得?"
 _WITHIN_CLAUSE = "[^，,。；;：:（）()]"
 _FRAME = re.compile(
     rf"""

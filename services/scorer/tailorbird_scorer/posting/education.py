@@ -32,7 +32,7 @@ _DEGREE_AFTER_FIELD = re.compile(r"\s+(?:degree|major)\b", re.I)
 _CHINESE_MAJOR = re.compile(
     rf"""
       类?等?(?:相关|相近|有关)?类?专业
-      (?= [^{HAN}] | $ | 毕业|背景|优先|在[校读]|[本专]科|[硕博]士|[学或者] )
+      (?= [^{HAN}] | $ | 毕业|背景|优先|在[校读]|[本专]科|[大中]专|[硕博]士|[学或者] )
     | 相关 (?=本科|硕士|博士)
     """,
     re.VERBOSE,

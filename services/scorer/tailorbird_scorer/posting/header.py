@@ -12,7 +12,17 @@ _LABELLED = re.compile(
 )
 _NAME = r"[A-Z][\w&'’.-]*(?: (?:of |& )?[A-Z][\w&'’.-]*){0,4}"
 _HIRED = re.compile(rf"\s*(?:[a-z-]+,? ){{0,3}}(?P<title>{_NAME}|[{HAN}]{{2,10}})")
-_TITLE_AT_COMPANY = re.compile(rf"(?P<title>.+?) (?:at|@) (?P<company>{_NAME})")
+_HIRED_IN_LOWER_CASE = re.compile(
+    r" (?:\w+ed )?(?P<title>[a-z]+(?: [a-z]+){0,2}?) (?:to|who|with|for)\b"
+)
+_HIRED_IN_CHINESE = re.compile(rf"招聘】?(?P<title>[{HAN}]{{2,10}}?)(?:[一两\d]+[名人]|若干|$)")
+_EMPLOYER = re.compile(
+    rf"{_NAME},? (?:LLC|Inc|Ltd|GmbH)\.?|[{HAN}（）]{{2,}}(?:公司|集团|医院|学校)"
+)
+# "Cook at Marlowe", or "Cook - Marlowe - Leeds".
+_TITLE_AT_COMPANY = re.compile(
+    rf"(?P<title>.+?) (?:at|@|[-–|](?= {_NAME} [-–|] )) (?P<company>{_NAME})"
+)
 _COMPANY_IN_PROSE = re.compile(
     rf"""
       ^\W*About\ (?!Us|You|The|This|Our)(?P<about>{_NAME})\W*$
@@ -53,6 +63,7 @@ def read_header(text: str) -> Header:
             title = _without_bait(lines[0])
             company = company or _company_under_title(lines[1], text)
     title = title or _title_in_prose(text)
+    company = company or next(filter(_EMPLOYER.fullmatch, top.splitlines()), "")
     if not company and (match := _COMPANY_IN_PROSE.search(text)):
         company = match["about"] or match["subject"] or match["chinese"]
     return Header(title, company, _level(title))
@@ -90,14 +101,17 @@ def _is_name(line: str) -> bool:
 def _company_under_title(line: str, text: str) -> str:
     """A name on the second line is the employer's if a place follows it, or it comes again."""
     name, *rest = _FIELD_BREAK.split(line)
-    if not _is_name(line) or _PLACE.match(line) or not re.fullmatch(rf"{_NAME}|[{HAN}]+", name):
+    is_name = _is_name(line.partition(" · ")[0]) and re.fullmatch(rf"{_NAME}|[{HAN}]+", name)
+    if not is_name or _PLACE.match(line):
         return ""
     is_repeated = text.count(name) > 1 and not text.lstrip().startswith(name)
-    return name if rest or is_repeated or name.endswith(("公司", "集团", "医院", "学校")) else ""
+    return name if rest or is_repeated else ""
 
 
 def _title_in_prose(text: str) -> str:
-    matches = (_HIRED.match(text, cue.end) for cue in find_cues(text).of("header", "hiring"))
+    ends = [cue.end for cue in find_cues(text).of("header", "hiring")]
+    matches = [form.match(text, end) for form in (_HIRED, _HIRED_IN_LOWER_CASE) for end in ends]
+    matches.append(_HIRED_IN_CHINESE.search(text.partition("\n")[0]))
     return next((match["title"].rstrip(".") for match in matches if match), "")
 
 

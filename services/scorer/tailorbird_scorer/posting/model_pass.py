@@ -12,7 +12,7 @@ from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.language.words import fold, is_word_edge
+from tailorbird_common.language.words import fold, is_word_edge, split_words
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.progress import Reporter
 from tailorbird_scorer.posting.analysis import read_clauses
@@ -25,6 +25,7 @@ from tailorbird_scorer.posting.outline import Clause, Purpose
 from tailorbird_scorer.posting.skills import kind_of
 
 _LONGEST_QUOTE = 80
+_MOST_WORDS_IN_A_NAME = 5
 _MAX_TOKENS = 400
 
 
@@ -82,6 +83,8 @@ def _ground(missed: Missed, clauses: Sequence[Clause], language: str) -> Require
     quote = fold(missed.quote).strip(" .,;。，；")
     if len(quote) > _LONGEST_QUOTE or is_vague(quote) or find_cues(quote).has("about", "personal"):
         return None
+    if missed.kind != "condition" and len(split_words(quote)) > _MOST_WORDS_IN_A_NAME:
+        return None
     kind = job_pb2.RequirementKind.Value(f"REQUIREMENT_KIND_{missed.kind.upper()}")
     places = [
         (judge_necessity(clause, finding), clause, finding)
@@ -115,9 +118,10 @@ def _locate(quote: str, kind: job_pb2.RequirementKind.ValueType, text: str) -> F
 
 
 def _is_new(requirement: Requirement, job: Job) -> bool:
-    """Neither listed already, nor a longer or shorter quote of something that is."""
+    """Neither the header nor listed already, nor a longer or shorter quote of something that is."""
     quote = fold(requirement.quote)
-    return not any(
+    known = [job.title, job.company, *(other.quote for other in job.requirements)]
+    return quote not in map(fold, known) and not any(
         identify(other) == identify(requirement)
         or (
             other.sentence == requirement.sentence

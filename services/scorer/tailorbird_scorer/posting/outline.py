@@ -31,7 +31,9 @@ _COLON = re.compile(r"\s*(?:[:：】\]]|\.\.\.|…)+")
 _NEW_SENTENCE = re.compile(r"\s+(?:[A-Z][a-z]|\d)|\s*$")
 _ABOUT_NAME = re.compile(r"about(?: \S+){1,4}|(?:why|life at|working at)(?: \S+){1,4}", re.I)
 _ASKS_OF_READER = re.compile(r"\b(?:you|candidates?|applicants?)\b", re.I)
+_WAGE_ON_NEXT_LINE = re.compile(r"(?<=[a-z]):?\n+(?=[$£€¥]\d)")
 _LONGEST_HEADING = 90
+_LEAST_SHARE_OF_ASKS = 0.4
 
 
 @dataclass(frozen=True)
@@ -54,20 +56,28 @@ class Clause:
 
 def outline(text: str) -> list[Clause]:
     pieces = list(_assign_sections(text))
-    sections = {section for _, section in pieces}
-    # A list that has no heading, in a posting whose requirements have one, lists the duties.
-    has_untitled_duties = Purpose.REQUIRED in sections and Purpose.DUTIES not in sections
+    untitled = _purpose_of_untitled_list(pieces)
     clauses = []
     for piece, section in pieces:
-        if has_untitled_duties and piece.is_item and section is Purpose.GENERAL:
-            section = Purpose.DUTIES
+        if piece.is_item and section is Purpose.GENERAL:
+            section = untitled
         clauses.append(Clause(piece.text, piece.cues, section, _purpose(piece, section)))
     return clauses
 
 
+def _purpose_of_untitled_list(pieces: list[tuple[Piece, Purpose]]) -> Purpose:
+    """The duties, if only the requirements have a heading; the requirements, if it reads so."""
+    sections = {section for _, section in pieces}
+    if Purpose.REQUIRED in sections:
+        return Purpose.GENERAL if Purpose.DUTIES in sections else Purpose.DUTIES
+    items = [piece for piece, section in pieces if piece.is_item and section is Purpose.GENERAL]
+    asks = sum(item.cues.has("sentence", "ask") for item in items)
+    return Purpose.REQUIRED if asks >= _LEAST_SHARE_OF_ASKS * len(items) else Purpose.GENERAL
+
+
 def _assign_sections(text: str) -> Iterator[tuple[Piece, Purpose]]:
     section, resumed = Purpose.GENERAL, None
-    for line in text.splitlines():
+    for line in _WAGE_ON_NEXT_LINE.sub(": ", text).splitlines():
         parts = [part for piece in split_line(line) for part in _split_headings(piece, line)]
         if resumed and parts and not (isinstance(parts[0], Piece) and parts[0].is_item):
             section = resumed

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple, Self
 
-from tailorbird_common.language.words import HAN, split_sentences, trim
+from tailorbird_common.language.words import HAN, fold, split_sentences, trim
 from tailorbird_scorer.posting.cues import Cues, find_cues, phrases_of
 
 _BULLET = re.compile(
@@ -62,10 +62,16 @@ class Piece(NamedTuple):
 
 
 def tidy(text: str) -> str:
-    """Plain spaces and line ends, with lines that were wrapped in mid-sentence joined."""
-    text = "\n".join(_NEEDS_REPAIR.sub(lambda match: _REPAIRS[match[0]], text).splitlines()).strip()
+    """Plain spaces and line ends, with wrapped lines joined, and no job board's menu on top."""
+    lines = _NEEDS_REPAIR.sub(lambda match: _REPAIRS[match[0]], text).splitlines()
+    text = "\n".join(dropwhile(_is_chrome, lines)).strip()
     # With no capitals, a new line cannot be told from a wrapped one.
     return text if text.islower() else _WRAPPED_LINE_END.sub(" ", text)
+
+
+def _is_chrome(line: str) -> bool:
+    chrome, line = phrases_of("words", "chrome"), fold(line).strip()
+    return line in chrome or chrome.issuperset(line.split())
 
 
 def split_line(line: str) -> Iterator[Piece]:

@@ -73,8 +73,15 @@ def _unlisted_phrases(clause: Clause, opinion: Opinion) -> Iterator[Span]:
         yield from find_chinese_skills(clause.text) if is_asking else ()
     elif not clause.cues.has("about", "body"):
         for score, phrase in opinion.phrases:
-            if score >= _least_score(phrase, is_asking) and not _is_garbled(phrase.text, clause):
+            is_likely = score >= _least_score(phrase, is_asking)
+            if is_likely and not (_is_garbled(phrase.text, clause) or _is_deed(phrase, clause)):
                 yield phrase
+
+
+def _is_deed(phrase: Span, clause: Clause) -> bool:
+    """A duty opens with a verb, which is no part of a skill's name: "Document care in…"."""
+    is_opening = clause.purpose is Purpose.DUTIES and phrase.start == 0
+    return is_opening and load_tagger().knows(fold(clause.words[0].text))
 
 
 def _least_score(phrase: Span, is_asking: bool) -> float:
@@ -107,9 +114,14 @@ def _is_asked_for(clause: Clause, mention: Mention, score: float, header: Header
             or score >= _SURE_OF_LANGUAGE
             or _is_bare_list(clause)
         )
+    is_hiring = mention.words == "招聘" and header.title in clause.text[mention.end :]
+    if (is_hiring and header.title) or overlaps(mention, clause.cues.of("condition")):
+        return False
     if clause.section in ASKING or clause.cues.has("necessity"):
         return True
-    if _names_people(clause, mention, header):
+    # A licence in a duty is a colleague's: "Delegates to LPNs".
+    is_colleagues = kind is TermKind.LICENCE and clause.purpose is Purpose.DUTIES and not is_chinese
+    if is_colleagues or _names_people(clause, mention, header):
         return False
     if clause.purpose is Purpose.COMPANY and kind is not TermKind.TOOL:
         return False

@@ -28,7 +28,7 @@ _AMOUNT = re.compile(
 _UNIT = re.compile("year|yr|month|[年月]")
 _NOT_EXPERIENCE_AFTER = re.compile(
     r"\s*(?:old|of age|or older|ago|degree|college|university|contract|warranty|term|program"
-    r"|of (?:hire|employment|starting)|[内后制级度薪假底终]|以[内下])"
+    r"|apprenticeship|diploma|of (?:hire|employment|starting)|[内后制级度薪假底终]|以[内下])"
 )
 _NOT_EXPERIENCE_BEFORE = re.compile(
     r"(?:\b(?:within|last|past|next|first|every|after|up to|less than|aged?)|[每近满第期])\s*\Z"

@@ -3,14 +3,18 @@
 import re
 from collections.abc import Iterator
 
-from tailorbird_rewriter.editing.phrases import capitalised, read_table
+from tailorbird_rewriter.editing.phrases import capitalised, has_outcome, read_table
 from tailorbird_rewriter.editing.verbs import find_verb, is_told_in_present
 from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
 
 _JOINT = r"(?:,? and |, )"
 _GERUND = r"[a-z]+ing\b"
-_LEADING_GERUNDS = re.compile(rf"{_GERUND}(?:{_JOINT}{_GERUND})* (?!of |for |and )(?=(\w+))")
+_LEADING_GERUNDS = re.compile(
+    rf"{_GERUND}(?:{_JOINT}{_GERUND})* (?!of |(?<!caring )for |and )(?=(\w+))"
+)
 _JOINED_GERUND = re.compile(rf"(?:\band|[,;&/]|\bor|as well as) ?{_GERUND}")
+_NEXT_DEED = re.compile(rf"(?<!ing)(?<!ing,)({_JOINT})(?={_GERUND})")
+_RESULT = re.compile(rf", {_GERUND}[^,]*$")
 _ACTION_OF = re.compile(r"(?:the )?(?P<action>[a-z]+) of (?P<object>.+)")
 
 
@@ -56,6 +60,27 @@ def _action_as_verb(text: str) -> str | None:
 
 
 def _conjugated(text: str, in_present: bool) -> str | None:
+    """ "hiring staff and running tills" as "hired staff and ran tills"; None if in any doubt."""
+    # After a list's last "and", a comma and a verb tell the result: ", cutting waste by 15%".
+    result = _RESULT.search(text)
+    end = result.start() if result and has_outcome(result[0]) else len(text)
+    deeds = _NEXT_DEED.split(text[:end])
+    if len(deeds) > 1 and ("and" not in deeds[-2] or any(map(_has_inner_gerund, deeds[:-1:2]))):
+        return None
+    for index in range(0, len(deeds), 2):
+        if not (deed := _conjugated_deed(deeds[index], in_present)):
+            return None
+        deeds[index] = deed
+    return "".join(deeds) + text[end:]
+
+
+def _has_inner_gerund(deed: str) -> bool:
+    """In "making tools for tracking costs and paying bills", what is paying joined to?"""
+    leading = _LEADING_GERUNDS.match(deed)
+    return not leading or re.search(_GERUND, deed[leading.end() :]) is not None
+
+
+def _conjugated_deed(text: str, in_present: bool) -> str | None:
     """ "hiring and training staff" as "hired and trained staff"; None if there is any doubt."""
     leading = _LEADING_GERUNDS.match(text)
     if not leading or _JOINED_GERUND.search(text, leading.end()):

@@ -113,7 +113,8 @@ def styled_like(name: str, items: Sequence[str]) -> str:
     """The name with capitals like the other items'. A tool keeps its own: "dbt"."""
     if is_tool(name) or sum(item[0].islower() for item in items) * 2 >= len(items):
         return name
-    later_words = [word for item in items for word in item.split()[1:] if not is_stop_word(word)]
+    later_words = [word for item in items for word in item.split()[1:]]
+    later_words = [word for word in later_words if not (is_stop_word(word) or word.isupper())]
     if sum(word[0].isupper() for word in later_words) * 2 > len(later_words):
         return " ".join(word if is_stop_word(word) else capitalised(word) for word in name.split())
     return capitalised(name)

@@ -17,6 +17,10 @@ _ACRONYM = re.compile(r"[A-Z][A-Z/&]{1,5}")
 # A kind of product, which reads well after a product's name: "Salesforce CRM".
 _KIND_OF_PRODUCT = re.compile(r"CRM|ERP|HRIS|CI/CD|.+ software")
 _PLURAL_THINGS = re.compile(r".*(?:records|databases|queues|systems|platforms|spreadsheets)")
+# A job or an office keeps its name: "client service officers".
+_REST_OF_A_TITLE = re.compile(
+    r" (?:[A-Z][a-z]|(?:officer|manager|representative|professional)s?\b)"
+)
 # What follows a name that stands as a noun, and not before one as in "Postgres queries".
 _END_OF_PHRASE = re.compile(r"$|[.,;](?: |$)| (?:to|for|that|which)\b|[，。；]| ?[\u4e00-\u9fff]")
 
@@ -55,6 +59,8 @@ def _other_name(line: Line, wanted: Wanted) -> Mention | None:
     """Where the line has the term under another of its names, and not the posting's."""
     found = next((each for each in mentions(line.text) if each.term == wanted.term), None)
     if not found or _says(line, wanted) or _is_near_brackets(line, found):
+        return None
+    if _REST_OF_A_TITLE.match(line.text, found.end) and found.term.kind is not TermKind.TOOL:
         return None
     return found if comparable(found.words) in map(comparable, found.term.names) else None
 
@@ -132,8 +138,9 @@ def _beside(bench: Workbench, line: Line, proof: Mention, wanted: Wanted) -> str
         return None
     if _KIND_OF_PRODUCT.fullmatch(wanted.wording):
         return _with(line.text, proof, f"{proof.words} {wanted.wording}")
-    if wanted.term.kind is TermKind.TOOL or _PLURAL_THINGS.fullmatch(wanted.wording):
-        both = bench.phrases.say("grammar.brackets", text=wanted.wording, aside=proof.words)
+    name = wanted.name if wanted.name == f"{wanted.wording}s" else wanted.wording
+    if wanted.term.kind is TermKind.TOOL or _PLURAL_THINGS.fullmatch(name):
+        both = bench.phrases.say("grammar.brackets", text=name, aside=proof.words)
         return _with(line.text, proof, both)
     return None
 
