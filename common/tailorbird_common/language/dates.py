@@ -71,7 +71,7 @@ _DATE_START = re.compile(
 _TO = r"\s*(?:-+>?|→|to\b|until\b|till\b|through\b|thru\b|至|到|一)\s*"
 _NOW = (
     r"(?:(?:the\s)?present(?:\sday)?|current(?:ly)?|now|today|ongoing|date|in\sprogress)\b"
-    r"|至\s*今|迄今|现在|目前|当前|在读|在职|今"
+    r"|至\s*今|迄今|[现現]在|目前|当前|在读|仍?在[职職]|今"
 )
 _RANGE_MARK = re.compile(_TO, re.IGNORECASE)
 _OPEN_END = re.compile(
@@ -80,7 +80,7 @@ _OPEN_END = re.compile(
     re.IGNORECASE,
 )
 # A timeline may write the open end first: "Present - 2019".
-_SINCE = re.compile(r"(?:\bsince|^from|自|(?:\bpresent|至今)\s*[-|]?)\s*$", re.IGNORECASE)
+_SINCE = re.compile(r"(?:\bsince|^from|自|(?:\bpresent|至今|^现在)\s*[-|]?)\s*$", re.IGNORECASE)
 _FROM = re.compile(r"(?:\bfrom|[自从])\s*$", re.IGNORECASE)
 _EXPECTED = r"[(（]?(?:expected|anticipated|exp\.|est\.|预计)[)）:：]?\s*"
 _EXPECTED_END = re.compile(_EXPECTED, re.IGNORECASE)

@@ -108,9 +108,9 @@ def _section_items(key: str, section: Section) -> Iterator[Json]:
             yield _entry(key, entry)
         elif key == "skills":
             yield from map(_skill_group, _lines(entry))
-        elif key in LINE_KEYS:
+        else:
             for line in _lines(entry):
-                yield _filled(**{LINE_KEYS[key]: line.text}, marker=line.marker)
+                yield _filled(**{LINE_KEYS.get(key, key): line.text}, marker=line.marker)
 
 
 def _entry(key: str, entry: Entry) -> Json:

@@ -139,3 +139,68 @@ def test_doubtful_entries_are_marked_and_kept():
         "ENTRY_REPEATED": "e2",
         "SCHOOL_UNNAMED": "e3",
     }
+
+
+@pytest.mark.parametrize(
+    ("heading", "employer", "role"),
+    [
+        ("Cashier\nQuillon-Denver, CO\n2019 - 2021", "Quillon", "Cashier"),
+        ("Worked as **Sous Chef** in **Quillon** from 2019 to 2021", "Quillon", "Sous Chef"),
+        ("青禾研究院，研究实习生（导师：王强）\t2019-2021", "青禾研究院", "研究实习生"),
+        ("青禾 - 海外电商 - 后端实习生\t2019-2021", "青禾", "后端实习生"),
+        ("2019-2021\t青禾有限公司 （ 2 年 1 个月）\n人事专员", "青禾有限公司", "人事专员"),
+        ("### 青禾网络 2019-2021\n#### 下载加速项目", "青禾网络", ""),
+        ("### 青禾银行\n成都分行\n\n柜员\t2019-2021", "青禾银行成都分行", "柜员"),
+        (
+            "2019-2021 | 青禾公司, 工程师, https://qinghe.example.com/products/list",
+            "青禾公司",
+            "工程师",
+        ),
+    ],
+)
+def test_what_stands_beside_a_name_is_no_part_of_it(heading, employer, role):
+    resume = parse(f"# Ana Tester\n\n## Experience\n{heading}\n- Kept the books.", "resume.md")
+    assert jobs(resume) == [(employer, role, "2019", "2021")]
+
+
+def test_a_column_of_duties_is_description():
+    (job,) = entries(work("2009.8—2015.3\t青禾集团\t维修电工\t负责轧线电气设备的点检和维修"))
+    assert (job.organization, job.role) == ("青禾集团", "维修电工")
+    assert texts(job.body) == ["负责轧线电气设备的点检和维修"]
+
+
+def test_a_job_straight_after_a_full_bullet_is_not_its_rest():
+    resume = work(
+        "Nurse | Quillon Hospital | 2020 - 2022\n"
+        "- Helped cut central line infections by 30% as a member of the unit quality council\n"
+        "Staff Nurse | Mercy Clinic | 2017 - 2020\n- Gave wound care"
+    )
+    assert [job.role for job in entries(resume)] == ["Nurse", "Staff Nurse"]
+
+
+def test_an_employer_beside_its_city_opens_an_entry():
+    resume = work(
+        "Quillon | Seoul, Korea\nCook | 2021 - 2022\n\nKasa | Seoul, Korea\nChef | 2018 - 2021"
+    )
+    assert [job.organization for job in entries(resume)] == ["Quillon", "Kasa"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "names"),
+    [
+        ("### GEORGIA TECH\nBS in Physics, 2018\nCollege of Sciences", ["GEORGIA TECH"]),
+        ("2004-2007 山东大学（函授）护理学本科", ["山东大学"]),
+        (
+            "Exam\tBoard / University\tYear\nB.E.\tPune University\t2016\nH.S.C.\tCBSE\t2012",
+            ["Pune University", "CBSE"],
+        ),
+    ],
+)
+def test_schools_among_faculties_and_columns(lines, names):
+    resume = parse(f"# Ana Tester\n\n## Education\n{lines}", "resume.md")
+    assert [school[0] for school in schools(resume)] == names
+
+
+@pytest.mark.parametrize("dates", ["2020/3~仍在職", "现在 - 2020.03"])
+def test_chinese_open_ends(dates):
+    assert jobs(work(f"{dates}\t青禾公司\t工程师")) == [("青禾公司", "工程师", "2020-03", "")]

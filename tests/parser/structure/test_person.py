@@ -86,3 +86,11 @@ def test_a_link_keeps_its_label_and_its_address():
     resume = parse("# Ana Tester\n[Portfolio](https://example.com/p)", "resume.md")
     assert resume.header[1].text == "Portfolio"
     assert details(resume) == {("LINK", "https://example.com/p")}
+
+
+def test_the_first_of_two_labels_counts():
+    assert ("PHONE", "13800138000") in details(parse("林晓\n电话/微信：13800138000"))
+
+
+def test_a_name_may_also_be_a_town():
+    assert parse("ANDERSON\ninfo@example.com").person.name == "ANDERSON"

@@ -167,3 +167,31 @@ def test_every_line_lands_exactly_once(lines):
     assert len({line.id for line in landed}) == len(landed)
     again = build_resume(SourceDocument("resume.json", "json", data=to_json_resume(resume)))
     assert texts(all_lines(again)) == texts(landed)
+
+
+def test_a_title_is_known_in_the_singular():
+    resume = parse("Ana Tester\n\nAcademic qualification\nBSc Physics, Reed College, 2015")
+    assert [section.kind for section in resume.sections] == [pb.SECTION_KIND_EDUCATION]
+
+
+def test_underlined_titles_neither_join_nor_split_their_neighbours():
+    resume = parse(
+        "Ana Tester\n\nEducation\n----\nBSc, Reed College, 2015\n\n"
+        "Skills\n----\nInterests\tChess\nC ++\n\nExperience\n----\nCook, Quillon, 2019 - 2021"
+    )
+    titles = [section.title.text for section in resume.sections]
+    assert titles == ["Education", "Skills", "Experience"]
+
+
+def test_a_lower_heading_of_the_same_kind_stays_in_its_section():
+    resume = parse("# 林晓\n## 项目经历\n### 科研项目\n- 建模\n### 开源项目\n- 插件", "resume.md")
+    assert [len(section.entries) for section in resume.sections] == [2]
+
+
+def test_bold_titles_stand_out_where_most_text_is_bold():
+    resume = parse(
+        "# Ana Tester\n## Experience\n**Head Chef at The Quillon Arms, Leeds, 2019 - 2021**\n\n"
+        "**Details**\n\nana@example.com\n\n**Skills**\n\nMenu Planning",
+        "resume.md",
+    )
+    assert resume.sections[-1].kind == pb.SECTION_KIND_SKILLS

@@ -296,3 +296,26 @@ def test_the_suggested_name_is_safe(name, language, suggested):
     exported = export(make_resume("Built an API.", name=name, language=language), "json")
     assert exported.file.name == suggested
     assert json.loads(exported.file.content)["work"][0]["highlights"] == ["Built an API."]
+
+
+IRREGULAR = [
+    "孙\t丽\nsun@example.com\n\n专业技能\n采购、谈判",
+    "CONTACT\nana@example.com\nName: Ana Tester\nObjective: Head chef\n\nSUMMARY\nI cook.",
+]
+
+
+@pytest.mark.parametrize("source", IRREGULAR, ids=["spread name", "two summaries"])
+@pytest.mark.parametrize("format_name", FORMATS)
+def test_an_irregular_header_reads_back(source, format_name):
+    resume = parse(source.encode())
+    assert meaning(parse(export(resume, format_name).file.content)) == meaning(resume)
+
+
+def test_a_spread_name_is_set_as_the_name():
+    assert text_of(export(parse(IRREGULAR[0].encode()), "markdown")).startswith("# 孙丽\n")
+
+
+def test_no_line_of_a_pdf_ends_between_two_sentences():
+    text = " ".join(f"Ran {'a' * (number % 5 + 1)} team." for number in range(150))
+    lines = text_of(export(make_resume(text), "pdf")).splitlines()
+    assert sum(line.strip().endswith("team.") for line in lines) == 1

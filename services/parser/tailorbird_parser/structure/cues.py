@@ -8,8 +8,10 @@ from tailorbird_parser.structure.lexicon import cue, key_of, labels, role_nouns,
 
 _COUNT = r"(?<![\d.])\d{1,2}\+?\s*(?:(?:years?|yrs?|months?|mos?)\b|年|个月)"
 DURATION = re.compile(
-    rf"[(（]?(?:{_COUNT}(?:,?\s*{_COUNT})?|less than a year)[)）]?", re.IGNORECASE
+    rf"(?:[(（] ?)?(?:{_COUNT}(?:,?\s*{_COUNT})?|less than a year)(?: ?[)）])?", re.IGNORECASE
 )
+
+WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 
 _BRACKETED = re.compile(r" ?[(（][^()（）]*[)）]")
 _PIECE_BREAK = re.compile(r"[\t|｜•·]| [-–—] ")
@@ -39,7 +41,8 @@ def split_label(text: str, group: str) -> tuple[str, str]:
 @lru_cache(maxsize=4096)
 def is_prose(text: str) -> bool:
     """Whether it reads as a sentence, and not as names and titles."""
-    pieces = (piece.strip() for piece in _PIECE_BREAK.split(without_brackets(text)))
+    words = WEB_ADDRESS.sub("", without_brackets(text))
+    pieces = (piece.strip() for piece in _PIECE_BREAK.split(words))
     return any(
         _is_chinese_prose(piece) if has_chinese(piece) else _is_english_prose(piece)
         for piece in pieces
@@ -114,7 +117,7 @@ def names_school(text: str) -> bool:
     text = re.sub(
         r"high school diploma|(?:secondary|high) school certificate", "", text, flags=re.I
     )
-    return cue("schools").occurs_in(text) or text.endswith(" Tech")
+    return cue("schools").occurs_in(text) or text.casefold().endswith(" tech")
 
 
 def names_degree(text: str) -> bool:

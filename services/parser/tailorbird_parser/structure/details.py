@@ -126,11 +126,12 @@ def _closed_up(spread: re.Match[str]) -> str:
 
 
 def _label_before(text: str, end: int) -> _Label | None:
-    earliest = max(0, end - _LONGEST_LABEL)
+    known, earliest = labels("person"), max(0, end - _LONGEST_LABEL)
     earliest = text.rfind("\t", earliest, end) + 1 or earliest
     for start in range(earliest, end):
-        field = labels("person").get(key_of(text[start:end])) if text[start].isalpha() else None
-        if field:
+        # Of two labels for one value, as in "电话/微信", the first counts.
+        keys = map(key_of, (text[start:end], text[start:end].partition("/")[0]))
+        if text[start].isalpha() and (field := next(filter(None, map(known.get, keys)), "")):
             before = text[max(0, start - _LONGEST_VALUE) : start].rpartition("\t")[2]
             # A label that a tab ends fills its cell.
             is_whole = not key_of(before) or (text[end] != "\t" and _ends_a_value(before))

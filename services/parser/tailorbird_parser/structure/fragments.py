@@ -10,6 +10,7 @@ from tailorbird_common.language.words import HAN, has_chinese
 from tailorbird_parser.reading.source import Cell, SourceLine
 from tailorbird_parser.structure.cues import (
     DURATION,
+    WEB_ADDRESS,
     is_duration,
     names_institution,
     names_school,
@@ -29,12 +30,12 @@ _BREAK = re.compile(r"[\t|｜丨•⋅∙◆♦▪]|\s·\s|\s//\s")
 _BEFORE_A_LABEL = re.compile(rf"\s(?=[{HAN}]{{2,6}}：)|[\s/,]+(?=(?:Cumulative )?C?GPA\b)")
 _EDGE_MARKS = " ,，;；:：·-–—－/@、[]【】"
 _LINKING_WORDS = re.compile(
-    r"^(?:at|@|(?i:(?:currently )?work(?:ed|ing) (?:as(?: an?)?|at|with|for)))\s+"
+    r"^(?:at|@|in|as(?: an?)?)(?:\s+|$)"
+    r"|^(?i:(?:currently |presently )?work(?:ed|ing) (?:as(?: an?)?|at|with|for))(?:\s+|$)"
     r"|^(?:就读|毕业|就职|任职|供职)于|^[在于](?=.*(?:担任|任职))"
     r"|\s+(?:at|from|since|in|(?:to )?till date\.?)$|，(?:主要)?负责.*"
 )
 _EMPTY_BRACKETS = re.compile(r"[(（\[][\s,]*\t[\s,]*(?i:expected|anticipated|预计)?[)）\]]")
-_WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 _DATE_MARKS = str.maketrans("\t|", " -")
 _NARROW_CELL = 7
 _BARE_DOMAIN = re.compile(r"[a-z0-9.-]+\.[a-z]{2,4}(?:/\S*)?")
@@ -144,7 +145,7 @@ def _is_in_a_name(text: str, dates: PeriodMention) -> bool:
 def _cut(piece: str, dates: Sequence[PeriodMention]) -> list[str]:
     for mention in reversed(dates):
         piece = f"{piece[: mention.start]}\t{piece[mention.end :]}"
-    piece = _WEB_ADDRESS.sub("\t", _EMPTY_BRACKETS.sub("\t", piece))
+    piece = WEB_ADDRESS.sub("\t", _EMPTY_BRACKETS.sub("\t", piece))
     piece = DURATION.sub(
         lambda found: f"\t{found[0]}\t" if found[0][0] in "(（" else found[0], piece
     )
@@ -181,7 +182,7 @@ def _with_stacked_name_joined(
     first, second = pieces[0].text, pieces[1].text
     is_narrow = all(has_chinese(text) and len(text) <= _NARROW_CELL for text in (first, second))
     is_one_name = names_institution(second) and not role_likeness(first) and not names_school(first)
-    if is_narrow and is_one_name and lines[0].style == lines[1].style:
+    if is_narrow and is_one_name and lines[0].style.size == lines[1].style.size:
         return [replace(pieces[1], text=first + second), *pieces[2:]]
     return pieces
 

@@ -7,6 +7,7 @@ may itself run over several lines.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 
 from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
@@ -74,12 +75,18 @@ def _is_rest_of(line: SourceLine, place: int, rest: Cell, below: SourceLine) -> 
         return False
     if title_kind(whole):
         is_one_script = has_chinese(cell.text) == has_chinese(rest.text)
-        return place == 0 and is_one_script and cell.text[0].isalpha()
+        is_ruled_off = _is_underlined(line) or _is_underlined(below)
+        return place == 0 and is_one_script and cell.text[0].isalpha() and not is_ruled_off
     beside = line.cells[place + 1 : place + 2]
     if not beside or below.space_above > cell.style.size / 2:
         return False
     is_title = place == 0 and cell.style.size > 1.1 * beside[0].style.size and guess_kind(whole)
     return (bool(is_title) and not field_cues(whole)) or _is_cramped(cell, beside[0], rest)
+
+
+def _is_underlined(line: SourceLine) -> bool:
+    """Whether it is a typed line with a rule of its own. In print, that may be a table's border."""
+    return line.ruled and len(line.cells) == 1 and not line.right
 
 
 def _is_cramped(cell: Cell, beside: Cell, rest: Cell) -> bool:
@@ -116,8 +123,9 @@ def _split_off_titles(lines: list[SourceLine]) -> Iterator[SourceLine]:
     # whatever looks like it is one too.
     looks = {
         (look_of(first), first.text.isupper())
-        for first in firsts
-        if title_kind(first.text) in ("work", "education") and not _is_form_label(first.text)
+        for line, first in zip(lines, firsts, strict=True)
+        if title_kind(first.text) in ("work", "education")
+        and not (_is_form_label(first.text) or _is_underlined(line))
     }
     for line, first in zip(lines, firsts, strict=True):
         look = look_of(first)
@@ -147,7 +155,7 @@ def _lift_side_notes(lines: list[SourceLine]) -> list[SourceLine]:
     heading: list[SourceLine] = []
     body: list[SourceLine] = []
     has_entries, gutter = False, None
-    for line in lines:
+    for line in chain.from_iterable(map(_without_duties_column, lines)):
         if kind := title_kind(line.text):
             has_entries = kind in _KINDS_WITH_ENTRIES
         is_dated = any(locate_period(each.text) for each in heading[-4:])
@@ -173,6 +181,14 @@ def _lift_side_notes(lines: list[SourceLine]) -> list[SourceLine]:
                 heading, body, gutter = [], [], None
             heading.append(line)
     return result + heading + body
+
+
+def _without_duties_column(line: SourceLine) -> list[SourceLine]:
+    """A table may give a job one row: its dates, its names, and last what was done there."""
+    *heading, last = line.cells
+    if len(heading) > 1 and is_prose(last.text) and any(_is_range(cell.text) for cell in heading):
+        return [replace(line, cells=heading), replace(line, cells=[last], marker="", space_above=0)]
+    return [line]
 
 
 def _is_note_under(line: SourceLine, gutter: Cell) -> bool:

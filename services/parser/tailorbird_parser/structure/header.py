@@ -1,6 +1,7 @@
 """Which lines are the header, and what to make of text that stands under no title."""
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird_parser.reading.source import SourceLine
@@ -45,11 +46,19 @@ def take_header(blocks: Sequence[Block], name: Name | None) -> tuple[list[Source
         for line in block.lines[:start]:
             (summary.lines if line is not name_line and _is_summary(line) else own).append(line)
         header = [*own, *header] if any(line is name_line for line in own) else [*header, *own]
-        sections += [summary] if summary.lines else []
+        sections[:0] = [summary] if summary.lines else []
         sections += _untitled_entries(block.lines[start:])
     if not any(block.kind == "education" for block in sections):
         sections[:0] = _take_school(header, name_line)
-    return header, sections
+    return _with_name_first(header, name_line), sections
+
+
+def _with_name_first(header: list[SourceLine], name_line: SourceLine | None) -> list[SourceLine]:
+    """A label such as "Curriculum vitae" may stand above the name, but a sidebar's lines not."""
+    above = takewhile(lambda line: line is not name_line, header)
+    if any(find_details(line.text, in_header=True) or role_likeness(line.text) for line in above):
+        return sorted(header, key=lambda line: line is not name_line)
+    return header
 
 
 def find_headline(header: Sequence[SourceLine], name: Name | None) -> str:

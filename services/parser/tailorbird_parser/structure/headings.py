@@ -20,6 +20,8 @@ _MAIN_KINDS = ("work", "education")
 _KINDS_WITH_ENTRIES = (*_MAIN_KINDS, "projects", "volunteer")
 _NOT_IN_A_TITLE = re.compile(r"[@\t|。，]|\d\d|[:：]\s*\S|[.,]$|\. ")
 _INLINE_TITLE = re.compile(r"([^:：\t]{2,30})[:：]\s*\S")
+# What may follow a titled section with no more than a label of its own.
+_INLINE_AFTER = {"education": "skills", "contact": "summary"}
 # Two titles whose prominence differs by less than this are of one rank.
 _SAME_RANK = 0.4
 
@@ -129,7 +131,7 @@ class _TitleFinder:
             return kind if current.kind != "skills" else None
         if not current.title:
             return kind if kind != "work" else None
-        return kind if (kind, current.kind) == ("skills", "education") else None
+        return kind if _INLINE_AFTER.get(current.kind) == kind else None
 
     def _prominence(self, dress: _Dress) -> float:
         return dress.look.prominence(self._body) + dress.capitals + dress.ruled
@@ -163,6 +165,8 @@ class _TitleFinder:
         is_first = kind not in self._titled and not is_repeated
         if not current.title or current.title.column != line.column:
             return prominence > 0 or is_first
+        if kind == current.kind and line.heading_level > current.title.heading_level > 0:
+            return False
         lead = self._prominence(_Dress.of(current.title)) - prominence
         is_part = current.kind == "skills" and kind in ("skills", "languages")
         if is_part and lead > -_SAME_RANK and not _Dress.of(current.title).matches(dress):
@@ -171,7 +175,7 @@ class _TitleFinder:
             return not (is_label and is_repeated)
         if kind in _MAIN_KINDS:
             return is_first
-        stands_out = prominence >= 2 or (prominence > 0 and not is_label)
+        stands_out = prominence >= 2 or (prominence > 0 and (line.ruled or not is_label))
         return is_first and stands_out and current.kind != "skills" and bool(current.lines)
 
     def _is_unknown_title(self, index: int, current: Block) -> bool:

@@ -38,6 +38,7 @@ _CUTS = tuple(
 _SPACE_BEFORE_A_CAPITAL = re.compile(r"(?<=[a-zA-Z]) (?=[A-Z][a-z]|[A-Z]{3})")
 _COST_OF_NO_MARK = 1.3
 _NAME_BREAK = re.compile(rf"\s[-–—－]+\s|\s?[—·]\s?|(?<=[{HAN}）])[\s/，-]+(?=[{HAN}A-Z])")
+_LABELLED_REMARK = re.compile(r"(?<=\S)\s?[(（][^()（）]+[:：][^()（）]+[)）]$")
 _SECTION_VOTE = 1.6
 _LABELLED = 10.0
 _MOST_FRAGMENTS = 8
@@ -180,7 +181,7 @@ def _role_score(text: str) -> float:
     likeness = role_likeness(text)
     parts = re.split(r",| at | [-–—] |(?<=[^ -~])\s", without_brackets(text))
     holds_employer = any(names_institution(part) and role_likeness(part) < 3 for part in parts)
-    is_department = not likeness and (cue("departments").ends(text) or text.endswith("项目"))
+    is_department = not likeness and cue("departments").ends(text)
     return (likeness or 0.5) - 2 * holds_employer - is_department - (" at " in text)
 
 
@@ -199,9 +200,11 @@ def _name(text: str) -> str:
 
 
 def _title(text: str) -> str:
-    """The role without the department that Chinese writes beside it."""
+    """The role without a labelled remark, or the department that Chinese writes beside it."""
+    text = _LABELLED_REMARK.sub("", text)
     parts = re.split(r"\s*[/\s·—-]\s*", text) if has_chinese(text) else []
-    if len(parts) > 1 and cue("departments").ends(parts[0]):
+    is_set_off = bool(parts) and text.startswith(f"{parts[0]} - ") and not role_likeness(parts[0])
+    if len(parts) > 1 and (is_set_off or cue("departments").ends(parts[0])):
         return text[text.index(parts[1], len(parts[0])) :] or text
     if len(parts) > 1 and cue("departments").ends(parts[-1]):
         return text[: text.rindex(parts[-1])].rstrip(" /·—-") or text

@@ -136,7 +136,7 @@ def _split_undated(group: Group, opener: Row, stands_out: bool, has_dates: bool)
         like_opener = (
             row.look.matches(opener.look) and row.line.marker[-1:] == opener.line.marker[-1:]
         )
-        is_job = _names_a_job(row, following) or (like_opener and not has_dates)
+        is_job = _names_a_job(row, following) or (like_opener and (row.look.level or not has_dates))
         after_body = not rows[index - 1].heads
         if stands_out and like_opener:
             opens = after_body or index - starts[-1] > 1

@@ -41,7 +41,8 @@ def body_look(lines: Sequence[SourceLine]) -> Look:
     lengths: Counter[Style] = Counter()
     for line in lines:
         for span in line.spans:
-            lengths[span.style] += len(span.text)
+            # A sparse resume has more bold headings than description.
+            lengths[span.style] += len(span.text) * (1 if span.style.bold else 3)
     return _look(max(lengths, key=lengths.__getitem__, default=Style()), 0)
 
 

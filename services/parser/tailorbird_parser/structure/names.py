@@ -121,9 +121,9 @@ def _word_score(name: str, whole: str, mailboxes: str) -> float:
     is_title = role_likeness(whole if "/" in whole else name) and not cue("trade_surnames").ends(
         name
     )
-    is_phrase = (
-        names_institution(name) or guess_kind(name) or is_place(name) or _COMMON_NOUN.search(name)
-    )
+    # Many a town is also a family name.
+    is_town = len(words) > 1 and is_place(name)
+    is_phrase = names_institution(name) or guess_kind(name) or is_town or _COMMON_NOUN.search(name)
     # With no way to reach them, a resume is likely to be anonymous.
     return (
         -6 * bool(is_title)

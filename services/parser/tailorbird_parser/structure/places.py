@@ -6,6 +6,7 @@ from tailorbird_common.language.words import has_chinese
 from tailorbird_parser.structure.lexicon import cue, key_of, place_names, role_nouns
 
 _PART_BREAK = re.compile(r"\s*[,，]\s*|\s+[-–—－/]\s+|\s*[(（]")
+_WORD_START = re.compile(r"(?<=[\s-])(?=\w)")
 _POSTCODE = re.compile(r"\s+(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])$")
 _STREET_NUMBER = re.compile(r"\d{1,5} [A-Z].*, ")
 _METRO_AREA = re.compile(r"^Greater | (?:Metropolitan |Metro )?Area$")
@@ -81,13 +82,13 @@ def is_campus(name: str, place: str) -> bool:
 
 
 def _with_city_moved(name: str, place: str, text: str) -> tuple[str, str]:
-    """In "Acme San Diego, CA", no mark parts the city from the name."""
-    words = name.split()
+    """In "Acme San Diego, CA", or "Acme-Dayton, OH", no clear mark parts city from name."""
+    words = _WORD_START.split(name)
     if _is_region(_PART_BREAK.split(place)[0]):
         for count in range(min(_LONGEST_CITY_WORDS, len(words) - 1), 0, -1):
-            rest = " ".join(words[:-count])
-            if " ".join(words[-count:]) in place_names("cities") and not rest.endswith(" of"):
-                return rest, text[len(rest) :].strip()
+            rest = "".join(words[:-count]).rstrip(" -")
+            if "".join(words[-count:]) in place_names("cities") and not rest.endswith(" of"):
+                return rest, text[len(rest) :].strip(" -")
     return name, place
 
 

@@ -116,7 +116,7 @@ def _row(line: SourceLine, is_bullet: bool) -> Row:
         is_remark = _REMARK.match(text) and not dates and not field_cues(text)
         is_plain = not (is_prose(rest) or is_remark or text.endswith((":", "：")))
         heads = is_plain or _is_emphasised(line) or _stands_apart(line, dates)
-    pieces = [piece.strip(" ,|·•-–—") for piece in rest.split("\t")] if heads else []
+    pieces = [piece.strip(" ,|·•-–—") for piece in re.split(r"[\t|]", rest)] if heads else []
     names = [
         piece for piece in pieces if key_of(piece) and not (is_place(piece) or is_duration(piece))
     ]

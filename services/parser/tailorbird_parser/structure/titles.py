@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from tailorbird_common.language.words import HAN, fold, has_chinese
 from tailorbird_parser.structure.cues import without_brackets
-from tailorbird_parser.structure.lexicon import heading_kinds, key_of, words_of
+from tailorbird_parser.structure.lexicon import heading_kinds, key_of, labels, words_of
 
 _LONGEST_TITLE = 64
 _RULE_MARKS = " \t_-=*─—"
@@ -26,14 +26,20 @@ def title_kind(text: str) -> str | None:
     text = text.strip(_RULE_MARKS)
     if len(text) > _LONGEST_TITLE or text.endswith((".", "。", ",")):
         return None
-    titles = heading_kinds("titles")
     plain = _ORNAMENT.sub("", without_brackets(text))
-    if kind := titles.get(key_of(text)) or titles.get(key_of(plain)):
+    if kind := _listed_kind(text) or _listed_kind(plain):
         return kind
-    kinds = [titles.get(key_of(part)) for part in title_parts(plain)]
+    kinds = [_listed_kind(part) for part in title_parts(plain)]
     if not kinds or None in kinds:
         return None
     return next((kind for kind in ("work", "education", "skills") if kind in kinds), kinds[0])
+
+
+def _listed_kind(text: str) -> str | None:
+    titles, key = heading_kinds("titles"), key_of(text)
+    # Alone, "Position" or "Degree" is more often a label than a title.
+    is_label = key in labels("entry")
+    return titles.get(key) or (None if is_label else titles.get(f"{key}s"))
 
 
 def title_parts(text: str) -> list[str]:

@@ -56,7 +56,11 @@ def _is_next_in_paragraph(above: SourceLine, line: SourceLine, margins: Margins)
 def _is_aligned(whole: SourceLine, above: SourceLine, line: SourceLine) -> bool:
     size = line.style.size
     if len(whole.cells) > 1:
-        return abs(line.left - whole.cells[-1].left) < size
+        # A sentence after a label may run on under the label.
+        runs_under = line.right and is_prose(whole.cells[-1].text)
+        return any(
+            abs(line.left - cell.left) < size for cell in whole.cells[0 if runs_under else -1 :]
+        )
     # A paragraph may indent its first line, or hang from a label.
     return -2.5 * size < line.left - whole.left < 12 * size or Margins.is_ragged_left(above, line)
 
@@ -73,7 +77,7 @@ def _reads_on(whole: SourceLine, above: SourceLine, line: SourceLine, margins: M
         return True
     if _UNFINISHED.search(before):
         return full or (same_face and len(before) > 24)
-    if _opens_something(text):
+    if _opens_something(text, after_bullet=bool(whole.marker)):
         return False
     if text.split()[0].islower() and text[0].islower() and not ADDRESS.match(text):
         is_open = same_face and not _FINISHED.search(before)
@@ -121,8 +125,10 @@ def _breaks_a_date(before: str, text: str) -> bool:
     return any(each.is_range and each.start < len(tail) < each.end for each in mentions)
 
 
-def _opens_something(text: str) -> bool:
+def _opens_something(text: str, after_bullet: bool) -> bool:
     dates = locate_period(text)
-    if dates and dates.is_range and not is_prose(text) and dates.start < 2:
-        return True
+    if dates and dates.is_range and not is_prose(text):
+        is_next_job = after_bullet and not text[0].islower() and "role" in field_cues(text)
+        if dates.start < 2 or is_next_job:
+            return True
     return _OWN_LABEL.match(text) is not None

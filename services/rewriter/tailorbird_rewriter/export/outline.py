@@ -67,16 +67,13 @@ def outline(resume: Resume, *, dates_flush_right: bool = False) -> list[Block]:
 
 def _header(resume: Resume) -> Iterator[Block]:
     name, headline = resume.person.name, resume.person.headline
-    name_line = next((line for line in resume.header if name and name in line.text), None)
-    lines = list(resume.header)
-    # A label such as "Curriculum vitae" may stand above the name, but a sidebar's details may not.
-    above = lines[: lines.index(name_line)] if name_line else []
-    with_details = {detail.line_id for detail in resume.person.details}
-    if any(line.id in with_details or (headline and headline in line.text) for line in above):
-        lines.insert(0, lines.pop(len(above)))
-    for line in lines:
+    # A name may be spread out, as "孙 丽" is.
+    spread = re.compile(r"\s*".join(map(re.escape, "".join(name.split()))))
+    name_line = next((line for line in resume.header if name and spread.search(line.text)), None)
+    for line in resume.header:
         if line == name_line:
-            yield _block(Role.NAME, line, strong=name)
+            text = spread.sub(lambda _: name, line.text, count=1)
+            yield _block(Role.NAME, Line(text=text, links=line.links), strong=name)
         elif headline and line.text.endswith(headline) and "\t" not in line.text:
             yield _block(Role.HEADLINE, line)
         else:

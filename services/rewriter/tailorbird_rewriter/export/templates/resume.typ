@@ -20,6 +20,8 @@
 )
 // So would a line break inside "on-call" or an address.
 #show regex("[A-Za-z0-9.@:]{1,24}([-/][A-Za-z0-9.@]{1,16}){1,3}"): box
+// A line that ends with its sentence would be taken for the end of the paragraph.
+#show regex("[A-Za-z0-9]{1,16}[.!?] [A-Z][a-z]{0,16}\\b|\\w[。；]\\w"): box
 // A word too long for a line would run off the page.
 #show regex("[A-Za-z0-9_]{60,}"): it => it.text.clusters().map(box).join()
 #show heading: it => it.body
@@ -100,7 +102,7 @@
   } else {
     // With no bullet to show where a paragraph starts, the space above it must.
     let is-next = previous == "paragraph" and not line.opens_entry
-    row(flowing(line), above: if is-next { 2 * above } else { above })
+    row(flowing(line), above: if is-next { 3 * above } else { above })
   }
   previous = line.role
 }
