@@ -39,6 +39,7 @@ def test_score_ranks_pairs_with_no_call_to_a_model_that_is_set(command, scripted
     assert "hard_skill" in {gap["category"] for gap in chef["gaps"]}
     ranked = command("score", RESUME, "--job", "chef.txt", "--job", JOB).stdout
     assert ranked.index("job.txt") < ranked.index("chef.txt")
+    assert "poor fit" in command("score", RESUME, "--job", "chef.txt").stdout
     assert scripted_model.requests == []
 
 

@@ -67,7 +67,7 @@ def score(
         for response in client.stream(client.rpc.Compare, request):
             if response.HasField("pair"):
                 one = response.pair
-                pair = (resume_names[one.resume_index], job_names[one.job_index], one.match)
+                pair = (resume_names[one.resume_index], job_names[one.job_index], one)
                 if as_json:
                     json_lines.print_pair(*pair)
                 else:

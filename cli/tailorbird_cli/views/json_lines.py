@@ -7,8 +7,7 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 
 from tailorbird import TailorbirdError
-from tailorbird.v1.match_pb2 import Match
-from tailorbird.v1.orchestrator_pb2 import ReadJobResponse
+from tailorbird.v1.orchestrator_pb2 import ReadJobResponse, ScoredPair
 from tailorbird.v1.resume_pb2 import Resume
 
 # Some readers split lines at these too.
@@ -50,8 +49,10 @@ def print_job(name: str, read: ReadJobResponse) -> None:
     print_row({"file": name, **row, "notices": [to_row(notice) for notice in read.notices]})
 
 
-def print_pair(resume_name: str, job_name: str, match: Match) -> None:
-    row = _plain(match, leaving_out="relevance")
+def print_pair(resume_name: str, job_name: str, pair: ScoredPair) -> None:
+    row = _plain(pair.match, leaving_out="relevance")
+    if pair.HasField("gap_analysis"):
+        row["gapAnalysis"] = _plain(pair.gap_analysis)
     print_row({"resume": resume_name, "job": job_name, **row})
 
 

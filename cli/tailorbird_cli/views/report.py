@@ -44,8 +44,7 @@ def show_result(run: Run) -> None:
         say(result.gap_analysis.verdict, style="yellow")
     _show_edits(result)
     _show_refused(result)
-    explanations = {one.name: one.explanation for one in result.gap_analysis.diagnoses}
-    show_gaps("Still missing", result.after.gaps, explanations)
+    show_gaps("Still missing", result.after.gaps, result.gap_analysis)
     if questions := result.advice.questions[:_QUESTIONS_SHOWN]:
         heading("Only you can answer these")
         for question in questions:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from tailorbird.v1 import match_pb2
-from tailorbird.v1.match_pb2 import Gap, Match
+from tailorbird.v1.match_pb2 import Gap, GapAnalysis, Match
 from tailorbird_cli.views.json_lines import enum_word
 from tailorbird_cli.views.screen import bar, heading, say, say_item
 
@@ -33,7 +33,8 @@ def show_scores(matches: dict[str, Match]) -> None:
     say(", ".join(parts), indent=_LABEL_WIDTH, style="dim")
 
 
-def show_gaps(title: str, gaps: Sequence[Gap], explanations: dict[str, str]) -> None:
+def show_gaps(title: str, gaps: Sequence[Gap], analysis: GapAnalysis) -> None:
+    explanations = {one.name: one.explanation for one in analysis.diagnoses}
     if gaps:
         heading(title)
     for gap in gaps[:_GAPS_IN_FULL]:

@@ -836,6 +836,7 @@ class ScoredPair(_message.Message):
     RESUME_INDEX_FIELD_NUMBER: _builtins.int
     JOB_INDEX_FIELD_NUMBER: _builtins.int
     MATCH_FIELD_NUMBER: _builtins.int
+    GAP_ANALYSIS_FIELD_NUMBER: _builtins.int
     resume_index: _builtins.int
     """The resume's place in the request, from 0."""
     job_index: _builtins.int
@@ -844,16 +845,21 @@ class ScoredPair(_message.Message):
     def match(self) -> _match_pb2.Match:
         """The score, explained."""
 
+    @_builtins.property
+    def gap_analysis(self) -> _match_pb2.GapAnalysis:
+        """A closer look at the gaps, where the request is for one pair and it scores under 60."""
+
     def __init__(
         self,
         *,
         resume_index: _builtins.int = ...,
         job_index: _builtins.int = ...,
         match: _match_pb2.Match | None = ...,
+        gap_analysis: _match_pb2.GapAnalysis | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["match", b"match"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["gap_analysis", b"gap_analysis", "match", b"match"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["job_index", b"job_index", "match", b"match", "resume_index", b"resume_index"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["gap_analysis", b"gap_analysis", "job_index", b"job_index", "match", b"match", "resume_index", b"resume_index"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

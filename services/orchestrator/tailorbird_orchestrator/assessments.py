@@ -15,6 +15,7 @@ from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
 from tailorbird.v1.scorer_pb2 import DescribeScorerRequest, JudgeMatchRequest, ScoreMatchesRequest
 from tailorbird_orchestrator import reading
 from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.gaps import analyze_gaps, is_low
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.workers import Listener, Workers
 
@@ -54,6 +55,11 @@ async def compare(
         async for pair in scored:
             scores.append(pair.match.score if pair.match.HasField("score") else -1)
             gaps.update(dict.fromkeys((gap.name for gap in pair.match.gaps), 1))
+            if len(request.resumes) == len(request.jobs) == 1 and is_low(pair.match):
+                analysis = await analyze_gaps(
+                    workers, request.resumes[0], request.jobs[0], pair.match, Listener()
+                )
+                pair.gap_analysis.CopyFrom(analysis)
             yield api.CompareResponse(pair=pair)
     yield api.CompareResponse(ranking=_rank(scores, gaps))
 

@@ -19,12 +19,12 @@ from langgraph.types import Send
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.tracing import keep_langsmith_off
+from tailorbird_orchestrator.gaps import is_low
 from tailorbird_orchestrator.store.checkpoints import RunCheckpointer
 from tailorbird_orchestrator.tailoring import steps
 from tailorbird_orchestrator.tailoring.journal import Journal
 from tailorbird_orchestrator.tailoring.stage import Place, Work, perform
 
-DEEP_ANALYSIS_BELOW = 60
 MAX_ROUNDS = 2
 RECURSION_LIMIT = 30
 
@@ -68,8 +68,7 @@ async def after_evaluation(
 ) -> Literal["deep_gap_analyze", "generate_suggestions", "compose_final"]:
     found = runtime.context.found
     if state["round"] == 0:
-        is_low = found.before.HasField("score") and found.before.score < DEEP_ANALYSIS_BELOW
-        return "deep_gap_analyze" if is_low else "generate_suggestions"
+        return "deep_gap_analyze" if is_low(found.before) else "generate_suggestions"
     if state["round"] < MAX_ROUNDS and steps.entries_to_rewrite(found.advice, state["round"] + 1):
         return "generate_suggestions"
     return "compose_final"

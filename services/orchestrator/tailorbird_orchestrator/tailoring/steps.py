@@ -6,8 +6,9 @@ from tailorbird.v1.match_pb2 import Judgements
 from tailorbird.v1.progress_pb2 import MAKER_MODEL, Notice, Progress
 from tailorbird.v1.rewriter_pb2 import ComposeRequest
 from tailorbird.v1.run_pb2 import StepResult
-from tailorbird.v1.scorer_pb2 import AnalyzeGapsRequest, DescribeScorerRequest, JudgeMatchRequest
+from tailorbird.v1.scorer_pb2 import DescribeScorerRequest, JudgeMatchRequest
 from tailorbird_orchestrator import reading
+from tailorbird_orchestrator.gaps import analyze_gaps
 from tailorbird_orchestrator.outcome import with_result
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.tailoring import editing, scoring
@@ -73,9 +74,8 @@ async def _judge(stage: Stage, model: str) -> Judgements:
 
 async def deep_gap_analyze(stage: Stage) -> StepResult:
     found, workers = stage.journal.found, stage.journal.backend.workers
-    request = AnalyzeGapsRequest(resume=found.resume, job=found.job, match=found.before)
-    response = await workers.follow(workers.scorer.AnalyzeGaps, request, stage)
-    return StepResult(gap_analysis=response.result)
+    analysis = await analyze_gaps(workers, found.resume, found.job, found.before, stage)
+    return StepResult(gap_analysis=analysis)
 
 
 async def generate_suggestions(stage: Stage) -> StepResult:
