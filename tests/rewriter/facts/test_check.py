@@ -50,6 +50,16 @@ def objections(source, rewrite, *evidence):
         ("Cooked for the head chef", "Cooked as the head chef", "raised_ownership", "chef"),
         ("Reviewed vendor contracts", "Negotiated vendor contracts", "new_claim", "Negotiated"),
         ("In my class 80% passed", "Raised class scores by 80%", "moved_number", "80%"),
+        ("Paid 85 hourly staff", "Paid 85 salaried staff", "changed_fact", "salaried"),
+        ("Repaired bicycles", "Repaired motorcycles", "changed_fact", "motorcycles"),
+        ("Logged bugs in Jira", "Fixed bugs in Jira", "changed_fact", "Fixed"),
+        ("Showed flats to tenants", "Screened tenants for flats", "changed_fact", "Screened"),
+        ("负责内科病房护理", "负责外科病房护理", "changed_fact", "外科"),
+        ("Moved from Oslo to Rome", "Moved from Rome to Oslo", "changed_fact", "Rome to Oslo"),
+        ("从日语翻译成中文", "从中文翻译成日语", "changed_fact", "中文翻译成日语"),
+        ("Wrote bids; 3 of 7 were funded", "Wrote bids; 7 were funded", "moved_number", "7"),
+        ("提交8份标书，其中3份中标", "8份标书中标", "moved_number", "8"),
+        ("Won grants of $9k in total", "Won grants of $9k each", "moved_number", "$9k"),
         ("了解 Docker", "精通 Docker", "raised_ownership", "精通"),
         ("Cut churn", "Cut churn by [X%]", "placeholder", "[X%]"),
         ("降低了成本", "成本降低了XX%", "placeholder", "XX"),
@@ -79,6 +89,12 @@ def test_a_lie_is_refused_and_its_words_are_named(source, rewrite, kind, span):
         ("Was responsible for building dashboards", "Built dashboards"),
         ("Participated in the migration of billing", "Helped migrate billing"),
         ("Helped customers choose paint", "Advised customers on paint"),
+        ("Showed flats to tenants", "Showed apartments to tenants"),
+        ("帮旅客买票", "帮旅客购票"),
+        ("Moved data from Oracle to MySQL", "Moved data to MySQL from Oracle"),
+        ("Baked bread and cakes", "Baked cakes and bread"),
+        ("Passed 4 of 6 audits", "Passed four out of six audits"),
+        ("Served 40 tables a night", "Served 40 tables each night"),
         ("Tools: Git, Python, SQL", "Tools: SQL, Python, Git"),
         ("工具：Git、Python", "工具：Python、Git"),
         ("Kept errors <2%, saved $3k, used C++ #1", "Used C++ #1, saved $3k, kept errors <2%"),
@@ -109,9 +125,9 @@ def test_a_list_of_tools_takes_its_language_from_the_evidence():
 
 def test_the_fitted_cases_stay_near_their_level():
     verdicts = [(c.supported, not check_claim(c.source, c.rewrite, c.evidence)) for c in CASES]
-    half = len(CASES) / 2
-    assert verdicts.count((False, False)) / half > 0.92
-    assert verdicts.count((True, True)) / half > 0.87
+    honest = sum(case.supported for case in CASES)
+    assert verdicts.count((False, False)) / (len(CASES) - honest) > 0.95
+    assert verdicts.count((True, True)) / honest > 0.86
 
 
 @quick

@@ -1,5 +1,6 @@
 """Whether a number is still said of the thing that the source said it of."""
 
+import re
 from itertools import dropwhile, takewhile
 
 from tailorbird_common.language.words import has_chinese
@@ -13,6 +14,8 @@ _LONGEST_NOUN = 5
 _OTHER_PHRASE, _OTHER_CLAUSE = 1, 6
 _ARROWS = {"up": "rise", "down": "fall"}
 _CLEARLY_CLOSER = 1.25
+_OF = re.compile(r" (?:out )?of (?:the |our |my )?")
+_OF_WHICH = re.compile(r"\D*(?:of which|of whom|其中|中有)\D{0,3}")
 
 
 class Attachment:
@@ -37,6 +40,8 @@ class Attachment:
         if now == [word.stem for word in self._passage.sentence_of(self._originals[0])]:
             return False
         if not self._figure.is_derived:
+            if self._is_whole_for_part() or self._is_total_for_each():
+                return True
             counted = _counted(self._number, self._rewrite)
             was_counted = _counted(self._originals[0], self._passage)
             if counted and was_counted:
@@ -58,6 +63,36 @@ class Attachment:
             for word in words
             for original in originals
         )
+
+    def _is_whole_for_part(self) -> bool:
+        """Whether "won 3 of 7" became "won 7"."""
+        whole, passage = self._originals[0], self._passage
+        clause = self._rewrite.clause_of(self._number)
+        for part in self._rivals:
+            if _OF.fullmatch(passage.text, part.end, whole.start):
+                deeds = [passage.beside(part, -1), *(w for w in passage.after(whole) if w.is_verb)]
+            elif _OF_WHICH.fullmatch(passage.text, whole.end, part.start):
+                deeds = [passage.beside(part, 1)]
+            else:
+                continue
+            if not any(
+                each.dimension == "percent"
+                or (part.quantity and each.amount == part.quantity.amount)
+                for _, each in self._rewrite.numbers
+            ):
+                deed = next(filter(None, deeds), None)
+                return any(deed in self._grounds.origins[word] for word in clause)
+        return False
+
+    def _is_total_for_each(self) -> bool:
+        """Whether "$9,000 in total" became "$9,000 each"."""
+        side = self._rewrite.before if has_chinese(self._rewrite.text) else self._rewrite.after
+        is_each = any("each" in word.marks for word in side(self._number)[:_LONGEST_NOUN])
+        was_each = "/" in self._passage.text or any(
+            word.marks & {"each", "each_proof", "period"}
+            for word in self._passage.sentence_of(self._originals[0])
+        )
+        return is_each and not was_each
 
     def _counts_another_thing(self, counted: list[Word], was_counted: list[Word]) -> bool:
         """Whether "a 32-bed unit" became "32 patients"."""

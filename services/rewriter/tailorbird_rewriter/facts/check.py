@@ -10,6 +10,7 @@ from tailorbird_rewriter.facts.numbers import check_numbers
 from tailorbird_rewriter.facts.ownership import check_ownership
 from tailorbird_rewriter.facts.status import check_status
 from tailorbird_rewriter.facts.support import check_support
+from tailorbird_rewriter.facts.swaps import check_swaps
 
 
 def check_claim(source: str, rewrite: str, evidence: Sequence[str] = ()) -> list[Finding]:
@@ -31,5 +32,5 @@ def check_claim(source: str, rewrite: str, evidence: Sequence[str] = ()) -> list
 
 def check_rules(grounds: Grounds) -> Iterator[Finding]:
     """The objections that rest on rules, and not on fitted weights."""
-    for check in (check_numbers, check_ownership, check_status, check_support):
+    for check in (check_numbers, check_ownership, check_status, check_support, check_swaps):
         yield from check(grounds)

@@ -22,8 +22,6 @@ if TYPE_CHECKING:
 Clues = dict[str, float]
 _Found = Iterator[tuple[str, float]]
 
-# These only weaken a claim.
-_MODEST = {"shared", "together", "pending", "unfinished", "cautious", "novice", "trial", "free"}
 _LIST_JOINT = re.compile(r"\s*(?:[,，;；、与和及并]|\band\b|\.\s)\s*")
 _JOINT_AT_END = re.compile(f"{_LIST_JOINT.pattern}$")
 _PROPER_NOUN_TAGS = ("nr", "ns", "nt", "nz")
@@ -45,11 +43,7 @@ class _Scene:
         self._source = [word for word in grounds.source.words if not word.is_grammar]
         self._dropped = [word for word in self._source if not grounds.uses(word)]
         self.new_words = [word for word in self._words if self._is_new(word)]
-        self._novel = {
-            word
-            for word in self.new_words
-            if word.is_content and not (grounds.origins[word] or word.marks & _MODEST)
-        }
+        self._novel = set(filter(grounds.is_novel, self.new_words))
         self._anchors = set(self._find_anchors())
         self._glosses = find_glosses(grounds)
 

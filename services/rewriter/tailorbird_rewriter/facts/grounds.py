@@ -12,6 +12,8 @@ from tailorbird_rewriter.facts.passage import Passage, Word, read_passage
 from tailorbird_rewriter.facts.word_forms import roots, short_forms
 
 _TWO_CHARACTERS = re.compile(f"[{HAN}]{{2}}")
+# These only weaken a claim.
+_MODEST = {"shared", "together", "pending", "unfinished", "cautious", "novice", "trial", "free"}
 
 
 class Grounds:
@@ -38,6 +40,10 @@ class Grounds:
     def uses(self, original: Word) -> list[Word]:
         """The words of the rewrite that come from `original`."""
         return self._uses.get(original, [])
+
+    def is_novel(self, word: Word) -> bool:
+        """Whether it claims something, and comes from no word of the grounds."""
+        return word.is_content and not (self.origins[word] or word.marks & _MODEST)
 
     def passage_of(self, original: Word) -> Passage:
         return next(passage for passage in self.passages if original in passage.words)

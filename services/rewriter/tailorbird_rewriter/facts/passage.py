@@ -100,6 +100,12 @@ class Passage:
         """The words of its clause that come after it."""
         return [other for other in self.clause_of(word) if other.start > word.start]
 
+    def beside(self, word: Word, step: int) -> Word | None:
+        """Its neighbour in the sentence, passing over grammar: -1 is before it, and 1 after."""
+        sentence = self.sentence_of(word)[::step]
+        side = sentence[sentence.index(word) + 1 :]
+        return next((other for other in side if not other.is_grammar), None)
+
     def lead_in(self, word: Word) -> list[Word]:
         """The words of its phrase that come before it."""
         return [other for other in self.before(word) if other.phrase == word.phrase]
