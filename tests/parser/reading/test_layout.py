@@ -113,3 +113,13 @@ def test_no_layout_loses_or_repeats_a_word(phrases):
     )
     written = " ".join(text for text, _ in phrases.values())
     assert sorted(" ".join(texts(pdf(page))).split()) == sorted(written.split())
+
+
+def test_a_timeline_stacks_its_dates_beside_the_heading_and_the_first_bullet():
+    rows = "".join(
+        stack(50, y, end, start) + stack(130, y, f"Cook, Kitchen {y}", "• Baked", "• Grilled")
+        for y, end, start in ((120, "Present", "2020.03"), (180, "2020.02", "2019.10"))
+    )
+    (work,) = build_resume(read(pdf(NAME + title(50, 100, "Experience") + rows))).sections
+    periods = [(entry.period.start, entry.period.end) for entry in work.entries]
+    assert periods == [("2020-03", ""), ("2019-10", "2020-02")]

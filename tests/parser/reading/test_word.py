@@ -121,3 +121,9 @@ def test_each_anchor_leads_back_to_its_cell_s_text():
         == [cell.text for cell in cells]
         == ["Baked bread", "Pike Cafe", "2019", "Cook", "Hi"]
     )
+
+
+def test_an_upright_title_leaves_the_lines_beside_it_apart():
+    jobs = ["2015-2019 青禾银行 柜员", "2020-2022 青禾集团 主任"]
+    document = word(table(["工作\n经历", "\n".join(jobs)]))
+    assert texts(saved(document)) == ["工作经历", *jobs]

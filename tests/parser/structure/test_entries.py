@@ -148,6 +148,7 @@ def test_doubtful_entries_are_marked_and_kept():
         ("Worked as **Sous Chef** in **Quillon** from 2019 to 2021", "Quillon", "Sous Chef"),
         ("青禾研究院，研究实习生（导师：王强）\t2019-2021", "青禾研究院", "研究实习生"),
         ("青禾 - 海外电商 - 后端实习生\t2019-2021", "青禾", "后端实习生"),
+        ("Keep / 商城\t2019-2021\n\n产品经理", "Keep", "产品经理"),
         ("2019-2021\t青禾有限公司 （ 2 年 1 个月）\n人事专员", "青禾有限公司", "人事专员"),
         ("### 青禾网络 2019-2021\n#### 下载加速项目", "青禾网络", ""),
         ("### 青禾银行\n成都分行\n\n柜员\t2019-2021", "青禾银行成都分行", "柜员"),
@@ -190,6 +191,7 @@ def test_an_employer_beside_its_city_opens_an_entry():
     [
         ("### GEORGIA TECH\nBS in Physics, 2018\nCollege of Sciences", ["GEORGIA TECH"]),
         ("2004-2007 山东大学（函授）护理学本科", ["山东大学"]),
+        ("Leeds（利兹大学）\t2019", ["Leeds（利兹大学）"]),
         (
             "Exam\tBoard / University\tYear\nB.E.\tPune University\t2016\nH.S.C.\tCBSE\t2012",
             ["Pune University", "CBSE"],

@@ -37,7 +37,9 @@ _CUTS = tuple(
 )
 _SPACE_BEFORE_A_CAPITAL = re.compile(r"(?<=[a-zA-Z]) (?=[A-Z][a-z]|[A-Z]{3})")
 _COST_OF_NO_MARK = 1.3
-_NAME_BREAK = re.compile(rf"\s[-–—－]+\s|\s?[—·]\s?|(?<=[{HAN}）])[\s/，-]+(?=[{HAN}A-Z])")
+_NAME_BREAK = re.compile(
+    rf"\s[-–—－]+\s|\s?[—·]\s?|\s/\s(?=[{HAN}])|(?<=[{HAN}）])[\s/，-]+(?=[{HAN}A-Z])"
+)
 _LABELLED_REMARK = re.compile(r"(?<=\S)\s?[(（][^()（）]+[:：][^()（）]+[)）]$")
 _SECTION_VOTE = 1.6
 _LABELLED = 10.0
@@ -117,7 +119,7 @@ def _cut_readings(fragment: Fragment, lateness: float, is_alone: bool) -> Iterat
     text = fragment.text
     slots = (fragment.line, fragment.place, 1), (fragment.line, fragment.place, 2)
     for cut, cost in () if fragment.field else _cuts(text, is_alone):
-        left, right = text[: cut.start()].strip(" ,，"), text[cut.end() :].strip()
+        left, right = text[: cut.start()].strip(" ,，/"), text[cut.end() :].strip()
         if cut[0].endswith(("(", "（")):
             right = right[:-1]
         if not (left and right) or left.count("(") > left.count(")") or _is_suffix(right):

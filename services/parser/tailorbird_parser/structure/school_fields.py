@@ -14,7 +14,7 @@ _MARK = r"\s*[,，:：;]\s*|\s[-–—－/]+\s|\s?—\s?|\s(?:at|from|@)\s"
 _GAP_IN_CHINESE = rf"(?<=[{HAN}）)])[\s/·-]+(?=[{HAN}])|\s+(?=[{HAN}])"
 _PART_BREAK = re.compile(f"({_MARK}|{_GAP_IN_CHINESE})")
 _CAMPUS = r"[(（](?!本科|硕士|博士|大专|函授|自考|在职|统招)\w\w[)）]"
-_CHINESE_SCHOOL = re.compile(f".*(?:大学|学院|学校|中学|研究院|研究所|分校)(?:{_CAMPUS})?")
+_CHINESE_SCHOOL = re.compile(f".*(?:大学|学院|学校|中学|研究院|研究所|分校)(?:{_CAMPUS}|[)）])?")
 _ADDRESS_BEFORE = re.compile(r"^\w{2,6}州\w{2,5}市(?=\w{4})")
 _FACULTY = re.compile(r"(?i)(?:\w+ ){0,2}(?:school|college|faculty|department) of (?!.*universit)")
 _GRADE = re.compile(r"(?i)\b(?:c?gpa|honou?rs|laude|grade|minor)\b|排名|绩点|^[\d./: %]+$|985|211")

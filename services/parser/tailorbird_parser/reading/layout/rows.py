@@ -93,12 +93,18 @@ def _gather(stack: Stack, rows: list[Row]) -> None:
     home = stack[0][0]
     for number, box in stack[1:] if dates else ():
         rest = [each for each in rows[number] if each is not box]
-        starts_entry = box.is_date and box is not dates[0]
+        # A timeline's second date stands beside the first bullet.
+        is_second = home == number - 1 and _has_bullet(rest) and not _has_bullet(rows[home])
+        starts_entry = box.is_date and box is not dates[0] and not is_second
         if rest and (home < number - 1 or _is_body(rest[0])) and not starts_entry:
             rows[number].remove(box)
             rows[home].append(box)
         else:
             home = number
+
+
+def _has_bullet(row: Row) -> bool:
+    return any(box.line.marker for box in row)
 
 
 def _is_body(box: Box) -> bool:
@@ -122,7 +128,9 @@ def _wrapped_period(boxes: list[Box]) -> tuple[int, str] | None:
     """How many of the boxes make up one period, and its text."""
     for count in range(min(len(boxes), 3), 1, -1):
         spaced = unwrapped_text(boxes[:count])
-        if not any(dash in spaced for dash in _DASHES) or boxes[0].line.marker:
+        # Two dates need a dash to be one period; "Present" above a date does not.
+        has_dash = any(dash in spaced for dash in _DASHES)
+        if (boxes[0].is_date and not has_dash) or boxes[0].line.marker:
             continue
         for text in (_BROKEN_DATE.sub("", spaced), spaced):
             whole = locate_period(text)

@@ -44,8 +44,9 @@ def _read_columns(left: list[Box], right: list[Box]) -> Iterator[Box]:
 def _read_row(cells: list[list[Box]]) -> Iterator[Box]:
     if not cells:
         return
+    if len(cells) > 1:
+        _mend_upright_title(cells[0])
     first, longest = cells[0], max(cells, key=len)
-    _mend_upright_title(first)
     if len(first) == 1 and first[0].is_title and len(longest) > 1:
         yield first[0]
         yield from _read_row(cells[1:])
