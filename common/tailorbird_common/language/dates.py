@@ -65,6 +65,7 @@ _MONTH_ALONE = _compile(rf"{_MONTH_NAME}\.?", rf"{_MONTH}\s*月")
 _MONTH_NUMBER = _compile(rf"{_PADDED_MONTH}{_NOT_A_QUANTITY}")
 _YEAR_ENDING = _compile(rf"{_SHORT_YEAR}{_NOT_A_QUANTITY}")
 
+_PART_OF_EVERY_DATE = re.compile(r"\d\d|xx|yy", re.IGNORECASE)
 _DATE_START = re.compile(
     rf"(?<![a-z\d$£€¥#])(?<!\d[.,])(?:'?\d|xx|mm/|{_MONTH_NAME}|{_SEASON})", re.IGNORECASE
 )
@@ -123,6 +124,8 @@ def locate_period(text: str) -> PeriodMention | None:
 
 def find_periods(text: str) -> Iterator[PeriodMention]:
     """Every date and range of dates in `text`, in order."""
+    if not _PART_OF_EVERY_DATE.search(text):
+        return
     plain, position = text.translate(_PLAIN), 0
     while candidate := _DATE_START.search(plain, position):
         mention = _read_period(plain, candidate.start())

@@ -47,7 +47,8 @@ class Cell:
 
     @property
     def text(self) -> str:
-        return "".join(span.text for span in self.spans)
+        spans = self.spans
+        return spans[0].text if len(spans) == 1 else "".join([span.text for span in spans])
 
     @property
     def style(self) -> Style:
@@ -85,7 +86,8 @@ class SourceLine:
 
     @property
     def text(self) -> str:
-        return "\t".join(cell.text for cell in self.cells)
+        cells = self.cells
+        return cells[0].text if len(cells) == 1 else "\t".join([cell.text for cell in cells])
 
     @property
     def spans(self) -> list[Span]:
@@ -130,6 +132,8 @@ class SourceDocument:
 
 def _main_style(spans: list[Span]) -> Style:
     """The style of most of the text."""
+    if len(spans) == 1:
+        return spans[0].style
     lengths: dict[Style, int] = {}
     for span in spans:
         lengths[span.style] = lengths.get(span.style, 0) + len(span.text.strip())
