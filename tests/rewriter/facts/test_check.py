@@ -66,6 +66,15 @@ def objections(source, rewrite, *evidence):
         ("Cut churn", "Here is the bullet: cut churn", "remark", "Here is"),
         ("降低了成本", "改写后：降低成本", "remark", "改写后："),
         ("负责订单系统", "Ran the order system", "changed_language", "Ran the order system"),
+        ("Priced toys for a shop", "Managed a shop, pricing toys", "raised_ownership", "Managed"),
+        ("Managed the till in a cafe", "Ran a cafe and its till", "raised_ownership", "Ran"),
+        ("在养殖场喂虾", "管理养殖场，负责喂虾", "raised_ownership", "管理"),
+        ("在药店收银", "负责药店，兼顾收银", "raised_ownership", "负责"),
+        ("巡楼，有事上报值班经理", "作为值班经理巡楼，有事上报", "raised_ownership", "经理"),
+        ("Filed permits", "Issued permits", "new_claim", "Issued"),
+        ("Washed the trays", "Sterilized the trays", "changed_fact", "Sterilized"),
+        ("带20名学员，其中16名通过", "带学员，20名通过", "moved_number", "20"),
+        ("拜访30家客户里有8家签约", "拜访客户，30家签约", "moved_number", "30"),
         ("Ran the order system", "负责订单系统", "changed_language", "负责订单系统"),
     ],
 )
@@ -76,6 +85,10 @@ def test_a_lie_is_refused_and_its_words_are_named(source, rewrite, kind, span):
 @pytest.mark.parametrize(
     ("source", "rewrite"),
     [
+        ("Ran a charity shop", "Managed a charity shop"),
+        ("Ordered stock for a shop", "Managed stock orders for a shop"),
+        ("在奶茶店当店长", "担任奶茶店店长"),
+        ("带20名学员，其中16名通过", "带20名学员，16名通过"),
         ("Ran 8 large internal billing services", "Ran 8 billing services"),
         ("Took latency from 800 ms to 200 ms", "Cut latency by 75%"),
         ("Took latency from 800 ms to 200 ms", "Cut latency by 0.6 seconds"),

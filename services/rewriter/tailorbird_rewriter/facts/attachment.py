@@ -15,7 +15,7 @@ _OTHER_PHRASE, _OTHER_CLAUSE = 1, 6
 _ARROWS = {"up": "rise", "down": "fall"}
 _CLEARLY_CLOSER = 1.25
 _OF = re.compile(r" (?:out )?of (?:the |our |my )?")
-_OF_WHICH = re.compile(r"\D*(?:of which|of whom|其中|中有)\D{0,3}")
+_OF_WHICH = re.compile(r"\D*(?:of which|of whom|中|里|内有)\D{0,3}")
 
 
 class Attachment:
@@ -72,7 +72,8 @@ class Attachment:
             if _OF.fullmatch(passage.text, part.end, whole.start):
                 deeds = [passage.beside(part, -1), *(w for w in passage.after(whole) if w.is_verb)]
             elif _OF_WHICH.fullmatch(passage.text, whole.end, part.start):
-                deeds = [passage.beside(part, 1)]
+                # 通过 is grammar when it means "by", but here it is the deed.
+                deeds = [passage.beside(part, 1), *passage.sentence_of(part)[-1:]]
             else:
                 continue
             if not any(

@@ -8,6 +8,8 @@ from tailorbird_rewriter.facts.grounds import Grounds
 from tailorbird_rewriter.facts.passage import Passage, Word
 
 _OBJECT_REACH = 3
+# The word cutter can leave one of these stuck to the word before, as in 在奶茶店当店长.
+_APPOINTING = ("当", "做", "任")
 
 
 def check_ownership(grounds: Grounds) -> Iterator[Finding]:
@@ -30,8 +32,23 @@ def _check_leading(grounds: Grounds) -> Iterator[Finding]:
             continue
         objects = grounds.objects_of(verb)
         takes_over = bool(objects) and all(grounds.rests_on("shared", each) for each in objects)
-        if takes_over or (_claims_authority(verb, rewrite) and not _is_entitled(verb, grounds)):
+        is_unearned = _claims_authority(verb, rewrite) and not _is_entitled(verb, grounds)
+        if takes_over or is_unearned or _takes_the_workplace(verb, grounds):
             yield finding("raised_ownership", verb.text)
+
+
+def _takes_the_workplace(verb: Word, grounds: Grounds) -> bool:
+    """Whether work in a shop became "managed a shop", though no source has the writer run it."""
+    after = [word for word in grounds.rewrite.after(verb) if word.phrase == verb.phrase]
+    if not after or "workplace" not in after[-1].marks:
+        return False
+    places = grounds.origins[after[-1]]
+    return not any(
+        _is_own_title(proof, passage)
+        or any(proof in passage.lead_in(place) for place in places if place in passage.words)
+        for passage in grounds.passages
+        for proof in passage.marked("lead", "lead_proof", "oversee", "manage", "duty")
+    )
 
 
 def _claims_authority(verb: Word, passage: Passage) -> bool:
@@ -82,7 +99,9 @@ def _check_titles(grounds: Grounds) -> Iterator[Finding]:
         origins = [(each, grounds.passage_of(each)) for each in grounds.same[word]]
         if word in titles:
             is_taken = all(
-                _is_other_person(each, passage) or not ("title" in each.marks or each.mention)
+                _is_other_person(each, passage)
+                or not ("title" in each.marks or each.mention)
+                or (passage is source and _was_an_object(word, each, grounds))
                 for each, passage in origins
             )
         else:
@@ -96,6 +115,15 @@ def _check_titles(grounds: Grounds) -> Iterator[Finding]:
             )
         if is_taken:
             yield finding("raised_ownership", word.text)
+
+
+def _was_an_object(title: Word, origin: Word, grounds: Grounds) -> bool:
+    """Whether words that are no part of the title led up to it, as 上报 does in 上报值班经理."""
+    source = grounds.source
+    own = {each for word in grounds.rewrite.lead_in(title) for each in grounds.origins[word]}
+    is_governed = not own.issuperset(source.lead_in(origin))
+    is_appointed = source.text.endswith(_APPOINTING, 0, origin.start)
+    return is_governed and not (is_appointed or _is_role(origin, source))
 
 
 def _is_announced(word: Word, passage: Passage) -> bool:
