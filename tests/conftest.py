@@ -1,4 +1,5 @@
 import os
+import signal
 import uuid
 from contextlib import ExitStack
 
@@ -17,6 +18,8 @@ for name in list(os.environ):
     if name.startswith(("TAILORBIRD_", "OPENAI_", "OTEL_")):
         del os.environ[name]
 
+# A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 start_tracing("tests")
 
 

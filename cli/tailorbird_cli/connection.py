@@ -25,7 +25,9 @@ def connect() -> Iterator[Client]:
 
     from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
     from tailorbird_common.tracing import start_tracing
+    from tailorbird_orchestrator.wiring import make_home
 
+    make_home(settings.home)
     log = logging.FileHandler(settings.home / "tailorbird.log", encoding="utf-8", delay=True)
     logging.basicConfig(level=logging.ERROR, handlers=[log], format="%(asctime)s %(message)s")
     logging.captureWarnings(True)

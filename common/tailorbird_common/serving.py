@@ -122,7 +122,11 @@ def _guard(handler: Any, method: str, admit: Admit) -> Any:
         # Closed here, so that a call that its client has left stops working at once.
         async with aclosing(handler.unary_stream(request, context)) as responses:
             async for response in responses:
-                await context.write(response)
+                try:
+                    await context.write(response)
+                except grpc.aio.InternalError:
+                    # The client left in the middle of this message.
+                    raise asyncio.CancelledError from None
         return None
 
     async def guarded(request: Any, context: Context) -> Any:
@@ -134,8 +138,6 @@ def _guard(handler: Any, method: str, admit: Admit) -> Any:
                     await admit(headers)
                     return await answer(request, context)
                 except Exception as error:
-                    if context.done():
-                        return None
                     raise explain(error) from None
         except TailorbirdError as error:
             await context.abort(error.code, error.message, error.trailing_metadata())

@@ -15,10 +15,12 @@ from grpc_reflection.v1alpha.proto_reflection_descriptor_database import (
 from tailorbird import Reason, TailorbirdError
 from tailorbird.transport import call_metadata, open_channel
 from tailorbird.v1 import orchestrator_pb2, parser_pb2, rewriter_pb2, scorer_pb2
+from tailorbird.v1.event_pb2 import Event
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator, serve_workers
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.lifecycle import Lifecycle
 from tests.support.mesh import ROOT
+from tests.support.servers import eventually
 
 CONTRACTS = {
     "orchestrator": orchestrator_pb2,
@@ -88,6 +90,23 @@ def test_a_bugs_text_reaches_neither_the_client_nor_the_log(client, monkeypatch,
     assert raised.value.reason == Reason.INTERNAL
     assert "KeyError" in caplog.text
     assert secret not in raised.value.message + caplog.text
+
+
+def test_a_client_that_leaves_mid_stream_ends_its_call_quietly(client, monkeypatch, caplog):
+    closed = []
+
+    async def flood(*arguments):
+        try:
+            while True:
+                yield Event(note="news")
+        finally:
+            closed.append(True)
+
+    monkeypatch.setattr(Lifecycle, "watch", flood)
+    for _ in range(10):
+        next(client.run("any").events())
+    eventually(lambda: len(closed) == 10)
+    assert caplog.text == ""
 
 
 def test_only_a_command_beside_the_database_makes_keys(client):

@@ -60,7 +60,7 @@ async def open_orchestrator(settings: Settings, operator_key: str = "") -> Async
 
 async def open_backend(settings: Settings, stack: AsyncExitStack) -> Backend:
     if not (settings.database_url and settings.redis_url):
-        _make_home(settings.home)
+        make_home(settings.home)
     database = Database(settings)
     stack.callback(database.close)
     await database.migrate()
@@ -80,7 +80,7 @@ async def _open_coordination(settings: Settings, stack: AsyncExitStack) -> tuple
     return RedisLocks(redis), wakeups
 
 
-def _make_home(home: Path) -> None:
+def make_home(home: Path) -> None:
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         (home / "locks").mkdir(exist_ok=True)
