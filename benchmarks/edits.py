@@ -16,12 +16,13 @@ from tailorbird.v1.rewriter_pb2 import ComposeRequest, Tailoring
 from tailorbird_common.model import ModelClient
 from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.edits import live_edits
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_common.settings import Settings
 from tailorbird_parser.reading import read_file
 from tailorbird_parser.structure import build_resume
 from tailorbird_rewriter.editing import compose
 from tailorbird_rewriter.editing.rules import apply_rules
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SKILLS, SUMMARY, Workbench
+from tailorbird_rewriter.editing.workbench import SKILLS, SUMMARY, Workbench
 from tailorbird_scorer.matching import score_match
 from tailorbird_scorer.posting import analyze_posting
 

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from tailorbird.v1 import edit_pb2, resume_pb2
+from tailorbird.v1 import edit_pb2
 from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.progress_pb2 import MAKER_MODEL, Notice
 from tailorbird.v1.resume_pb2 import Resume
@@ -15,14 +15,9 @@ from tailorbird_cli.views.json_lines import enum_word
 from tailorbird_cli.views.scores import show_gaps, show_scores
 from tailorbird_cli.views.screen import console, counted, heading, say
 from tailorbird_common.resume.edits import apply_edits, final_text, latest_edits
-from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
+from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines, entry_label
 
 _QUESTIONS_SHOWN = 5
-_EXPERIENCE = (
-    resume_pb2.SECTION_KIND_WORK,
-    resume_pb2.SECTION_KIND_PROJECTS,
-    resume_pb2.SECTION_KIND_VOLUNTEER,
-)
 
 
 def show_headline(run: Run) -> None:
@@ -86,7 +81,7 @@ def entry_labels(resume: Resume) -> dict[str, str]:
 
 def experience_entries(result: RunResult) -> dict[str, str]:
     entries = all_entries(result.resume)
-    return {e.id: entry_label(section, e) for section, e in entries if section.kind in _EXPERIENCE}
+    return {e.id: entry_label(section, e) for section, e in entries if section.kind in EXPERIENCE}
 
 
 def _show_edits(result: RunResult) -> None:

@@ -45,11 +45,6 @@ class Encoder:
         """A row for each text; all zeros for a text with no known word."""
         return self.combine([self.find_words(text) for text in texts])
 
-    def similarity(self, one: str, other: str) -> float:
-        """About 0 for unrelated texts, and 1 for texts of the same words."""
-        first, second = self.encode([one, other])
-        return float(first @ second)
-
     def specificity(self, word: str) -> float:
         """How clearly a word points to some trade, from 0 to 1; 0 for an unknown word."""
         return max((float(self._specificity[row]) for row in self.find_words(word)), default=0.0)

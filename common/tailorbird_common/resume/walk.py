@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section, SectionKind
+
+# The sections whose entries tell of work that the candidate has done.
+EXPERIENCE = (
+    SectionKind.SECTION_KIND_WORK,
+    SectionKind.SECTION_KIND_PROJECTS,
+    SectionKind.SECTION_KIND_VOLUNTEER,
+)
 
 
 def all_entries(resume: Resume) -> Iterator[tuple[Section, Entry]]:

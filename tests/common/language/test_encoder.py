@@ -7,6 +7,11 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.language.encoder import BUILT_IN_FOLDER, load_encoder
 
 
+def similarity(encoder, one, other):
+    first, second = encoder.encode([one, other])
+    return float(first @ second)
+
+
 @pytest.mark.parametrize(
     ("text", "alike", "unlike"),
     [
@@ -18,7 +23,7 @@ from tailorbird_common.language.encoder import BUILT_IN_FOLDER, load_encoder
 )
 def test_like_meanings_are_near_in_and_across_languages(text, alike, unlike):
     encoder = load_encoder()
-    assert encoder.similarity(text, alike) > encoder.similarity(text, unlike) + 0.1
+    assert similarity(encoder, text, alike) > similarity(encoder, text, unlike) + 0.1
 
 
 def test_order_repeats_and_words_of_grammar_change_nothing():
@@ -48,7 +53,7 @@ def test_another_folder_is_used(tmp_path):
     (tmp_path / "words.txt").write_text("cook\nledger\n")
     np.save(tmp_path / "vectors.npy", np.array([[9, 0], [9, 0]], np.int8))
     np.save(tmp_path / "weights.npy", np.ones((2, 2)))
-    assert load_encoder(tmp_path).similarity("cook", "ledger") == 1
+    assert similarity(load_encoder(tmp_path), "cook", "ledger") == 1
 
 
 def test_a_folder_without_an_encoder_names_the_setting(tmp_path):

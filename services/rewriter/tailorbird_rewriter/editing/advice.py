@@ -11,13 +11,14 @@ from tailorbird.v1.resume_pb2 import Entry
 from tailorbird.v1.rewriter_pb2 import SuggestRequest, Tailoring
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.progress import Reporter
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.phrases import read_prompt
 from tailorbird_rewriter.editing.questions import find_openings, short_hash
 from tailorbird_rewriter.editing.rules import apply_rules
 from tailorbird_rewriter.editing.rules.answers import unused_answers
 from tailorbird_rewriter.editing.rules.summary import summary_entry_id
 from tailorbird_rewriter.editing.wanted import wanted_in, wanted_terms
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Change, Workbench
+from tailorbird_rewriter.editing.workbench import SUMMARY, Change, Workbench
 
 _MOST_QUESTIONS = 6
 _ENTRIES_FOR_THE_MODEL = 3

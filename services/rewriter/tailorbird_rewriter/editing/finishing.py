@@ -9,13 +9,14 @@ from tailorbird.v1.rewriter_pb2 import ComposeRequest
 from tailorbird_common.model import ModelClient, ModelFailure, Role
 from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.edits import live_edits
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.pages import fit_pages
 from tailorbird_rewriter.editing.rules.consistency import (
     settle_punctuation,
     settle_tense,
     vary_openers,
 )
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Workbench
+from tailorbird_rewriter.editing.workbench import SUMMARY, Workbench
 from tailorbird_rewriter.editing.writer import Brief, Target, Writer
 from tailorbird_rewriter.export import find_obstacles
 from tailorbird_rewriter.facts import model_objections

@@ -4,8 +4,9 @@ from bisect import bisect_left
 
 from tailorbird.v1.document_pb2 import File
 from tailorbird_common.progress import Reporter
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.rules.order import free_runs
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
+from tailorbird_rewriter.editing.workbench import Change, Workbench
 from tailorbird_rewriter.export import count_pages
 
 

@@ -11,8 +11,9 @@ from tailorbird.v1.match_pb2 import GapCategory, Wording
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_common.language.words import Span, fold, split_words
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.phrases import has_number, split_stop
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, JOBS, Workbench
+from tailorbird_rewriter.editing.workbench import JOBS, Workbench
 
 _MOST_ABOUT_NUMBERS = 2
 _LEAST_RELEVANCE = 0.2

@@ -8,9 +8,10 @@ from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest
 from tailorbird_common.model import ModelClient, ModelFailure, Role
 from tailorbird_common.progress import Reporter
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.rules import apply_rules
 from tailorbird_rewriter.editing.rules.answers import given_answers, new_line_id
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SUMMARY, Workbench
+from tailorbird_rewriter.editing.workbench import SUMMARY, Workbench
 from tailorbird_rewriter.editing.writer import Brief, Target, Writer
 
 _MOST_FACTS = 4

@@ -13,7 +13,8 @@ from tailorbird_common.language.vocabulary import (
     comparable,
     load_vocabulary,
 )
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, Workbench
+from tailorbird_common.resume.walk import EXPERIENCE
+from tailorbird_rewriter.editing.workbench import Workbench
 
 _LETTERS_IN_A_ROOT = 4
 

@@ -28,7 +28,6 @@ from tailorbird_rewriter.facts import check_claim, entry_evidence
 SUMMARY = (SectionKind.SECTION_KIND_SUMMARY,)
 SKILLS = (SectionKind.SECTION_KIND_SKILLS,)
 JOBS = (SectionKind.SECTION_KIND_WORK,)
-EXPERIENCE = (*JOBS, SectionKind.SECTION_KIND_PROJECTS, SectionKind.SECTION_KIND_VOLUNTEER)
 
 _MOST_LINES_CITED = 6
 _OUTCOME_BONUS = 0.25

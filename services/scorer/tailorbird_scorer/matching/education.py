@@ -8,9 +8,10 @@ from pathlib import Path
 from tailorbird.v1.resume_pb2 import SectionKind
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import read_data_lines
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_scorer.matching.demand import DEGREE, Option
 from tailorbird_scorer.matching.pair import Pair
-from tailorbird_scorer.matching.passages import WORK_SECTIONS, Passage
+from tailorbird_scorer.matching.passages import Passage
 from tailorbird_scorer.matching.skills import best_proof, find_proofs
 from tailorbird_scorer.matching.standing import SIMILAR, WORDING_CREDIT, Standing
 from tailorbird_scorer.matching.years import related_years
@@ -25,7 +26,7 @@ def assess_degree(option: Option, pair: Pair) -> Standing:
     proofs = [
         proof
         for proof in find_proofs(option, pair.profile)
-        if proof.place is not None and passages[proof.place].section_kind not in WORK_SECTIONS
+        if proof.place is not None and passages[proof.place].section_kind not in EXPERIENCE
     ]
     if proof := best_proof(proofs, option, pair):
         return proof
@@ -89,6 +90,6 @@ def _names_a_major(passage: Passage) -> bool:
     """To have taken a course in statistics, or to use them at work, is not to have majored."""
     if passage.section_kind == SectionKind.SECTION_KIND_EDUCATION and not passage.is_body:
         return True
-    return passage.section_kind not in WORK_SECTIONS and any(
+    return passage.section_kind not in EXPERIENCE and any(
         mention.term.kind is TermKind.DEGREE for mention in passage.mentions
     )

@@ -17,18 +17,11 @@ from tailorbird_common.language.words import (
     split_words,
     stem,
 )
-from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_scorer.matching.copies import Run, blank, word_runs
 from tailorbird_scorer.matching.cues import cue
 from tailorbird_scorer.matching.meaning import meaning_of, read_meaning
 
-WORK_SECTIONS = frozenset(
-    {
-        SectionKind.SECTION_KIND_WORK,
-        SectionKind.SECTION_KIND_PROJECTS,
-        SectionKind.SECTION_KIND_VOLUNTEER,
-    }
-)
 _LISTING_SECTIONS = frozenset(
     {
         SectionKind.SECTION_KIND_UNSPECIFIED,
@@ -166,7 +159,7 @@ def _is_candidates_own(
     mention: Mention, text: str, section: Section, entry: Entry, is_body: bool
 ) -> bool:
     """Not "Harbor Grill" for grilling, nor "CPA candidate" or "told the RN" for a licence."""
-    is_work = section.kind in WORK_SECTIONS
+    is_work = section.kind in EXPERIENCE
     if is_work and not is_body and entry.role and entry.organization:
         return mention.words in entry.role or mention.words not in entry.organization
     if mention.term.kind is not TermKind.LICENCE:

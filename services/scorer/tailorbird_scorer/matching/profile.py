@@ -13,12 +13,11 @@ from tailorbird_common.language.dates import months_covered
 from tailorbird_common.language.encoder import Encoder, Vector, normalize
 from tailorbird_common.language.vocabulary import Term, load_vocabulary
 from tailorbird_common.language.words import Span, fold
-from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_scorer.matching.copies import Run
 from tailorbird_scorer.matching.cues import cue
 from tailorbird_scorer.matching.meaning import DOCUMENT_FOCUS, LINE_FOCUS, encode_titles
 from tailorbird_scorer.matching.passages import (
-    WORK_SECTIONS,
     Passage,
     PassageReader,
     without_instructions,
@@ -152,7 +151,7 @@ def _quantified_share(passages: list[Passage]) -> float:
     bullets = {
         fold(passage.text).strip()
         for passage in passages
-        if passage.is_body and passage.shows_use and passage.section_kind in WORK_SECTIONS
+        if passage.is_body and passage.shows_use and passage.section_kind in EXPERIENCE
     }
     results = sum(cue("quantities").search(bullet) is not None for bullet in bullets)
     return min(1.0, results / min(_MOST_RESULTS, max(_FEWEST_RESULTS, len(bullets) // 2)))

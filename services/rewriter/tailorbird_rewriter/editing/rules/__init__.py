@@ -1,12 +1,13 @@
 """The edits that need no model. A rule yields changes to the resume as it stands."""
 
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.rules.answers import work_answers_in
 from tailorbird_rewriter.editing.rules.filler import trim_filler
 from tailorbird_rewriter.editing.rules.order import put_relevant_first
 from tailorbird_rewriter.editing.rules.skills import add_proven_skills, put_wanted_skills_first
 from tailorbird_rewriter.editing.rules.summary import tailor_summary
 from tailorbird_rewriter.editing.rules.terms import name_broader_terms, use_postings_names
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SKILLS, SUMMARY, Change, Workbench
+from tailorbird_rewriter.editing.workbench import SKILLS, SUMMARY, Change, Workbench
 
 # In the order in which they run, each with the kinds of section that it changes.
 _RULES = (

@@ -8,6 +8,7 @@ from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.replies import is_denial, split_yes
 from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import fold, is_stop_word, split_sentences, split_words
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.phrases import (
     FIRST_PERSON,
     capitalised,
@@ -18,7 +19,7 @@ from tailorbird_rewriter.editing.phrases import (
 from tailorbird_rewriter.editing.questions import find_countable
 from tailorbird_rewriter.editing.verbs import opens_with_verb
 from tailorbird_rewriter.editing.wanted import is_tool, mentions, shows
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, Change, Workbench
+from tailorbird_rewriter.editing.workbench import Change, Workbench
 
 _FEWEST_WORDS_IN_A_LINE = 3
 _MOST_WORDS_IN_A_COUNT = 7

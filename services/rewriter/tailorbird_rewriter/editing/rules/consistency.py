@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from tailorbird.v1.resume_pb2 import Entry
-from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.phrases import read_table, split_stop
 from tailorbird_rewriter.editing.verbs import find_verb, first_word, is_past, is_present
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, JOBS, Change, Workbench
+from tailorbird_rewriter.editing.workbench import JOBS, Change, Workbench
 
 # A habit is what this share of the lines do.
 _CLEAR_MAJORITY = 0.7

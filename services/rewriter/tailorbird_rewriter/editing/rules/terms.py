@@ -7,11 +7,12 @@ from tailorbird.v1.resume_pb2 import Line
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.vocabulary import Mention, TermKind, comparable
 from tailorbird_common.language.words import has_chinese, is_stop_word
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.phrases import read_table
 from tailorbird_rewriter.editing.rules.skills import is_plain_list, styled_like
 from tailorbird_rewriter.editing.verbs import find_verb
 from tailorbird_rewriter.editing.wanted import Wanted, mentions, showings, wanted_terms
-from tailorbird_rewriter.editing.workbench import EXPERIENCE, SKILLS, SUMMARY, Change, Workbench
+from tailorbird_rewriter.editing.workbench import SKILLS, SUMMARY, Change, Workbench
 
 _ACRONYM = re.compile(r"[A-Z][A-Z/&]{1,5}")
 # A kind of product, which reads well after a product's name: "Salesforce CRM".
