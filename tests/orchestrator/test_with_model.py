@@ -138,6 +138,20 @@ def test_many_runs_of_a_new_pair_make_one_analysis_and_one_judgement(model_clien
     assert (prompts.count("analyze_posting"), prompts.count("judge")) == (1, 1)
 
 
+def test_reading_a_posting_uses_the_analysis_that_a_run_paid_for(model_client, scripted_model):
+    scripted_model.script = honest
+    run = model_client.start(RESUME, JOB).result()
+    scripted_model.requests.clear()
+
+    def read(use_model):
+        request = api.ReadJobRequest(job={"text": JOB.read_text()}, use_model=use_model)
+        return model_client.call(model_client.rpc.ReadJob, request).job
+
+    assert read(use_model=True) == run.result.job
+    assert read(use_model=False).maker == MAKER_CODE
+    assert scripted_model.requests == []
+
+
 def test_a_fallback_is_not_cached_as_the_models(model_client, scripted_model):
     scripted_model.reply_in_turn("nonsense")
     assert model_client.start(RESUME, JOB).result().result.job.maker == MAKER_CODE

@@ -16,6 +16,7 @@ from tailorbird.v1.scorer_pb2 import DescribeScorerRequest, JudgeMatchRequest, S
 from tailorbird_orchestrator import reading
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.gaps import analyze_gaps, is_low
+from tailorbird_orchestrator.store import results
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.workers import Listener, Workers
 
@@ -39,6 +40,11 @@ async def read_job(
     posting = await reading.posting_request(
         backend, caller, request.job, listener, use_model=request.use_model
     )
+    if request.use_model:
+        scorer = await workers.ask(workers.scorer.DescribeScorer, DescribeScorerRequest())
+        key = reading.analysis_key(caller, posting.text, scorer)
+        if cached := await backend.database.read(results.cached, caller, key):
+            return api.ReadJobResponse(job=cached.job, notices=listener.notices)
     job = (await workers.follow(workers.scorer.AnalyzeJob, posting, listener)).result
     return api.ReadJobResponse(job=job, notices=listener.notices)
 

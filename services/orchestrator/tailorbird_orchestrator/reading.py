@@ -4,10 +4,11 @@ from tailorbird.v1.document_pb2 import File, Source
 from tailorbird.v1.parser_pb2 import ExtractTextRequest, ParseResumeRequest
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import Run
-from tailorbird.v1.scorer_pb2 import AnalyzeJobRequest
+from tailorbird.v1.scorer_pb2 import AnalyzeJobRequest, DescribeScorerResponse
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.sources import check_source, files_of, name_of, resume_file
 from tailorbird_orchestrator.store import documents
+from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.workers import Listener
 
@@ -35,6 +36,10 @@ async def posting_request(
     request = ExtractTextRequest(files=files_of(posting))
     text = (await workers.follow(workers.parser.ExtractText, request, listener)).result
     return AnalyzeJobRequest(name=name_of(posting), text=text, use_model=use_model)
+
+
+def analysis_key(caller: Caller, text: str, scorer: DescribeScorerResponse) -> str:
+    return digest("job", caller.tenant, text, scorer.model, scorer.analyzer_version)
 
 
 async def editable_original(

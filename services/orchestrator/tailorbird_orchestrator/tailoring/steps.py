@@ -31,8 +31,7 @@ async def analyze_job(stage: Stage) -> StepResult:
     source = Source(document_id=lease.run.job.id)
     request = await reading.posting_request(backend, lease.caller, source, stage, use_model=True)
     scorer = await workers.ask(workers.scorer.DescribeScorer, DescribeScorerRequest())
-    key = digest("job", lease.caller.tenant, request.text, scorer.model, scorer.analyzer_version)
-    if cached := await stage.cached(key):
+    if cached := await stage.cached(reading.analysis_key(lease.caller, request.text, scorer)):
         return StepResult(job=cached.job)
     job = (await workers.follow(workers.scorer.AnalyzeJob, request, stage)).result
     if scorer.model and job.maker != MAKER_MODEL:
