@@ -17,7 +17,7 @@ from tailorbird.v1 import applications_pb2 as api
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
 from tailorbird_cli.page.alone import serve_alone
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.callers import LOCAL
+from tailorbird_orchestrator.access.callers import LOCAL
 from tailorbird_orchestrator.store import applications, schema
 from tailorbird_orchestrator.store.application_tables import application_runs
 from tailorbird_orchestrator.store.database import Database

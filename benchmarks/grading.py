@@ -15,8 +15,8 @@ from statistics import correlation, fmean, median
 from typing import Any, NamedTuple
 
 from tailorbird_interviewer.bank import load_bank
-from tailorbird_interviewer.catalogue import stock_by_id
 from tailorbird_interviewer.coding import load_code_questions, run_cases
+from tailorbird_interviewer.data_files import load_table
 from tailorbird_interviewer.grading import (
     Assessment,
     Flaw,
@@ -25,7 +25,7 @@ from tailorbird_interviewer.grading import (
     grade_story,
     warm_up,
 )
-from tailorbird_interviewer.tables import load_table
+from tailorbird_interviewer.questions.catalogue import stock_by_id
 
 FOLDER = Path(__file__).with_name("answers")
 WRITTEN_KINDS = ("strong", "partial", "vague", "keywords")

@@ -7,8 +7,8 @@ import psycopg
 import pytest
 import redis
 
+from tailorbird_common.observability.telemetry import start_tracing
 from tailorbird_common.settings import Settings
-from tailorbird_common.telemetry import start_tracing
 from tests.support.mesh import Command, create_key, served
 from tests.support.scripted_model import ScriptedModel
 from tests.support.servers import postgres_server, redis_server

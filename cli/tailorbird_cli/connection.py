@@ -15,8 +15,8 @@ _PRIVATE_RECONNECT_SECONDS = 1
 @contextmanager
 def connect() -> Iterator[Client]:
     # Loaded here, so that --help and usage errors are quick.
+    from tailorbird_common.observability.telemetry import tracing_command
     from tailorbird_common.settings import Settings
-    from tailorbird_common.telemetry import tracing_command
 
     settings = Settings.from_environment()
     timeout = 2 * settings.call_timeout

@@ -17,9 +17,9 @@ from pydantic import SecretStr
 
 from tailorbird import Reason, TailorbirdError
 from tailorbird_cli.workers import worker_service
-from tailorbird_common.budget import heeding_budget
 from tailorbird_common.model import ModelClient
-from tailorbird_common.serving import serving
+from tailorbird_common.rpc.budget import heeding_budget
+from tailorbird_common.rpc.serving import serving
 from tailorbird_common.settings import Settings
 
 if sys.platform == "win32":

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-from tailorbird_common.admission import admit_to_worker
 from tailorbird_common.loading import load
 from tailorbird_common.model import ModelClient
-from tailorbird_common.serving import Service
+from tailorbird_common.rpc.admission import admit_to_worker
+from tailorbird_common.rpc.serving import Service
 from tailorbird_common.settings import Settings
 
 

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from functools import lru_cache, wraps
 from typing import Any, TypeVar, cast
 
-from tailorbird_common.computing import give_way
+from tailorbird_common.rpc.computing import give_way
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Value = TypeVar("Value")

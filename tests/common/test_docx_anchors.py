@@ -1,4 +1,4 @@
-from tailorbird_common.docx_anchors import index_paragraphs, walk_paragraphs
+from tailorbird_common.documents.docx_anchors import index_paragraphs, walk_paragraphs
 from tests.parser.reading.support import paragraph, run, text_box, word
 
 

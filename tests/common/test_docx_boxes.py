@@ -1,8 +1,8 @@
 import pytest
 from lxml import etree
 
-from tailorbird_common.docx_anchors import W
-from tailorbird_common.docx_boxes import A, Area, Sheet, locate_text_box
+from tailorbird_common.documents.docx_anchors import W
+from tailorbird_common.documents.docx_boxes import A, Area, Sheet, locate_text_box
 from tests.parser.reading.support import NAMESPACES
 
 DRAWING = f"""<wp:anchor xmlns:a="{A[1:-1]}">

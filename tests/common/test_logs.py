@@ -31,7 +31,7 @@ def test_a_line_names_its_service_and_trace():
 
 def test_a_fallback_is_logged_by_its_cause_alone():
     [line] = logged_by("""
-        from tailorbird_common.progress import Reporter
+        from tailorbird_common.rpc.progress import Reporter
         Reporter().fell_back(f"{secret} was edited without the model", Exception("it is down."))
     """)
     assert (line["level"], line["message"]) == ("warning", "Code did the model's work: it is down.")

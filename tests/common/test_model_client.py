@@ -4,7 +4,7 @@ from pydantic import BaseModel
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 from tests.support.scripted_model import Reply
 from tests.support.servers import closed_port

@@ -11,7 +11,7 @@ from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.model.listing import find_local_servers, list_models
 from tailorbird_common.model.probe import probe
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 from tailorbird_gateway.app import PAGE
 from tests.common.test_model_client import GOOD, ask

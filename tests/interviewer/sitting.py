@@ -6,15 +6,15 @@ from functools import cache
 from tailorbird.v1.interview_pb2 import Briefing, Interview, Profile, Remark, RemarkKind
 from tailorbird.v1.interviewer_pb2 import AskQuestionRequest, JudgeReplyRequest, WriteReportRequest
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
-from tailorbird_interviewer.asking import ask_question, write_turn
-from tailorbird_interviewer.catalogue import stock_by_id
-from tailorbird_interviewer.choosing import Choice
 from tailorbird_interviewer.coding import load_code_questions
-from tailorbird_interviewer.judging import judge_reply
-from tailorbird_interviewer.report import write_report
-from tailorbird_interviewer.topics import plan_topics
+from tailorbird_interviewer.dialogue.replies import judge_reply
+from tailorbird_interviewer.questions.asking import ask_question, write_turn
+from tailorbird_interviewer.questions.catalogue import stock_by_id
+from tailorbird_interviewer.questions.choosing import Choice
+from tailorbird_interviewer.questions.topics import plan_topics
+from tailorbird_interviewer.reports.report import write_report
 from tailorbird_scorer.matching import score_match
 from tests.rewriter.editing.tailoring import TODAY, start_pair
 

@@ -4,10 +4,10 @@ import pytest
 
 from tailorbird.v1.interview_pb2 import Briefing, RemarkKind, TopicOrigin, TurnKind
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_interviewer.sheet import write_sheet
-from tailorbird_interviewer.tone import is_professional
-from tailorbird_interviewer.trade import suited_areas
-from tailorbird_interviewer.turns import question_of
+from tailorbird_interviewer.dialogue.tone import is_professional
+from tailorbird_interviewer.dialogue.turns import question_of
+from tailorbird_interviewer.questions.trade import suited_areas
+from tailorbird_interviewer.reports.sheet import write_sheet
 from tests.interviewer.sitting import START, VAGUE, Sitting, knowing, pair, role
 from tests.rewriter.editing.tailoring import start_job
 

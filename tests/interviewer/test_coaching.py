@@ -5,11 +5,11 @@ import threading
 import pytest
 
 from tailorbird.v1.interview_pb2 import Intent, RemarkKind
-from tailorbird_interviewer import roles
+from tailorbird_interviewer import model_calls
 from tailorbird_interviewer.coding import load_code_questions
-from tailorbird_interviewer.grades import regrade
-from tailorbird_interviewer.marking import CONTRADICTED, MADE, NOT_MADE
-from tailorbird_interviewer.turns import aims_of, answer_of
+from tailorbird_interviewer.dialogue.turns import aims_of, answer_of
+from tailorbird_interviewer.grading.grades import regrade
+from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE
 from tests.interviewer.sitting import PERSISTENCE, STORY, Sitting, knowing, pair, role
 from tests.interviewer.test_judging import posed
 from tests.interviewer.test_marks import CAR_PARK, LETHAL, POTASSIUM
@@ -116,7 +116,7 @@ async def test_a_model_clarifies_and_gives_nothing_away(scripted_model, reply, i
 
 async def test_the_tone_check_leaves_the_event_loop_free(scripted_model, monkeypatch):
     threads = set()
-    monkeypatch.setattr(roles, "is_improper", lambda text: threads.add(threading.get_ident()))
+    monkeypatch.setattr(model_calls, "is_improper", lambda text: threads.add(threading.get_ident()))
     await with_model(scripted_model).ask()
     assert threads and threading.get_ident() not in threads
 

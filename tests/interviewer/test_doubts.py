@@ -3,11 +3,11 @@
 import pytest
 
 from tailorbird.v1.interview_pb2 import Intent
-from tailorbird_interviewer.catalogue import stock_by_id
+from tailorbird_interviewer.data_files import load_table
+from tailorbird_interviewer.dialogue.phrases import Voice
 from tailorbird_interviewer.grading import Flaw, Trait, grade_answer, grade_story
 from tailorbird_interviewer.grading.manner import find_traits, read_answer
-from tailorbird_interviewer.tables import load_table
-from tailorbird_interviewer.voice import Voice
+from tailorbird_interviewer.questions.catalogue import stock_by_id
 from tests.interviewer.sitting import PERSISTENCE, STORY, Sitting, knowing, pair, role
 
 BACKEND = role("backend engineer")

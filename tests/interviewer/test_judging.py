@@ -4,7 +4,7 @@ from tailorbird.v1.edit_pb2 import Question
 from tailorbird.v1.interview_pb2 import Intent, RemarkKind
 from tailorbird_common.language.words import split_sentences
 from tailorbird_interviewer.coding import load_code_questions
-from tailorbird_interviewer.turns import aims_of, answer_of, question_of
+from tailorbird_interviewer.dialogue.turns import aims_of, answer_of, question_of
 from tests.interviewer.sitting import PERSISTENCE, STORY, VAGUE, Sitting, knowing, role
 
 PROUDEST = "record.1"

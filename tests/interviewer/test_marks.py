@@ -8,13 +8,13 @@ from tailorbird.v1.edit_pb2 import Question
 from tailorbird.v1.export_pb2 import ExportFormat
 from tailorbird.v1.interview_pb2 import TurnKind
 from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
-from tailorbird_interviewer.catalogue import stock_by_id
-from tailorbird_interviewer.grades import regrade
+from tailorbird_interviewer.data_files import load_table
 from tailorbird_interviewer.grading import Flaw, grade_answer, grade_story
-from tailorbird_interviewer.marking import CONTRADICTED, MADE, NOT_MADE
+from tailorbird_interviewer.grading.grades import regrade
+from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE
 from tailorbird_interviewer.memory import recall
-from tailorbird_interviewer.papers import render_paper
-from tailorbird_interviewer.tables import load_table
+from tailorbird_interviewer.questions.catalogue import stock_by_id
+from tailorbird_interviewer.reports.rendering import render_paper
 from tests.interviewer.sitting import Sitting, knowing, role
 from tests.interviewer.test_judging import posed
 

@@ -5,8 +5,8 @@ import pytest
 from tailorbird.v1.interview_pb2 import Recollection, TopicOrigin, TopicResult, TurnKind
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_interviewer.bank import load_areas
-from tailorbird_interviewer.catalogue import stock_by_id
-from tailorbird_interviewer.turns import question_of
+from tailorbird_interviewer.dialogue.turns import question_of
+from tailorbird_interviewer.questions.catalogue import stock_by_id
 from tests.interviewer.sitting import (
     SECONDS_TO_REPLY,
     START,

@@ -11,9 +11,9 @@ from tailorbird.v1.interview_pb2 import Briefing, PreparationSheet
 from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
 from tailorbird_common.language.words import content_stems, split_words
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_interviewer.papers import render_paper
-from tailorbird_interviewer.sheet import write_sheet
-from tailorbird_interviewer.tables import load_table
+from tailorbird_interviewer.data_files import load_table
+from tailorbird_interviewer.reports.rendering import render_paper
+from tailorbird_interviewer.reports.sheet import write_sheet
 from tests.interviewer.sitting import TODAY, VAGUE, Sitting, knowing, pair
 
 MARKDOWN, PDF = ExportFormat.EXPORT_FORMAT_MARKDOWN, ExportFormat.EXPORT_FORMAT_PDF

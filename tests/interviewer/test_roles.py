@@ -1,7 +1,7 @@
 import pytest
 
 from tailorbird.v1.progress_pb2 import Maker
-from tailorbird_interviewer.turns import question_of
+from tailorbird_interviewer.dialogue.turns import question_of
 from tests.interviewer.sitting import PERSISTENCE, Sitting, pair, role
 from tests.support.interviews import graded
 from tests.support.scripted_model import Reply

@@ -5,7 +5,7 @@ import pytest
 from tailorbird.v1.interview_pb2 import Briefing
 from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
 from tailorbird.v1.resume_pb2 import Entry, Line, Period, Resume, Section, SectionKind
-from tailorbird_interviewer.sheet import write_sheet
+from tailorbird_interviewer.reports.sheet import write_sheet
 from tailorbird_scorer.matching import score_match
 from tests.interviewer.sitting import TODAY
 

@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tailorbird.v1.interview_pb2 import Intent, Profile, Remark
-from tailorbird_interviewer.catalogue import stock_by_id
-from tailorbird_interviewer.intake import read_profile, review_profile
-from tailorbird_interviewer.intents import guess_request, is_giving_up, read_intent
-from tailorbird_interviewer.tables import load_table
-from tailorbird_interviewer.tone import is_improper, is_professional
-from tailorbird_interviewer.voice import Voice
+from tailorbird_interviewer.data_files import load_table
+from tailorbird_interviewer.dialogue.intake import read_profile, review_profile
+from tailorbird_interviewer.dialogue.intents import guess_request, is_giving_up, read_intent
+from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.tone import is_improper, is_professional
+from tailorbird_interviewer.questions.catalogue import stock_by_id
 
 REPLIES = {
     Intent.INTENT_END: (

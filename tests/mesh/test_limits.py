@@ -15,12 +15,13 @@ from tailorbird.transport import call_metadata
 from tailorbird.v1 import orchestrator_pb2 as api
 from tailorbird.v1 import scorer_pb2, scorer_pb2_grpc
 from tailorbird.v1.document_pb2 import File, Source
-from tailorbird_common import computing, limits
-from tailorbird_common.admission import admit_to_worker
+from tailorbird_common import limits
 from tailorbird_common.background import in_background
-from tailorbird_common.computing import compute, current_tenant, give_way
 from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.serving import Service, serving
+from tailorbird_common.rpc import computing
+from tailorbird_common.rpc.admission import admit_to_worker
+from tailorbird_common.rpc.computing import compute, current_tenant, give_way
+from tailorbird_common.rpc.serving import Service, serving
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.coordination import worker_call
 from tailorbird_parser.reading.formats import is_short_text

@@ -13,8 +13,8 @@ from tailorbird.v1 import orchestrator_pb2 as api
 from tailorbird.v1.document_pb2 import File, Source
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
 from tailorbird_common.settings import Settings
+from tailorbird_orchestrator.access.rate_limits import MODEL_METHODS
 from tailorbird_orchestrator.coordination import rates
-from tailorbird_orchestrator.rations import MODEL_METHODS
 from tailorbird_orchestrator.store import queue, schema
 from tailorbird_orchestrator.store.database import Database
 from tests.support.mesh import JOB, RESUME, assert_whole

@@ -13,7 +13,7 @@ from redis.asyncio import Redis
 
 from tailorbird.v1 import scorer_pb2, scorer_pb2_grpc
 from tailorbird_common.model import ModelClient, ModelFailure
-from tailorbird_common.serving import Service, demand_token, serving
+from tailorbird_common.rpc.serving import Service, demand_token, serving
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.workers import Workers
 from tests.common.test_model_client import GOOD, ask

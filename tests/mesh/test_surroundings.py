@@ -21,7 +21,7 @@ from tailorbird.v1.document_pb2 import Source
 from tailorbird.v1.edit_pb2 import DECISION_REJECTED
 from tailorbird.v1.run_pb2 import RUN_STATE_RUNNING
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
-from tailorbird_common import serving
+from tailorbird_common.rpc import serving
 from tailorbird_common.settings import Settings
 from tailorbird_gateway.server import serve_gateway
 from tailorbird_orchestrator.account.store_checks import check_redis

@@ -13,8 +13,8 @@ from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.requirements import name_key
 from tailorbird_common.resume.edits import awaiting_confirmation
-from tailorbird_orchestrator import perhaps
 from tailorbird_orchestrator.profiles import aims
+from tailorbird_orchestrator.runs import perhaps
 from tailorbird_rewriter.editing.answers import read_answers
 from tests.account.belongings import refused
 from tests.orchestrator.test_profiles import (

@@ -11,7 +11,7 @@ from tailorbird.v1 import edit_pb2, rewriter_pb2, rewriter_pb2_grpc, run_pb2
 from tailorbird.v1.edit_pb2 import Edit
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread
 from tailorbird_common.resume.walk import all_entries
-from tailorbird_common.serving import Service, demand_token, serving
+from tailorbird_common.rpc.serving import Service, demand_token, serving
 from tailorbird_orchestrator.store.database import StoreUnavailable
 from tailorbird_orchestrator.tailoring import graph
 from tailorbird_orchestrator.tailoring.checkpoints import RunCheckpointer

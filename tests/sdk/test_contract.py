@@ -18,7 +18,7 @@ from tailorbird.v1 import orchestrator_pb2, parser_pb2, rewriter_pb2, scorer_pb2
 from tailorbird.v1.event_pb2 import Event
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator, serve_workers
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.lifecycle import Lifecycle
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tests.support.mesh import ROOT
 from tests.support.servers import eventually
 

@@ -128,7 +128,7 @@ async def _diagnose_here(settings: "Settings") -> list[Diagnosis]:
     """With no orchestrator, which would not start if a store were down."""
     from tailorbird_cli.mesh import with_local_workers
     from tailorbird_cli.page.model_choice import with_chosen_model
-    from tailorbird_common.telemetry import tracing_command
+    from tailorbird_common.observability.telemetry import tracing_command
     from tailorbird_orchestrator.account.diagnosis import diagnose
     from tailorbird_orchestrator.wiring import make_home
 

@@ -38,8 +38,8 @@ def serve(
     """
     from tailorbird_cli.mesh import in_thread
     from tailorbird_cli.preloading import preload
+    from tailorbird_common.observability.telemetry import start_telemetry
     from tailorbird_common.settings import Settings
-    from tailorbird_common.telemetry import start_telemetry
 
     settings = Settings.from_environment()
     start_telemetry(f"tailorbird-{service}" if service else "tailorbird")

@@ -9,7 +9,7 @@ from pydantic import SecretStr
 
 from tailorbird_cli.mesh import PRIVATE_PORT, WORKERS, serve_workers
 from tailorbird_cli.page.model_choice import ModelChoice
-from tailorbird_common.serving import serving
+from tailorbird_common.rpc.serving import serving
 from tailorbird_common.settings import Settings
 from tailorbird_gateway.access import Alone
 from tailorbird_gateway.server import serve_gateway

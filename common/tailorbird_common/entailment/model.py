@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tailorbird_common.computing import running_batch
 from tailorbird_common.entailment.pairs import Pair
 from tailorbird_common.entailment.tokens import MAX_TOKENS, PADDING, SEPARATOR, Tokens
 from tailorbird_common.inference import open_session
+from tailorbird_common.rpc.computing import running_batch
 
 WEIGHTS = Path(__file__).with_name("weights")
 

@@ -4,8 +4,8 @@ import unicodedata
 from pathlib import Path
 from typing import NamedTuple
 
-from tailorbird_common.computing import give_way
 from tailorbird_common.entailment.pairs import Pair
+from tailorbird_common.rpc.computing import give_way
 
 PADDING, START, SEPARATOR = 0, 1, 2
 MAX_TOKENS = 512

@@ -8,7 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
-from tailorbird_common.computing import give_way
+from tailorbird_common.rpc.computing import give_way
 
 Language = Literal["en", "zh"]
 

@@ -9,7 +9,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from tailorbird.v1.resume_pb2 import Person
-from tailorbird_common.computing import compute
 from tailorbird_common.loading import load
 from tailorbird_common.model.limit import Limit, open_limit
 from tailorbird_common.model.masking import Mask
@@ -23,7 +22,8 @@ from tailorbird_common.model.prompt import (
     read_reply,
     without_reasoning,
 )
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 
 if TYPE_CHECKING:

@@ -11,8 +11,6 @@ from langchain_openai import ChatOpenAI
 from opentelemetry.trace import SpanKind
 
 from tailorbird.errors import TailorbirdError
-from tailorbird_common import tracing
-from tailorbird_common.budget import spent_budget
 from tailorbird_common.model import refusals
 from tailorbird_common.model.completion import Completion, Turns, stream_reply, whole_reply
 from tailorbird_common.model.connection import client_options, http_options, open_http
@@ -20,6 +18,8 @@ from tailorbird_common.model.dialect import Dialect, names_a_parameter
 from tailorbird_common.model.limit import Limit
 from tailorbird_common.model.listing import list_models
 from tailorbird_common.model.prompt import ModelFailure, Prompt, read_object, without_reasoning
+from tailorbird_common.observability import tracing
+from tailorbird_common.rpc.budget import spent_budget
 from tailorbird_common.settings import Settings
 
 OnText = Callable[[str], None]

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.model.client import ModelClient
 from tailorbird_common.model.prompt import Prompt, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 
 

@@ -22,8 +22,8 @@ from starlette.staticfiles import StaticFiles
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.sources import MAX_FILE_BYTES
-from tailorbird_common import tracing
-from tailorbird_common.errors import explain
+from tailorbird_common.observability import tracing
+from tailorbird_common.rpc.errors import explain
 from tailorbird_gateway import transcoding
 from tailorbird_gateway.access import Alone, ModelChooser, admit, owner_of
 from tailorbird_gateway.guard import Guard

@@ -23,7 +23,7 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.export_pb2 import Export
 from tailorbird.v1.run_pb2 import Run
-from tailorbird_common.exports import UNKNOWN_TYPE
+from tailorbird_common.documents.exports import UNKNOWN_TYPE
 from tailorbird_common.resume.edits import apply_edits
 from tailorbird_gateway.json_mistakes import explain_json
 

@@ -8,11 +8,17 @@ from statistics import fmean, median
 
 from tailorbird.v1.interview_pb2 import Habits, Recollection, TopicResult, Turn, TurnKind
 from tailorbird_common.language.words import split_words
+from tailorbird_interviewer.data_files import cue
+from tailorbird_interviewer.dialogue.turns import (
+    answer_of,
+    is_proven,
+    is_scored,
+    question_of,
+    replies_of,
+)
 from tailorbird_interviewer.grading import Trait, grade_telling
-from tailorbird_interviewer.marks import source_of, wording_mark
-from tailorbird_interviewer.meaning import SAME_TOPIC, likeness
-from tailorbird_interviewer.tables import cue
-from tailorbird_interviewer.turns import answer_of, is_proven, is_scored, question_of, replies_of
+from tailorbird_interviewer.questions.fingerprints import source_of, wording_mark
+from tailorbird_interviewer.questions.similar_topics import SAME_TOPIC, likeness
 
 WEAK_BELOW = 60
 MASTERED_FROM = 80

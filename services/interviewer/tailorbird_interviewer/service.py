@@ -29,22 +29,22 @@ from tailorbird.v1.interviewer_pb2 import (
 )
 from tailorbird.v1.interviewer_pb2_grpc import InterviewerServiceServicer
 from tailorbird.v1.speech_pb2 import DownloadProgress, SpeechSetup, Transcription
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import stream_work
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import stream_work
+from tailorbird_common.rpc.serving import Context
 from tailorbird_common.settings import Settings
-from tailorbird_interviewer.asking import ask_question
-from tailorbird_interviewer.coaching import improve_answers
-from tailorbird_interviewer.grades import regrade
+from tailorbird_interviewer.dialogue.intake import review_profile
+from tailorbird_interviewer.dialogue.replies import judge_reply
 from tailorbird_interviewer.grading import grade_against, warm_up
-from tailorbird_interviewer.intake import review_profile
-from tailorbird_interviewer.judging import judge_reply
-from tailorbird_interviewer.papers import render_paper
-from tailorbird_interviewer.report import write_report
-from tailorbird_interviewer.sheet import write_sheet
+from tailorbird_interviewer.grading.grades import regrade
+from tailorbird_interviewer.questions.asking import ask_question
+from tailorbird_interviewer.questions.topics import plan_topics
+from tailorbird_interviewer.reports.coaching import improve_answers
+from tailorbird_interviewer.reports.rendering import render_paper
+from tailorbird_interviewer.reports.report import write_report
+from tailorbird_interviewer.reports.sheet import write_sheet
 from tailorbird_interviewer.speech.recogniser import Recogniser
-from tailorbird_interviewer.topics import plan_topics
 
 
 class InterviewerService(InterviewerServiceServicer):

@@ -12,12 +12,12 @@ from tailorbird.v1.edit_pb2 import CheckedClaim
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
 from tailorbird.v1.scorer_pb2 import DescribeScorerRequest, JudgeMatchRequest, ScoreMatchesRequest
-from tailorbird_orchestrator import reading
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.gaps import analyze_gaps, is_low
+from tailorbird_orchestrator.requests import reading
 from tailorbird_orchestrator.shared_gaps import SharedGaps
 from tailorbird_orchestrator.store import results
 from tailorbird_orchestrator.store.schema import Caller
+from tailorbird_orchestrator.tailoring.gaps import analyze_gaps, is_low
 from tailorbird_orchestrator.workers import Listener, Workers
 
 _MAX_PAIRS = 100_000

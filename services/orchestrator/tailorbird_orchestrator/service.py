@@ -19,14 +19,16 @@ from tailorbird.v1.rewriter_pb2 import RenderRequest
 from tailorbird.v1.run_pb2 import Run
 from tailorbird.v1.scorer_pb2 import DescribeScorerRequest
 from tailorbird_common.resume.composing import compose
-from tailorbird_common.serving import Context
-from tailorbird_orchestrator import assessments, links, reading, review
+from tailorbird_common.rpc.serving import Context
+from tailorbird_orchestrator import assessments
+from tailorbird_orchestrator.access.callers import caller, create_key, is_bound
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import caller, create_key, is_bound
-from tailorbird_orchestrator.lifecycle import Lifecycle
-from tailorbird_orchestrator.replies import check_reply, fill_in
-from tailorbird_orchestrator.resume_editing import edit_resume
-from tailorbird_orchestrator.sources import check_source
+from tailorbird_orchestrator.requests import links, reading
+from tailorbird_orchestrator.requests.replies import check_reply, fill_in
+from tailorbird_orchestrator.requests.sources import check_source
+from tailorbird_orchestrator.runs import review
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
+from tailorbird_orchestrator.runs.resume_editing import edit_resume
 from tailorbird_orchestrator.store import answers, documents
 
 

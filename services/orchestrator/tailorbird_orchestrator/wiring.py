@@ -20,13 +20,15 @@ from tailorbird.v1.candidates_pb2_grpc import add_CandidateServiceServicer_to_se
 from tailorbird.v1.interviews_pb2_grpc import add_InterviewServiceServicer_to_server
 from tailorbird.v1.letters_pb2_grpc import add_LetterServiceServicer_to_server
 from tailorbird.v1.orchestrator_pb2_grpc import add_OrchestratorServiceServicer_to_server
-from tailorbird_common.serving import Service
+from tailorbird_common.rpc.serving import Service
 from tailorbird_common.settings import Settings
+from tailorbird_orchestrator.access.callers import Doorman
+from tailorbird_orchestrator.access.metering import MeteredWorkers, Payer, current_payer
+from tailorbird_orchestrator.access.rate_limits import ration
 from tailorbird_orchestrator.account.retention import enforcing_retention
 from tailorbird_orchestrator.account.service import AccountService
 from tailorbird_orchestrator.applications.service import ApplicationService
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import Doorman
 from tailorbird_orchestrator.coordination.dispatch import Dispatcher
 from tailorbird_orchestrator.coordination.locks import FileLocks, Locks
 from tailorbird_orchestrator.coordination.rates import Rates
@@ -34,10 +36,8 @@ from tailorbird_orchestrator.coordination.wakeups import Wakeups
 from tailorbird_orchestrator.interviewing.owner import TurnTaker
 from tailorbird_orchestrator.interviewing.service import InterviewService
 from tailorbird_orchestrator.letters.service import LetterService
-from tailorbird_orchestrator.lifecycle import Lifecycle
-from tailorbird_orchestrator.metering import MeteredWorkers, Payer, current_payer
 from tailorbird_orchestrator.profiles.service import CandidateService
-from tailorbird_orchestrator.rations import ration
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.service import OrchestratorService
 from tailorbird_orchestrator.store import schema
 from tailorbird_orchestrator.store.database import SQLITE_FILE, Database

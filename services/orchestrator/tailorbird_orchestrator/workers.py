@@ -17,12 +17,12 @@ from tailorbird.v1.parser_pb2_grpc import ParserServiceStub
 from tailorbird.v1.progress_pb2 import Notice, Progress, Usage
 from tailorbird.v1.rewriter_pb2_grpc import RewriterServiceStub
 from tailorbird.v1.scorer_pb2_grpc import ScorerServiceStub
-from tailorbird_common.computing import current_tenant
+from tailorbird_common.observability.tracing import rpc_span
+from tailorbird_common.rpc.computing import current_tenant
 from tailorbird_common.settings import Settings
-from tailorbird_common.tracing import rpc_span
-from tailorbird_orchestrator.coordination.line import Line
+from tailorbird_orchestrator.coordination.waiting_calls import Line
 from tailorbird_orchestrator.coordination.worker_call import Warn, WorkerCall
-from tailorbird_orchestrator.outcome import add_usage
+from tailorbird_orchestrator.runs.outcome import add_usage
 
 Request = TypeVar("Request", bound=Message)
 Response = TypeVar("Response", bound=Message)

@@ -16,11 +16,11 @@ from tailorbird.v1.parser_pb2 import (
 )
 from tailorbird.v1.parser_pb2_grpc import ParserServiceServicer
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_common.computing import compute
 from tailorbird_common.loading import importing
 from tailorbird_common.model import ModelClient, Role
-from tailorbird_common.progress import Reporter, stream_work
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter, stream_work
+from tailorbird_common.rpc.serving import Context
 from tailorbird_common.settings import Settings
 from tailorbird_parser import tasks
 from tailorbird_parser.reading.formats import is_short_text

@@ -27,11 +27,11 @@ from tailorbird.v1.rewriter_pb2 import (
     WritePromptResponse,
 )
 from tailorbird.v1.rewriter_pb2_grpc import RewriterServiceServicer
-from tailorbird_common.computing import compute
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import stream_work
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import stream_work
+from tailorbird_common.rpc.serving import Context
 from tailorbird_common.settings import Settings
 from tailorbird_rewriter.drafting.submission import check_draft, write_prompt
 from tailorbird_rewriter.editing.advice import suggest

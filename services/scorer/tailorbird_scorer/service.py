@@ -22,10 +22,10 @@ from tailorbird.v1.scorer_pb2 import (
     ScoreMatchesResponse,
 )
 from tailorbird.v1.scorer_pb2_grpc import ScorerServiceServicer
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient, Role
-from tailorbird_common.progress import Reporter, stream_work
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter, stream_work
+from tailorbird_common.rpc.serving import Context
 from tailorbird_common.settings import Settings
 from tailorbird_scorer.matching import Matcher
 from tailorbird_scorer.matching.gaps import analyze_gaps

@@ -1,6 +1,6 @@
 import pytest
 
-from tailorbird_common.docx_anchors import index_paragraphs
+from tailorbird_common.documents.docx_anchors import index_paragraphs
 from tests.parser.reading.support import (
     SENTENCE,
     codes,

@@ -2,8 +2,8 @@ import pytest
 
 from tailorbird.v1.progress_pb2 import MAKER_CODE, MAKER_MODEL
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.walk import all_lines
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_parser.structure.model_pass import refine_resume
 from tests.parser.structure.support import jobs, parse, texts
 

@@ -15,11 +15,11 @@ from tailorbird.v1.rewriter_pb2 import (
     Tailoring,
 )
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.edits import apply_edits
 from tailorbird_common.resume.walk import all_entries, all_lines
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.chat_replies import without_remarks
+from tailorbird_orchestrator.runs.chat_replies import without_remarks
 from tailorbird_parser.reading import read_file
 from tailorbird_parser.structure.builder import build_resume
 from tailorbird_rewriter.drafting.submission import check_draft

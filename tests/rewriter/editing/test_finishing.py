@@ -2,8 +2,8 @@ from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.edit_pb2 import Decision, EditKind
 from tailorbird.v1.rewriter_pb2 import ComposeRequest, Tailoring
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 from tailorbird_rewriter.editing.finishing import compose
 from tests.rewriter.editing.tailoring import start_pair

@@ -11,7 +11,7 @@ from tailorbird.v1.edit_pb2 import Edit, EditKind, Verdict
 from tailorbird.v1.export_pb2 import ExportFormat, ExportOptions
 from tailorbird.v1.resume_pb2 import Entry, Line, Period, Person, Resume, Section, SectionKind
 from tailorbird.v1.rewriter_pb2 import RenderRequest
-from tailorbird_common.docx_anchors import walk_paragraphs
+from tailorbird_common.documents.docx_anchors import walk_paragraphs
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tailorbird_parser.reading import read_file
 from tailorbird_parser.structure.builder import build_resume

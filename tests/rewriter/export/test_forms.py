@@ -6,7 +6,7 @@ import re
 import docx
 import pytest
 
-from tailorbird_common.docx_anchors import W
+from tailorbird_common.documents.docx_anchors import W
 from tailorbird_common.resume.corrections import correct_resume
 from tests.rewriter.editing.tailoring import start
 from tests.rewriter.export.resumes import codes, export, parse, text_of

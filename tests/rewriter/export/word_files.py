@@ -9,7 +9,7 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.oxml import parse_xml
 from lxml import etree
 
-from tailorbird_common.docx_anchors import W
+from tailorbird_common.documents.docx_anchors import W
 
 NAMESPACES = " ".join(
     f'xmlns:{prefix}="{address}"'

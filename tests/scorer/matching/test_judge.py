@@ -3,7 +3,7 @@ import pytest
 from tailorbird.v1.match_pb2 import GapNature, Judgement, Judgements
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 from tailorbird_scorer.matching import Matcher
 from tailorbird_scorer.matching.judge import judge_match

@@ -2,7 +2,7 @@ import pytest
 
 from tailorbird.v1.progress_pb2 import MAKER_CODE, MAKER_MODEL
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_common.settings import Settings
 from tailorbird_scorer.posting import analyze_posting, improve_with_model
 

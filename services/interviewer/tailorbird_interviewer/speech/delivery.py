@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from tailorbird.v1.interview_pb2 import Turn
 from tailorbird.v1.speech_pb2 import Delivery
 from tailorbird_common.language.words import HAN
-from tailorbird_interviewer.tables import load_table
-from tailorbird_interviewer.voice import Voice
+from tailorbird_interviewer.data_files import load_table
+from tailorbird_interviewer.dialogue.phrases import Voice
 
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’.-][^\W{HAN}]+)*")
 _PUNCTUATION = re.compile("[,.?!…，。？！、]")

@@ -12,10 +12,10 @@ from tailorbird.v1.speech_pb2 import DownloadProgress, SpeechSetup, SpeechState,
 from tailorbird_common.language.words import HAN
 from tailorbird_common.loading import load
 from tailorbird_common.settings import Settings
+from tailorbird_interviewer.data_files import load_table
 from tailorbird_interviewer.speech.audio import MAX_SECONDS, read_samples, sounding_seconds
 from tailorbird_interviewer.speech.delivery import measure_delivery
 from tailorbird_interviewer.speech.whisper import Whisper
-from tailorbird_interviewer.tables import load_table
 
 _WIDE_MARKS = dict(zip(",?!:;", "，？！：；", strict=True))
 _NARROW_MARK = re.compile(f"(?<=[{HAN}])([,?!:;]) ?")

@@ -16,8 +16,8 @@ from tailorbird.v1.document_pb2 import Source
 from tailorbird_orchestrator.account.readable import ReadableFiles
 from tailorbird_orchestrator.account.tables import rows_of, user_tables
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.file_names import safe_name
-from tailorbird_orchestrator.sources import files_of
+from tailorbird_orchestrator.requests.sources import files_of
+from tailorbird_orchestrator.runs.file_names import safe_name
 from tailorbird_orchestrator.store.application_tables import sent_files
 from tailorbird_orchestrator.store.database import Database
 from tailorbird_orchestrator.store.schema import Caller, api_keys, documents

@@ -15,11 +15,11 @@ from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
 from tailorbird.v1.letters_pb2 import LetterKind
 from tailorbird.v1.rewriter_pb2 import RenderRequest
 from tailorbird.v1.run_pb2 import RUN_STATE_SUCCEEDED, Run
-from tailorbird_orchestrator import reading
 from tailorbird_orchestrator.applications.spreadsheet import every_application, to_csv
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.file_names import application_file_name, name_from, safe_name
-from tailorbird_orchestrator.outcome import sum_up
+from tailorbird_orchestrator.requests import reading
+from tailorbird_orchestrator.runs.file_names import application_file_name, name_from, safe_name
+from tailorbird_orchestrator.runs.outcome import sum_up
 from tailorbird_orchestrator.store import applications, interviews, letters, pages, results, schema
 from tailorbird_orchestrator.store.interview_tables import interviews as interview_table
 from tailorbird_orchestrator.store.schema import Caller

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, Row, Table, delete, select, update
 from tailorbird.errors import TailorbirdError
 from tailorbird.v1.document_pb2 import Document
 from tailorbird_common.background import in_background
-from tailorbird_common.errors import explain
+from tailorbird_common.rpc.errors import explain
 from tailorbird_orchestrator.account.tables import wholes
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.store import (

@@ -9,18 +9,18 @@ from google.protobuf.empty_pb2 import Empty
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1 import account_pb2 as api
 from tailorbird.v1.account_pb2_grpc import AccountServiceServicer
-from tailorbird_common.serving import Context
-from tailorbird_orchestrator.account.erasure import erase_tenant, erase_user
-from tailorbird_orchestrator.account.traces import read_trace
-from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import (
+from tailorbird_common.rpc.serving import Context
+from tailorbird_orchestrator.access.callers import (
     caller,
     check_name,
     demand_operator,
     resolve,
     resolve_or_tenant,
 )
-from tailorbird_orchestrator.plans import check_plan
+from tailorbird_orchestrator.access.plans import check_plan
+from tailorbird_orchestrator.account.erasure import erase_tenant, erase_user
+from tailorbird_orchestrator.account.traces import read_trace
+from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.store import keys, plans, usage
 from tailorbird_orchestrator.store.database import write_check
 from tailorbird_orchestrator.store.names import not_found

@@ -12,9 +12,9 @@ from tailorbird.v1.progress_pb2 import Notice
 from tailorbird_orchestrator.applications import records
 from tailorbird_orchestrator.applications.fields import check_date
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.file_names import safe_name
 from tailorbird_orchestrator.letters.exporting import export_letter
-from tailorbird_orchestrator.lifecycle import Lifecycle
+from tailorbird_orchestrator.runs.file_names import safe_name
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import applications
 from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.schema import Caller

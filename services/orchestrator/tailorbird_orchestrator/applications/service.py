@@ -12,13 +12,13 @@ from tailorbird.v1.document_pb2 import Document, Source
 from tailorbird.v1.export_pb2 import Export
 from tailorbird.v1.orchestrator_pb2 import ReadJobRequest
 from tailorbird.v1.run_pb2 import Run
-from tailorbird_common.exports import new_export
-from tailorbird_common.serving import Context
+from tailorbird_common.documents.exports import new_export
+from tailorbird_common.rpc.serving import Context
 from tailorbird_orchestrator import assessments
+from tailorbird_orchestrator.access.callers import caller
 from tailorbird_orchestrator.applications import fields, records, sending, spreadsheet
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import caller
-from tailorbird_orchestrator.lifecycle import Lifecycle
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import application_matching, applications
 
 

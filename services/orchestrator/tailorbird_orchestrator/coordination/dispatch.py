@@ -12,9 +12,9 @@ from functools import partial
 from typing import Self
 
 from tailorbird.errors import TailorbirdError
-from tailorbird_common import metrics, tracing
 from tailorbird_common.background import cancel_all, in_background
-from tailorbird_common.errors import explain
+from tailorbird_common.observability import metrics, tracing
+from tailorbird_common.rpc.errors import explain
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.store import queue, runs
 from tailorbird_orchestrator.store.database import StoreUnavailable

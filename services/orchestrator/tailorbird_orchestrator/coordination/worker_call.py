@@ -13,10 +13,10 @@ from opentelemetry.trace import get_current_span
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.transport import call_metadata
 from tailorbird.v1.progress_pb2 import Notice
-from tailorbird_common.admission import tenant_header
+from tailorbird_common.observability.tracing import ERROR_TYPE
+from tailorbird_common.rpc.admission import tenant_header
 from tailorbird_common.settings import Settings
-from tailorbird_common.tracing import ERROR_TYPE
-from tailorbird_orchestrator.coordination.line import Line
+from tailorbird_orchestrator.coordination.waiting_calls import Line
 
 _log = logging.getLogger(__name__)
 

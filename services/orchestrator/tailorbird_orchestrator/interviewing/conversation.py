@@ -11,12 +11,12 @@ from tailorbird.v1 import interview_pb2
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.interview_pb2 import Interview, Remark
 from tailorbird.v1.speech_pb2 import Delivery
-from tailorbird_common import tracing
+from tailorbird_common.observability import tracing
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.identity import THE_USER
 from tailorbird_orchestrator.interviewing.intake import gather
 from tailorbird_orchestrator.interviewing.owner import TurnTaker
-from tailorbird_orchestrator.lifecycle import Lifecycle
+from tailorbird_orchestrator.profiles.identity import THE_USER
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import candidates, interviews
 from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.repeats import RequestStamp

@@ -11,10 +11,11 @@ from tailorbird.v1.interviews_pb2 import ConfirmEvidenceRequest
 from tailorbird.v1.orchestrator_pb2 import AnswerQuestionsRequest, QuestionAnswer
 from tailorbird.v1.rewriter_pb2 import SuggestRequest, Tailoring
 from tailorbird.v1.run_pb2 import RunResult
-from tailorbird_orchestrator import candidates, review
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.interviewing.sitting import Sitting
+from tailorbird_orchestrator.profiles import answers as candidates
 from tailorbird_orchestrator.profiles.reading import read_profile
+from tailorbird_orchestrator.runs import review
 from tailorbird_orchestrator.store import answers, interviews
 from tailorbird_orchestrator.store.candidates import join, lock
 from tailorbird_orchestrator.store.names import not_found

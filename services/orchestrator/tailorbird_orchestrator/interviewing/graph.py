@@ -19,8 +19,8 @@ from langgraph.runtime import Runtime
 from langgraph.types import interrupt
 
 from tailorbird.v1 import interviewer_pb2 as api
-from tailorbird_common import tracing
-from tailorbird_common.computing import current_tenant
+from tailorbird_common.observability import tracing
+from tailorbird_common.rpc.computing import current_tenant
 from tailorbird_orchestrator.interviewing.coaching import add_stronger_answers
 from tailorbird_orchestrator.interviewing.evidence import find_open_questions
 from tailorbird_orchestrator.interviewing.intake import complete

@@ -17,8 +17,8 @@ from tailorbird_common.language.words import detect_language
 from tailorbird_common.resume.edits import apply_edits
 from tailorbird_orchestrator import assessments
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.identity import THE_USER, Identity, full_name, identify
-from tailorbird_orchestrator.lifecycle import Lifecycle, demand_success
+from tailorbird_orchestrator.profiles.identity import THE_USER, Identity, full_name, identify
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle, demand_success
 from tailorbird_orchestrator.store import documents, interviews
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.workers import Workers

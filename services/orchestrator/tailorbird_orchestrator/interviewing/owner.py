@@ -13,13 +13,13 @@ from sqlalchemy import Connection
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.run_pb2 import Failure
-from tailorbird_common import tracing
 from tailorbird_common.background import cancel_all, in_background
-from tailorbird_common.errors import explain
 from tailorbird_common.loading import load
+from tailorbird_common.observability import tracing
+from tailorbird_common.rpc.errors import explain
+from tailorbird_orchestrator.access.metering import Payer, current_payer
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.interviewing.sitting import Sitting
-from tailorbird_orchestrator.metering import Payer, current_payer
 from tailorbird_orchestrator.store import interview_tables, interviews, memory
 from tailorbird_orchestrator.store.database import StoreUnavailable
 from tailorbird_orchestrator.store.runs import LostOwnership

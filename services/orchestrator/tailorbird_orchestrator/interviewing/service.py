@@ -13,13 +13,13 @@ from tailorbird.v1.interview_pb2 import AnswerScores, Interview, InterviewReport
 from tailorbird.v1.interviews_pb2_grpc import InterviewServiceServicer
 from tailorbird.v1.run_pb2 import Run
 from tailorbird.v1.speech_pb2 import DownloadProgress, SpeechSetup, Transcription
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.serving import Context
+from tailorbird_orchestrator.access.callers import LOCAL, caller
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import LOCAL, caller
 from tailorbird_orchestrator.interviewing import disputes, evidence, intake
 from tailorbird_orchestrator.interviewing.conversation import Conversations
 from tailorbird_orchestrator.interviewing.owner import TurnTaker
-from tailorbird_orchestrator.lifecycle import Lifecycle
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import memory, pages
 from tailorbird_orchestrator.store.interview_tables import interviews
 from tailorbird_orchestrator.store.names import not_found

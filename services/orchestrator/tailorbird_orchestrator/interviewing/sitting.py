@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from tailorbird.v1 import interview_pb2
 from tailorbird.v1.interview_pb2 import Interview, Recollection, Remark, Turn
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.outcome import add_usage
+from tailorbird_orchestrator.runs.outcome import add_usage
 from tailorbird_orchestrator.store import interviews, memory
 from tailorbird_orchestrator.store.interviews import Lease
 from tailorbird_orchestrator.workers import Listener

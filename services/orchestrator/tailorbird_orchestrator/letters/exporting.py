@@ -9,8 +9,8 @@ from tailorbird.v1.rewriter_pb2 import RenderLetterRequest
 from tailorbird.v1.run_pb2 import Run
 from tailorbird_common.resume.edits import apply_edits
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.file_names import application_file_name
-from tailorbird_orchestrator.outcome import sum_up
+from tailorbird_orchestrator.runs.file_names import application_file_name
+from tailorbird_orchestrator.runs.outcome import sum_up
 from tailorbird_orchestrator.store import letters, results, runs
 from tailorbird_orchestrator.store.schema import Caller
 

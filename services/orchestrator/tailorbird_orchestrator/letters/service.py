@@ -12,11 +12,11 @@ from tailorbird.v1.rewriter_pb2 import (
     Tailoring,
     WriteLetterPromptRequest,
 )
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.serving import Context
+from tailorbird_orchestrator.access.callers import caller
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import caller
 from tailorbird_orchestrator.letters.exporting import export_letter
-from tailorbird_orchestrator.lifecycle import Lifecycle, demand_success
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle, demand_success
 from tailorbird_orchestrator.store import letters, runs
 from tailorbird_orchestrator.store.runs import Lease
 from tailorbird_orchestrator.tailoring import editing

@@ -6,8 +6,8 @@ from tailorbird.v1.candidates_pb2 import Candidate
 from tailorbird.v1.edit_pb2 import REPLY_NO
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult
-from tailorbird_orchestrator.identity import full_name, identify
 from tailorbird_orchestrator.profiles import aims, corrections, facts, lines, positions
+from tailorbird_orchestrator.profiles.identity import full_name, identify
 from tailorbird_orchestrator.store import answers, candidates, runs
 from tailorbird_orchestrator.store.candidates import Record
 from tailorbird_orchestrator.store.runs import Lease

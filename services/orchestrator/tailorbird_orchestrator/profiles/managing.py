@@ -9,12 +9,12 @@ from tailorbird.v1 import candidates_pb2 as api
 from tailorbird.v1.candidates_pb2 import Candidate, Fact
 from tailorbird.v1.edit_pb2 import REPLY_NO, Answer
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
+from tailorbird_common.resume.typed_text import one_line
 from tailorbird_common.resume.walk import EXPERIENCE
-from tailorbird_common.typed_text import one_line
-from tailorbird_orchestrator.candidates import answer_id
-from tailorbird_orchestrator.identity import THE_USER
 from tailorbird_orchestrator.profiles import facts, positions
-from tailorbird_orchestrator.replies import fill_in
+from tailorbird_orchestrator.profiles.answers import answer_id
+from tailorbird_orchestrator.profiles.identity import THE_USER
+from tailorbird_orchestrator.requests.replies import fill_in
 from tailorbird_orchestrator.store import answers, candidates, memory, pages, schema
 from tailorbird_orchestrator.store.candidate_tables import candidates as table
 from tailorbird_orchestrator.store.candidates import Record

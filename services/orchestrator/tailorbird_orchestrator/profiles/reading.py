@@ -8,8 +8,8 @@ from tailorbird.v1.candidates_pb2 import Candidate
 from tailorbird.v1.edit_pb2 import Answer
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_orchestrator.candidates import answers_for
 from tailorbird_orchestrator.profiles import lines
+from tailorbird_orchestrator.profiles.answers import answers_for
 from tailorbird_orchestrator.store import answers, candidates
 from tailorbird_orchestrator.store.schema import Caller
 

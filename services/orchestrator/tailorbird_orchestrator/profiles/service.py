@@ -5,11 +5,11 @@ from google.protobuf.empty_pb2 import Empty
 from tailorbird.v1 import candidates_pb2 as api
 from tailorbird.v1.candidates_pb2 import Candidate, Fact
 from tailorbird.v1.candidates_pb2_grpc import CandidateServiceServicer
-from tailorbird_common.serving import Context
+from tailorbird_common.rpc.serving import Context
+from tailorbird_orchestrator.access.callers import caller
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.callers import caller
-from tailorbird_orchestrator.lifecycle import Lifecycle
 from tailorbird_orchestrator.profiles import managing
+from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 
 
 class CandidateService(CandidateServiceServicer):

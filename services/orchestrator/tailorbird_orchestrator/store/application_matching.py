@@ -9,8 +9,8 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.applications_pb2 import Application
 from tailorbird.v1.run_pb2 import Run, RunResult
 from tailorbird_orchestrator.applications.fields import NAME_CHARACTERS, is_web_address, posting_key
-from tailorbird_orchestrator.identity import Identity, choose_id, identify
-from tailorbird_orchestrator.outcome import sum_up
+from tailorbird_orchestrator.profiles.identity import Identity, choose_id, identify
+from tailorbird_orchestrator.runs.outcome import sum_up
 from tailorbird_orchestrator.store import applications, queue
 from tailorbird_orchestrator.store.application_tables import application_runs
 from tailorbird_orchestrator.store.application_tables import applications as table

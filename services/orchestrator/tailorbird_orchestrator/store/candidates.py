@@ -10,8 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, select, update
 from tailorbird.v1.candidates_pb2 import Candidate, Fact
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
 from tailorbird.v1.run_pb2 import Run
-from tailorbird_orchestrator.identity import THE_USER, Identity, choose_id, full_name
 from tailorbird_orchestrator.profiles import facts, positions
+from tailorbird_orchestrator.profiles.identity import THE_USER, Identity, choose_id, full_name
 from tailorbird_orchestrator.store import queue
 from tailorbird_orchestrator.store.candidate_tables import candidates
 from tailorbird_orchestrator.store.database import upsert

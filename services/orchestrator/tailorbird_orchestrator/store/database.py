@@ -24,7 +24,7 @@ from sqlalchemy.dialects.sqlite import Insert as SqliteInsert
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import Document, File, Source
-from tailorbird_common import tracing
+from tailorbird_common.observability import tracing
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.store.schema import REVISION, Caller, documents
 

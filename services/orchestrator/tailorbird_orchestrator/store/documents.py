@@ -17,7 +17,7 @@ from sqlalchemy import (
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import Document, Source
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_orchestrator.sources import files_of, name_of
+from tailorbird_orchestrator.requests.sources import files_of, name_of
 from tailorbird_orchestrator.store.database import upsert
 from tailorbird_orchestrator.store.names import digest, not_found, searchable
 from tailorbird_orchestrator.store.schema import Caller, documents, runs

@@ -13,7 +13,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from tailorbird.v1 import interview_pb2
 from tailorbird.v1.interview_pb2 import Briefing, Interview, Remark, Turn
 from tailorbird.v1.run_pb2 import Failure
-from tailorbird_orchestrator.identity import Identity
+from tailorbird_orchestrator.profiles.identity import Identity
 from tailorbird_orchestrator.store import candidates
 from tailorbird_orchestrator.store.database import upsert
 from tailorbird_orchestrator.store.interview_tables import interviews, remarks, turns

@@ -16,7 +16,8 @@ from tailorbird.v1 import run_pb2
 from tailorbird.v1.event_pb2 import Event
 from tailorbird.v1.orchestrator_pb2 import ListRunsRequest
 from tailorbird.v1.run_pb2 import Failure, Run
-from tailorbird_orchestrator.plans import Allowance
+from tailorbird_orchestrator.access.plans import Allowance
+from tailorbird_orchestrator.requests.times import micros_in
 from tailorbird_orchestrator.store import (
     application_matching,
     applications,
@@ -31,7 +32,6 @@ from tailorbird_orchestrator.store.names import not_found, searchable
 from tailorbird_orchestrator.store.queue import Phase, Ticket
 from tailorbird_orchestrator.store.repeats import RequestStamp, first_made
 from tailorbird_orchestrator.store.schema import Caller, events, runs
-from tailorbird_orchestrator.times import micros_in
 
 # A run is failed once this many owners in a row are lost before they finish a step.
 MAX_DEATHS = 4

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from tailorbird.v1.edit_pb2 import DECISION_UNSPECIFIED, VERDICT_RETRACTED, Answer, Edit
 from tailorbird.v1.run_pb2 import RunResult, StepResult
-from tailorbird_orchestrator.outcome import absorb, changed, with_result
+from tailorbird_orchestrator.runs.outcome import absorb, changed, with_result
 from tailorbird_orchestrator.tailoring import editing, scoring
 from tailorbird_orchestrator.tailoring.journal import Journal
 from tailorbird_orchestrator.workers import Listener

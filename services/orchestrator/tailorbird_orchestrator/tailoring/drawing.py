@@ -9,9 +9,9 @@ from tailorbird.v1.match_pb2 import Match
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird_common.resume.edits import piece_of, users_own_edits
-from tailorbird_orchestrator.outcome import changed, with_result
 from tailorbird_orchestrator.profiles import lines
 from tailorbird_orchestrator.profiles.positions import find_entries
+from tailorbird_orchestrator.runs.outcome import changed, with_result
 from tailorbird_orchestrator.tailoring import editing, scoring
 from tailorbird_orchestrator.tailoring.inheritance import edits_to_keep
 from tailorbird_orchestrator.tailoring.journal import Journal

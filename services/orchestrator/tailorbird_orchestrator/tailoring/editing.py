@@ -7,8 +7,8 @@ from tailorbird.v1.edit_pb2 import VERDICT_RETRACTED, VERDICT_SUPERSEDED, Advice
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest, SuggestRequest, Tailoring
 from tailorbird.v1.run_pb2 import RunResult, StepResult
-from tailorbird_orchestrator import reading
-from tailorbird_orchestrator.outcome import absorb, changed, with_result
+from tailorbird_orchestrator.requests import reading
+from tailorbird_orchestrator.runs.outcome import absorb, changed, with_result
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.tailoring import scoring
 from tailorbird_orchestrator.tailoring.inheritance import edits_to_keep, with_inherited_decision

@@ -18,11 +18,11 @@ from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird_common.computing import current_tenant
-from tailorbird_common.tracing import keep_langsmith_off
-from tailorbird_orchestrator.gaps import is_low
+from tailorbird_common.observability.tracing import keep_langsmith_off
+from tailorbird_common.rpc.computing import current_tenant
 from tailorbird_orchestrator.tailoring import steps
 from tailorbird_orchestrator.tailoring.checkpoints import RunCheckpointer
+from tailorbird_orchestrator.tailoring.gaps import is_low
 from tailorbird_orchestrator.tailoring.journal import Journal
 from tailorbird_orchestrator.tailoring.stage import Place, Work, perform
 

@@ -24,7 +24,7 @@ from tailorbird_common.resume.edits import (
 )
 from tailorbird_common.resume.rebase import Rebase
 from tailorbird_common.resume.walk import all_entries, all_lines
-from tailorbird_orchestrator.outcome import changed, sum_up
+from tailorbird_orchestrator.runs.outcome import changed, sum_up
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.tailoring.stage import Place, step_named
 

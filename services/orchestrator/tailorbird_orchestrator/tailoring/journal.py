@@ -12,11 +12,11 @@ from tailorbird.v1.orchestrator_pb2 import StoredAnswer
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import DescribeScorerRequest, DescribeScorerResponse
-from tailorbird_common import metrics
+from tailorbird_common.observability import metrics
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.outcome import absorb
 from tailorbird_orchestrator.profiles import learning
 from tailorbird_orchestrator.profiles.reading import Profile, read_profile
+from tailorbird_orchestrator.runs.outcome import absorb
 from tailorbird_orchestrator.store import candidates, results, runs
 from tailorbird_orchestrator.store.results import NewResult
 from tailorbird_orchestrator.store.runs import Lease

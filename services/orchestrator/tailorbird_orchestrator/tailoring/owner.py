@@ -8,9 +8,9 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.event_pb2 import Event
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.run_pb2 import RUN_STATE_FAILED, RUN_STATE_SUCCEEDED, Failure
-from tailorbird_common import tracing
-from tailorbird_common.errors import explain
 from tailorbird_common.loading import load
+from tailorbird_common.observability import tracing
+from tailorbird_common.rpc.errors import explain
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.store import runs
 from tailorbird_orchestrator.store.database import StoreUnavailable

@@ -21,10 +21,10 @@ from tailorbird.v1.match_pb2 import (
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import ScoreMatchesRequest
 from tailorbird_common.resume.edits import apply_edits, live_edits
-from tailorbird_orchestrator import perhaps
-from tailorbird_orchestrator.gaps import analyze_gaps, is_low
-from tailorbird_orchestrator.outcome import changed, updated_edits, with_result
 from tailorbird_orchestrator.profiles import aims, lines
+from tailorbird_orchestrator.runs import perhaps
+from tailorbird_orchestrator.runs.outcome import changed, updated_edits, with_result
+from tailorbird_orchestrator.tailoring.gaps import analyze_gaps, is_low
 from tailorbird_orchestrator.tailoring.journal import Journal
 from tailorbird_orchestrator.workers import Listener
 

@@ -11,7 +11,7 @@ from typing import Any, Self
 from tailorbird.v1.event_pb2 import Event, StepFinished, StepStarted
 from tailorbird.v1.progress_pb2 import Call, Draft, Progress
 from tailorbird.v1.run_pb2 import Step, StepResult
-from tailorbird_common import tracing
+from tailorbird_common.observability import tracing
 from tailorbird_orchestrator.store import results
 from tailorbird_orchestrator.tailoring.journal import Journal
 from tailorbird_orchestrator.workers import Listener

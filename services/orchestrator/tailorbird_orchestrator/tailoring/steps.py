@@ -11,12 +11,12 @@ from tailorbird.v1.rewriter_pb2 import ComposeRequest
 from tailorbird.v1.run_pb2 import StepResult
 from tailorbird.v1.scorer_pb2 import AnalyzeJobRequest, ApplyCorrectionsRequest, JudgeMatchRequest
 from tailorbird_common.background import in_background
-from tailorbird_orchestrator import reading
-from tailorbird_orchestrator.gaps import analyze_gaps
-from tailorbird_orchestrator.outcome import with_result
 from tailorbird_orchestrator.profiles import learning
+from tailorbird_orchestrator.requests import reading
+from tailorbird_orchestrator.runs.outcome import with_result
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.tailoring import answering, drawing, editing, scoring
+from tailorbird_orchestrator.tailoring.gaps import analyze_gaps
 from tailorbird_orchestrator.tailoring.inheritance import (
     corrected_job,
     edits_to_keep,

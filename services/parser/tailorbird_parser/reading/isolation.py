@@ -18,7 +18,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird_common.computing import TenantPlaces
+from tailorbird_common.rpc.computing import TenantPlaces
 
 Argument = TypeVar("Argument")
 Result = TypeVar("Result")

@@ -17,11 +17,11 @@ from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
 from tailorbird_common.language.dates import find_period, find_periods
 from tailorbird_common.language.words import HAN, Span, trim
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.doubts import note_doubts
 from tailorbird_common.resume.json_resume import SECTION_KINDS
 from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_parser.structure.cues import is_prose
 from tailorbird_parser.structure.titles import guess_kind
 

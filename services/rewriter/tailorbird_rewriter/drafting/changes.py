@@ -10,6 +10,7 @@ from tailorbird.v1.resume_pb2 import Line, SectionKind
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.vocabulary import TermKind
+from tailorbird_common.observability.tracing import current_span_id
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEW_SKILLS_ID,
@@ -21,7 +22,6 @@ from tailorbird_common.resume.edits import (
     new_section_id,
 )
 from tailorbird_common.resume.person_labels import field_labelled
-from tailorbird_common.tracing import current_span_id
 from tailorbird_rewriter.drafting.briefing import sections
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, is_aim
 from tailorbird_rewriter.drafting.similarity import share_in

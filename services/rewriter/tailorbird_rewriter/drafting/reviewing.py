@@ -6,13 +6,13 @@ from pydantic import BaseModel
 
 from tailorbird.v1.edit_pb2 import Edit, EditKind, Verdict
 from tailorbird.v1.progress_pb2 import Maker
-from tailorbird_common.computing import compute
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.edits import apply_edits, live_edits
 from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting import briefing
 from tailorbird_rewriter.drafting.changes import Changes
 from tailorbird_rewriter.drafting.checking import CheckedLine, plain

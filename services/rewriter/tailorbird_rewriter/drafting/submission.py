@@ -3,10 +3,10 @@
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Edits
 from tailorbird.v1.rewriter_pb2 import CheckDraftRequest, Tailoring
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.walk import all_lines
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.alignment import Alignment
 from tailorbird_rewriter.drafting.briefing import chat_prompt
 from tailorbird_rewriter.drafting.drafts import CheckedDraft, limit_lines

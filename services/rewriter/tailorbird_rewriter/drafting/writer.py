@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 from tailorbird.v1.draft_pb2 import DraftEntry, DraftLine, Plan, ResumeDraft
 from tailorbird.v1.edit_pb2 import Verdict
 from tailorbird.v1.progress_pb2 import Draft, Maker
-from tailorbird_common.computing import compute
 from tailorbird_common.language.words import split_words
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.edits import HEADLINE_ID
 from tailorbird_common.resume.years import jobs_of
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting import briefing
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, plain
 from tailorbird_rewriter.drafting.drafts import CheckedDraft, draft_lines

@@ -8,9 +8,9 @@ from tailorbird.v1.draft_pb2 import Plan
 from tailorbird.v1.edit_pb2 import Advice, Suggestion
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird.v1.rewriter_pb2 import SuggestRequest, Tailoring
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient, ModelFailure, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.sources import SUMMARY_PART, Sources
 from tailorbird_rewriter.drafting.writer import Writer
 from tailorbird_rewriter.editing.answers import short_hash

@@ -2,9 +2,9 @@
 
 from tailorbird.v1.edit_pb2 import Edits
 from tailorbird.v1.rewriter_pb2 import ComposeRequest
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.reviewing import polish, review
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.editing.pages import fit_pages

@@ -12,10 +12,10 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ListItem, split_list
 from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import fold
-from tailorbird_common.progress import Reporter
+from tailorbird_common.observability.tracing import current_span_id
 from tailorbird_common.resume.edits import apply_edits, live_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
-from tailorbird_common.tracing import current_span_id
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.editing.rules.order import free_runs
 from tailorbird_rewriter.editing.workbench import Workbench
 from tailorbird_rewriter.export import count_pages

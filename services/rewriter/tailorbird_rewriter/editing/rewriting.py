@@ -3,9 +3,9 @@
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Edits
 from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient, ModelFailure, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.reviewing import review
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.drafting.writer import OVERVIEW_PARTS, Writer

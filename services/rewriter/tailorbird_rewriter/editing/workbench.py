@@ -15,6 +15,7 @@ from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
 from tailorbird_common.memos import cached_property
+from tailorbird_common.observability.tracing import current_span_id
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEW_SKILLS_ID,
@@ -28,7 +29,6 @@ from tailorbird_common.resume.edits import (
     unconfirmed_edits,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
-from tailorbird_common.tracing import current_span_id
 from tailorbird_rewriter.editing.answers import ReadAnswer, read_answers
 from tailorbird_rewriter.editing.phrases import Phrases, has_outcome, shortened
 from tailorbird_rewriter.editing.wanted import Wanted, is_plain_word, name_of, wanted_terms

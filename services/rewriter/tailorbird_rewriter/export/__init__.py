@@ -11,7 +11,7 @@ from tailorbird.v1.export_pb2 import Export, ExportFormat
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.rewriter_pb2 import RenderRequest
-from tailorbird_common.exports import new_export
+from tailorbird_common.documents.exports import new_export
 from tailorbird_common.loading import importing
 from tailorbird_common.resume.edits import apply_edits, live_edits
 from tailorbird_common.resume.json_resume import to_json_resume

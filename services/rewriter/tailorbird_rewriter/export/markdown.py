@@ -4,7 +4,7 @@ import re
 from itertools import groupby
 from urllib.parse import quote
 
-from tailorbird_common.markdown import escape_block_start, escape_inline
+from tailorbird_common.documents.markdown import escape_block_start, escape_inline
 from tailorbird_rewriter.export.outline.blocks import BULLET, DIVIDER, Block, Role, Span
 
 _HEADING_MARKS = {Role.NAME: "# ", Role.TITLE: "## ", Role.HEADING: "### "}

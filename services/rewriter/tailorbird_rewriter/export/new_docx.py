@@ -20,7 +20,7 @@ from docx.shared import Pt
 
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_common.docx_anchors import Element
+from tailorbird_common.documents.docx_anchors import Element
 from tailorbird_rewriter.export.notices import added_pages
 from tailorbird_rewriter.export.outline import outline
 from tailorbird_rewriter.export.outline.blocks import BULLET, Block, Cell, Role, Span, join, text_of

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from tailorbird.v1.export_pb2 import Preview
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_common.typesetting import Pdf, count_pages, draw_pages, typeset
+from tailorbird_common.documents.typesetting import Pdf, count_pages, draw_pages, typeset
 from tailorbird_rewriter.export.outline import outline
 from tailorbird_rewriter.export.theme import Look, theme_names
 

@@ -6,10 +6,10 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.letters_pb2 import Letter, LetterKind, LetterOptions
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird.v1.rewriter_pb2 import DraftLetterRequest, Tailoring, WriteLetterPromptRequest
-from tailorbird_common.computing import compute
 from tailorbird_common.language.words import detect_language, fold, has_chinese
 from tailorbird_common.model import ModelClient, ModelFailure, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.letters.assembly import assemble, fit
 from tailorbird_rewriter.letters.briefing import chat_prompt

@@ -5,7 +5,7 @@ import re
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.letters_pb2 import LetterKind, LetterOptions
 from tailorbird_common.language.words import HAN, fold
-from tailorbird_common.typed_text import one_line
+from tailorbird_common.resume.typed_text import one_line
 from tailorbird_rewriter.letters.wording import ANSWER, GREETING, KIND_NAMES
 
 _LONGEST = {"question": 2_000, "why": 2_000, "recipient": 100}

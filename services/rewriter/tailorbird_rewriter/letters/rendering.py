@@ -11,10 +11,10 @@ from tailorbird.v1.letters_pb2 import Letter
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Detail, DetailKind, Line, Person, Resume, SectionKind
 from tailorbird.v1.rewriter_pb2 import RenderLetterRequest
-from tailorbird_common.exports import new_export
+from tailorbird_common.documents.exports import new_export
+from tailorbird_common.documents.markdown import escape_block_start, escape_inline
 from tailorbird_common.language.words import fold
 from tailorbird_common.loading import importing
-from tailorbird_common.markdown import escape_block_start, escape_inline
 from tailorbird_rewriter.export.markdown import write_markdown
 from tailorbird_rewriter.export.notices import notice
 from tailorbird_rewriter.export.outline import outline

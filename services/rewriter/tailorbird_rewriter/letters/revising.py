@@ -6,8 +6,8 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Decision, Verdict
 from tailorbird.v1.letters_pb2 import Letter, LetterSentence, SentenceDecision
 from tailorbird.v1.rewriter_pb2 import ReviseLetterRequest
-from tailorbird_common.decisions import check_decision
-from tailorbird_common.typed_text import one_line
+from tailorbird_common.resume.decisions import check_decision
+from tailorbird_common.resume.typed_text import one_line
 from tailorbird_rewriter.facts import finding
 from tailorbird_rewriter.letters.checking import Checked, check_sentence
 from tailorbird_rewriter.letters.evidence import Evidence, gather

@@ -7,12 +7,12 @@ from pydantic import BaseModel, Field
 
 from tailorbird.v1.edit_pb2 import Verdict
 from tailorbird.v1.letters_pb2 import LetterKind, LetterSentence
-from tailorbird_common.computing import compute
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.checking import plain
 from tailorbird_rewriter.drafting.reviewing import Opinion
 from tailorbird_rewriter.facts import finding

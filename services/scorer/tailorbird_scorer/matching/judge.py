@@ -7,10 +7,10 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from tailorbird.v1.match_pb2 import Judgement, Judgements
-from tailorbird_common.computing import compute
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
 from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.rpc.computing import compute
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_scorer.matching.assess import assess_all, is_open_to_judgement
 from tailorbird_scorer.matching.citations import TOP_LEVEL
 from tailorbird_scorer.matching.demand import Need

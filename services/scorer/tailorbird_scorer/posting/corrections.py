@@ -7,7 +7,7 @@ from contextlib import suppress
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.job_pb2 import Job, JobCorrection, Requirement
 from tailorbird_common.requirements import Row, is_duty, key_of, keys_of, rows_by_id, rows_of
-from tailorbird_common.typed_text import one_line
+from tailorbird_common.resume.typed_text import one_line
 from tailorbird_scorer.posting.analysis import read_requirement
 
 _LONGEST_HEADING = 200

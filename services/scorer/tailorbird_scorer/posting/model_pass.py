@@ -11,8 +11,8 @@ from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold, is_word_edge, split_words
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.progress import Reporter
 from tailorbird_common.requirements import Row, is_duty, key_of, row_name, rows_of
+from tailorbird_common.rpc.progress import Reporter
 from tailorbird_scorer.posting.sentences import split_posting
 from tailorbird_scorer.posting.years import read_years
 

@@ -6,7 +6,7 @@ import docx
 import pytest
 
 from tailorbird.v1.edit_pb2 import Edit
-from tailorbird_common.docx_anchors import W
+from tailorbird_common.documents.docx_anchors import W
 from tailorbird_common.resume.edits import NEW_SKILLS_ID, NEW_SUMMARY_ID
 from tests.rewriter.export.layouts import BULLETS, LAYOUTS, MORE, edited
 from tests.rewriter.export.resumes import (

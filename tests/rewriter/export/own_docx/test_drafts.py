@@ -4,7 +4,7 @@ import pytest
 
 from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.edit_pb2 import Edit
-from tailorbird_common.docx_anchors import W
+from tailorbird_common.documents.docx_anchors import W
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEW_SKILLS_ID,

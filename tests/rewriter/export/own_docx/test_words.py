@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Decision
 from tailorbird.v1.resume_pb2 import Correction
-from tailorbird_common.docx_anchors import W
+from tailorbird_common.documents.docx_anchors import W
 from tailorbird_common.resume.corrections import correct_resume
 from tailorbird_common.resume.edits import apply_edits
 from tests.rewriter.export.layouts import BULLETS, LATER, LAYOUTS, NAMES, edited

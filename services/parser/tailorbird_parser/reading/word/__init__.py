@@ -11,8 +11,8 @@ from docx.opc.part import XmlPart
 from lxml.etree import XMLSyntaxError
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird_common.docx_anchors import Element, R, W
-from tailorbird_common.docx_boxes import Area
+from tailorbird_common.documents.docx_anchors import Element, R, W
+from tailorbird_common.documents.docx_boxes import Area
 from tailorbird_parser.reading import limits
 from tailorbird_parser.reading.layout import order_boxes
 from tailorbird_parser.reading.layout.boxes import Box, group_rows, merge_by_height

@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
-from tailorbird_common.docx_boxes import Area, Sheet, locate_table, locate_text_box
-from tailorbird_common.docx_styles import TWIPS_PER_POINT, grid_pitch, number
+from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
+from tailorbird_common.documents.docx_boxes import Area, Sheet, locate_table, locate_text_box
+from tailorbird_common.documents.docx_styles import TWIPS_PER_POINT, grid_pitch, number
 from tailorbird_parser.reading.layout.boxes import Box
 from tailorbird_parser.reading.marks import is_cjk
 from tailorbird_parser.reading.typed import Run

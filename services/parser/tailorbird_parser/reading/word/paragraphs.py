@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from tailorbird.v1.resume_pb2 import Anchor
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, R, W, text_parts
-from tailorbird_common.docx_boxes import VML, WP
-from tailorbird_common.docx_styles import Styles, number
+from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, R, W, text_parts
+from tailorbird_common.documents.docx_boxes import VML, WP
+from tailorbird_common.documents.docx_styles import Styles, number
 from tailorbird_parser.reading.marks import is_icon_font
 from tailorbird_parser.reading.source import SourceLine, Style
 from tailorbird_parser.reading.typed import Run, make_line, slice_runs

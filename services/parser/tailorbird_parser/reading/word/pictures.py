@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from docx.document import Document
 
-from tailorbird_common.docx_anchors import MC, Element, R
-from tailorbird_common.docx_boxes import A
-from tailorbird_common.docx_styles import number
+from tailorbird_common.documents.docx_anchors import MC, Element, R
+from tailorbird_common.documents.docx_boxes import A
+from tailorbird_common.documents.docx_styles import number
 
 _EMU_PER_POINT = 12_700
 _TALLEST_ICON = 40  # points

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from docx.shared import Length
 
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
-from tailorbird_common.docx_anchors import Element, W
+from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_rewriter.export.own_docx.editor import (
     Editor,

@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 from itertools import takewhile
 
-from tailorbird_common.docx_anchors import Element, W
+from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_rewriter.export.own_docx.additions import in_frame_of, row_like, without_bullet
 from tailorbird_rewriter.export.own_docx.editor import lead_letters, paragraph_like
 from tailorbird_rewriter.export.own_docx.places import Place

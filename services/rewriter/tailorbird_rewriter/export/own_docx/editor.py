@@ -6,9 +6,9 @@ from itertools import takewhile
 
 from docx.shared import Pt
 
-from tailorbird_common.docx_anchors import Element, W
-from tailorbird_common.docx_boxes import WP
-from tailorbird_common.docx_styles import number
+from tailorbird_common.documents.docx_anchors import Element, W
+from tailorbird_common.documents.docx_boxes import WP
+from tailorbird_common.documents.docx_styles import number
 from tailorbird_rewriter.export.own_docx.pen import Pen
 from tailorbird_rewriter.export.own_docx.places import Place, Stretch
 from tailorbird_rewriter.export.own_docx.rewording import Splice, reword

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from itertools import islice, pairwise
 
 from tailorbird.v1.resume_pb2 import Line
-from tailorbird_common.docx_anchors import Element, W
+from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_rewriter.export.own_docx.additions import row_like
 from tailorbird_rewriter.export.own_docx.editor import (
     Editor,

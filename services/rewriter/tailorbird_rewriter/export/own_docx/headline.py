@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from docx.shared import Pt
 
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_common.docx_anchors import Element
+from tailorbird_common.documents.docx_anchors import Element
 from tailorbird_rewriter.export.own_docx.editor import Editor, paragraph_like
 from tailorbird_rewriter.export.own_docx.places import Place, Places, Stretch
 from tailorbird_rewriter.export.own_docx.rewording import Splice

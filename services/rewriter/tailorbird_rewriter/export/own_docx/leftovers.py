@@ -8,7 +8,7 @@ from docx.document import Document
 from docx.opc.part import XmlPart
 
 from tailorbird.v1.resume_pb2 import Resume
-from tailorbird_common.docx_anchors import R, W, text_parts, walk_paragraphs
+from tailorbird_common.documents.docx_anchors import R, W, text_parts, walk_paragraphs
 from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.lines import holds, pattern_of
 from tailorbird_common.resume.walk import all_lines

@@ -5,7 +5,7 @@ from itertools import count, takewhile
 
 from docx.document import Document
 
-from tailorbird_common.docx_anchors import Element, W, text_parts
+from tailorbird_common.documents.docx_anchors import Element, W, text_parts
 from tailorbird_common.language.characters import printable
 from tailorbird_rewriter.export.own_docx.runs import without_history
 from tailorbird_rewriter.export.word.elements import (

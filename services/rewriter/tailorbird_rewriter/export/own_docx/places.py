@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tailorbird.v1.resume_pb2 import Line
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W
+from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, W
 from tailorbird_common.language.glyphs import clean
 from tailorbird_rewriter.export.own_docx.runs import Letter, read_letters
 from tailorbird_rewriter.export.word.elements import has_picture, written_paragraphs

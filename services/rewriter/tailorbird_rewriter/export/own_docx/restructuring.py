@@ -9,7 +9,7 @@ from itertools import groupby, takewhile
 from docx.document import Document
 
 from tailorbird.v1.resume_pb2 import Anchor, Line, Resume
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
+from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
 from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.lines import number_in
 from tailorbird_common.resume.parts import as_read

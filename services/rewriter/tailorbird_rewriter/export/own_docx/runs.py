@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import groupby
 
-from tailorbird_common.docx_anchors import AnchoredParagraph, Element, Piece, W
+from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, Piece, W
 from tailorbird_rewriter.export.word.elements import element, text_node, text_nodes
 
 _EMPHASES = tuple(f"{W}{tag}" for tag in ("b", "i", "u", "rStyle", "highlight", "vertAlign"))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from tailorbird.v1.resume_pb2 import Line, Resume, Section
-from tailorbird_common.docx_anchors import Element, W
-from tailorbird_common.docx_boxes import WP
+from tailorbird_common.documents.docx_anchors import Element, W
+from tailorbird_common.documents.docx_boxes import WP
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.own_docx.pen import Pen
 from tailorbird_rewriter.export.own_docx.places import Places

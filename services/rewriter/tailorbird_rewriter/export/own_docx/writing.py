@@ -2,7 +2,7 @@
 
 from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.resume_pb2 import Section
-from tailorbird_common.docx_anchors import Element, W
+from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.edits import HEADLINE_ID, SECTIONS_ID, final_text
 from tailorbird_common.resume.walk import all_entries

@@ -4,7 +4,7 @@ import re
 
 from docx.oxml.parser import OxmlElement
 
-from tailorbird_common.docx_anchors import Element, W
+from tailorbird_common.documents.docx_anchors import Element, W
 
 BLOCKS = (f"{W}p", f"{W}tr", f"{W}tbl", f"{W}sdt")
 

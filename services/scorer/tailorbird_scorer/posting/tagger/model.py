@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tailorbird_common.computing import running_batch
 from tailorbird_common.entailment.tokens import Tokens
 from tailorbird_common.inference import open_session
+from tailorbird_common.rpc.computing import running_batch
 from tailorbird_scorer.posting.tagger.windows import Numbers, make_blocks
 
 WEIGHTS = Path(__file__).with_name("weights")

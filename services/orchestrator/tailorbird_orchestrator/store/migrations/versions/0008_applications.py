@@ -9,8 +9,8 @@ from alembic import op
 from tailorbird.v1.applications_pb2 import APPLICATION_STATUS_SAVED, Application
 from tailorbird.v1.run_pb2 import RUN_STATE_SUCCEEDED, Run, StepResult
 from tailorbird_orchestrator.applications.fields import NAME_CHARACTERS, posting_key
-from tailorbird_orchestrator.identity import choose_id, identify
-from tailorbird_orchestrator.outcome import sum_up
+from tailorbird_orchestrator.profiles.identity import choose_id, identify
+from tailorbird_orchestrator.runs.outcome import sum_up
 from tailorbird_orchestrator.store.names import new_id
 
 revision = "0008"

@@ -1,0 +1,1 @@
+"""What reading and writing DOCX, PDF and Markdown have in common."""

@@ -1,0 +1,1 @@
+"""Serving gRPC calls: authentication, errors, progress and cancellation."""

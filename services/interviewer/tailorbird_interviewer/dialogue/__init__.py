@@ -1,0 +1,1 @@
+"""What the candidate's replies mean, and what the interviewer says back."""

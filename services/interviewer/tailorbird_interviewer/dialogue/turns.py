@@ -1,0 +1,81 @@
+"""Reading what was said in a turn."""
+
+from tailorbird.v1.interview_pb2 import Intent, Remark, RemarkKind, Turn
+from tailorbird_interviewer.dialogue.intents import is_giving_up, read_intent
+from tailorbird_interviewer.grading.manner import is_gibberish, read_answer
+
+
+def remarks_of(turn: Turn, *kinds: RemarkKind.ValueType) -> list[Remark]:
+    return [remark for remark in turn.remarks if remark.kind in kinds]
+
+
+def question_of(turn: Turn) -> str:
+    return _first_asked(turn).text
+
+
+def last_asked(turn: Turn) -> Remark:
+    """The latest follow-up, or else the question."""
+    return next((remark for remark in reversed(turn.remarks) if remark.aim), _first_asked(turn))
+
+
+def replies_of(turn: Turn) -> list[Remark]:
+    """The replies that are not requests, such as for a hint."""
+    replies = remarks_of(turn, RemarkKind.REMARK_KIND_REPLY)
+    return [reply for reply in replies if read_intent(reply) == Intent.INTENT_ANSWER]
+
+
+def exchanges_of(turn: Turn) -> list[tuple[Remark, str]]:
+    """Each attempt at an answer, with the question or follow-up that it replies to."""
+    exchanges, asked, replies = [], _first_asked(turn), replies_of(turn)
+    for remark in turn.remarks:
+        if remark.aim:
+            asked = remark
+        elif remark in replies and not is_giving_up(remark.text):
+            exchanges.append((asked, remark.text))
+    return exchanges
+
+
+def graded_exchanges(turn: Turn) -> list[tuple[Remark, str]]:
+    """A reply that was off the topic gives way to the answer to the question asked again."""
+    exchanges = exchanges_of(turn)
+    again = (at for at, (asked, _) in enumerate(exchanges) if asked.aim == "focus")
+    return exchanges[next(again, 0) :]
+
+
+def answer_of(turn: Turn) -> str:
+    return "\n".join(reply for _, reply in exchanges_of(turn))
+
+
+def aims_of(turn: Turn) -> list[str]:
+    """What each follow-up so far has asked for."""
+    return [remark.aim for remark in turn.remarks if remark.aim]
+
+
+def dialogue_of(turn: Turn) -> list[tuple[str, str]]:
+    """Who said what, for a model to read."""
+    unheard = (RemarkKind.REMARK_KIND_GREETING, RemarkKind.REMARK_KIND_FEEDBACK)
+    return [
+        ("candidate" if remark.kind == RemarkKind.REMARK_KIND_REPLY else "interviewer", remark.text)
+        for remark in turn.remarks
+        if remark.text and remark.kind not in unheard
+    ]
+
+
+def last_exchange(turn: Turn) -> dict[str, str]:
+    replies = replies_of(turn)
+    said = replies[-1].text if replies else ""
+    said = "" if is_gibberish(read_answer(said)) else said
+    return {"interviewer": last_asked(turn).text, "candidate": said}
+
+
+def is_scored(turn: Turn) -> bool:
+    return turn.grade.HasField("score")
+
+
+def is_proven(turn: Turn) -> bool:
+    """Whether its score is for what the candidate knows, and is the interviewer's own."""
+    return not (turn.grade.telling_only or turn.grade.HasField("undisputed_score"))
+
+
+def _first_asked(turn: Turn) -> Remark:
+    return remarks_of(turn, RemarkKind.REMARK_KIND_QUESTION)[0]

@@ -1,0 +1,96 @@
+"""A grade's marks: making them, and scoring them again when the user disputes one."""
+
+from collections.abc import Iterator, Sequence
+
+from tailorbird.v1.interview_pb2 import Grade, Mark, PointOutcome, Turn
+from tailorbird_interviewer.dialogue.phrases import Voice, excerpt, fill
+from tailorbird_interviewer.grading import Flaw, PointResult, Trait
+from tailorbird_interviewer.grading.assessment import score_points
+from tailorbird_interviewer.grading.verdict import Verdict
+
+MADE = PointOutcome.POINT_OUTCOME_MADE
+NOT_MADE = PointOutcome.POINT_OUTCOME_NOT_MADE
+CONTRADICTED = PointOutcome.POINT_OUTCOME_CONTRADICTED
+
+_LONGEST_QUOTE = 240
+
+
+def make_marks(turn: Turn, verdict: Verdict, voice: Voice) -> Iterator[Mark]:
+    """A story's first mark is for answering the question, and the rest are for its parts."""
+    assessment = verdict.assessment
+    is_astray = verdict.is_empty or bool(assessment.flaws & {Flaw.OFF_TOPIC, Flaw.VAGUE})
+    if turn.rubric.traits:
+        yield _mark(voice.say("trait.topic"), not is_astray, assessment.quote)
+    for trait in map(Trait, turn.rubric.traits):
+        quote = assessment.traits.get(trait, "")
+        mark = _mark(voice.say(f"trait.{trait}"), trait not in verdict.lacks, quote)
+        if is_astray:
+            mark.outcome = NOT_MADE
+        yield mark
+    for each in assessment.points:
+        outcome = CONTRADICTED if each.contradicted else MADE if each.hit else NOT_MADE
+        yield Mark(
+            point=each.point, outcome=outcome, quote=each.quote, is_correction=each.is_correction
+        )
+
+
+def follow_topic(turn: Turn) -> None:
+    """The parts of a story that was no answer keep their quotes, and count if the user objects."""
+    marks, parts = turn.grade.marks, len(turn.rubric.traits)
+    if parts and marks and marks[0].outcome == NOT_MADE:
+        for mark in marks[1 : 1 + parts]:
+            mark.outcome = MADE if mark.quote and marks[0].disputed_as == MADE else NOT_MADE
+
+
+def outcome_of(mark: Mark) -> PointOutcome.ValueType:
+    return mark.disputed_as or mark.outcome
+
+
+def list_points(grade: Grade) -> None:
+    marks = _counted(grade)
+    grade.points_hit[:] = [mark.point for mark in marks if outcome_of(mark) == MADE]
+    grade.points_missed[:] = [mark.point for mark in marks if outcome_of(mark) != MADE]
+
+
+def list_marks(grade: Grade, voice: Voice) -> dict[str, Sequence[str]]:
+    """For the report: each mark with its number, which a dispute names, and its quote."""
+    if not grade.marks:
+        return {"hit": grade.points_hit, "missed": grade.points_missed}
+    lines: dict[int, list[str]] = {CONTRADICTED: [], MADE: [], NOT_MADE: []}
+    for number, mark in enumerate(grade.marks, 1):
+        quote = "" if mark.outcome == NOT_MADE else excerpt(mark.quote, _LONGEST_QUOTE)
+        said = voice.say("follow_up.said", quote=quote)
+        note = voice.say("paper.disputed") if mark.disputed_as else ""
+        point = fill(voice.wordings("paper.mark")[0], number=number, point=mark.point.rstrip(".。"))
+        lines[CONTRADICTED if mark.is_correction else outcome_of(mark)].append(
+            voice.join(point, said, note)
+        )
+    return dict(zip(("wrong", "hit", "missed"), lines.values(), strict=True))
+
+
+def gain_from_disputes(turn: Turn) -> float:
+    """What the disputed marks add to the score, or take from it."""
+    marks, is_story = turn.grade.marks, bool(turn.rubric.traits)
+    found = _worth([mark.outcome for mark in marks], is_story)
+    return _worth(list(map(outcome_of, _counted(turn.grade))), is_story) - found
+
+
+def _counted(grade: Grade) -> list[Mark]:
+    """A correction that is disputed is neither a point made nor one missed."""
+    return [mark for mark in grade.marks if not (mark.is_correction and mark.disputed_as)]
+
+
+def _worth(outcomes: Sequence[PointOutcome.ValueType], is_story: bool) -> float:
+    if is_story and outcomes[0] != MADE:
+        return 0
+    return score_points(
+        [PointResult("", each == MADE, "", each == CONTRADICTED) for each in outcomes]
+    )
+
+
+def _mark(point: str, is_made: bool, quote: str) -> Mark:
+    return (
+        Mark(point=point, outcome=MADE, quote=quote)
+        if is_made
+        else Mark(point=point, outcome=NOT_MADE)
+    )

@@ -1,0 +1,1 @@
+"""The report after an interview, and the preparation sheet before one."""

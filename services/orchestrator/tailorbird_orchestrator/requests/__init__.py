@@ -1,0 +1,1 @@
+"""Checking and unpacking what callers send."""

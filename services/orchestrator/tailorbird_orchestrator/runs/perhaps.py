@@ -1,0 +1,195 @@
+"""What a candidate has said of a perhaps: whether one line of theirs shows a requirement.
+
+It is kept among their stored answers. It moves the score, and is never evidence for an edit.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.edit_pb2 import (
+    EDIT_KIND_INSERT,
+    REPLY_NO,
+    REPLY_NOT_SURE,
+    REPLY_YES,
+    Answer,
+    Edit,
+    Question,
+)
+from tailorbird.v1.job_pb2 import REQUIREMENT_KIND_LICENCE, Job
+from tailorbird.v1.match_pb2 import Judgement, Match
+from tailorbird.v1.orchestrator_pb2 import Settlement, StoredAnswer
+from tailorbird.v1.run_pb2 import RunResult
+from tailorbird_common.entailment.topics import (
+    denied_beside,
+    no_holds_for,
+    shown_with,
+    yes_holds_for,
+)
+from tailorbird_common.requirements import Row, key_of, keys_of, row_name, rows_by_id, rows_of
+from tailorbird_common.resume.edits import apply_edits, live_edits, users_own_edits
+from tailorbird_common.resume.walk import all_lines
+from tailorbird_orchestrator.profiles.identity import ID_CHARACTERS
+from tailorbird_orchestrator.store.names import digest, not_found
+
+_HoldsFor = Callable[[str, str], bool]
+
+_SHOWN, _NOT_SHOWN = 3, 0
+_ASKED = {"en": "Does this line show {name}? “{line}”", "zh": "这一行能体现{name}吗？“{line}”"}
+
+
+class Settled(NamedTuple):
+    """A stored answer that settles one of a job's rows, by one of the resume's lines."""
+
+    row: Row
+    line_id: str
+    stored: StoredAnswer
+
+
+class Change(NamedTuple):
+    """The stored answers to remove, and the answer that takes their place, with its line."""
+
+    outdated_ids: list[str]
+    answer: Answer | None = None
+    line: str = ""
+
+
+def find_settled(
+    found: RunResult, edits: Iterable[Edit], stored: Iterable[StoredAnswer]
+) -> list[Settled]:
+    """An answer holds while the resume has its line, as first written or as edited."""
+    about_lines = [one for one in stored if one.answer.question.requirement_keys]
+    if not about_lines:
+        return []
+    versions = (apply_edits(found.resume, edits), found.resume)
+    line_ids = {line.text: line.id for resume in versions for line in all_lines(resume)}
+    return [
+        Settled(row, line_ids[one.line], one)
+        for row in rows_of(found.job.requirements)
+        for one in about_lines
+        if one.line in line_ids and _settles(one.answer, keys_of(row))
+    ]
+
+
+def judgements_of(settled: Iterable[Settled]) -> list[Judgement]:
+    """For every alternative, so that no model's judgement of one stays. A yes outweighs a no."""
+    judgements = {}
+    for row, line_id, stored in sorted(settled, key=_is_yes):
+        level = _SHOWN if stored.answer.reply == REPLY_YES else _NOT_SHOWN
+        for one in row:
+            judgements[one.id] = Judgement(
+                requirement_id=one.id, level=level, line_id=line_id, by_candidate=True
+            )
+    return list(judgements.values())
+
+
+def mark_answered(
+    match: Match, job: Job, settled: Iterable[Settled], stored: Iterable[StoredAnswer]
+) -> None:
+    """So that nothing is asked twice, once as a perhaps and once as a question."""
+    denied = {one.id for each in settled if not _is_yes(each) for one in each.row}
+    for gap in match.gaps:
+        gap.denied = gap.requirement_id in denied
+    if unsure := [gap for gap in match.gaps if gap.perhaps]:
+        rows = rows_by_id(job.requirements)
+        answered = [each for one in stored for each in _topics_answered(one.answer)]
+        for gap in unsure:
+            names = _names(rows.get(gap.requirement_id, ()))
+            gap.perhaps = not any(_holds(*each, name) for each in answered for name in names)
+
+
+def shown_by_answers(match: Match, job: Job, edits: Iterable[Edit]) -> list[Judgement]:
+    """Each perhaps that has a line which the candidate confirmed for that very skill."""
+    rows = rows_by_id(job.requirements)
+    confirmed = [
+        (edit.line_id, edit.answer.choice or edit.answer.question.topic)
+        for edit in users_own_edits(edits)
+        if edit.kind == EDIT_KIND_INSERT and edit.answer.question.topic
+    ]
+    return [
+        Judgement(requirement_id=one.id, level=_SHOWN, line_id=line_id, by_candidate=True)
+        for gap in match.gaps
+        if gap.perhaps
+        for one in rows.get(gap.requirement_id, ())
+        # To have done something is not to hold its licence.
+        if one.kind != REQUIREMENT_KIND_LICENCE
+        for line_id, topic in confirmed
+        if _holds(yes_holds_for, topic, *_names([one]))
+    ]
+
+
+def has_marks(match: Match) -> bool:
+    return any(gap.denied for gap in match.gaps) or any(one.confirmed for one in match.matched)
+
+
+def change_for(given: Settlement, found: RunResult, settled: Sequence[Settled]) -> Change:
+    if given.reply and given.reply not in (REPLY_YES, REPLY_NO):
+        raise TailorbirdError(Reason.BAD_REQUEST, "A perhaps takes a yes or a no.")
+    row = rows_by_id(found.job.requirements).get(given.requirement_id)
+    if row is None:
+        raise not_found("requirement", given.requirement_id)
+    earlier = sorted((each for each in settled if each.row[0].id == row[0].id), key=_is_yes)
+    if not given.reply:
+        return Change([each.stored.id for each in earlier])
+    line = earlier[-1].stored.line if earlier else _nearest_line(given, row, found)
+    keys, asked = sorted(keys_of(row)), _ASKED.get(found.resume.language, _ASKED["en"])
+    question = Question(
+        id=digest("perhaps", line, *keys)[:ID_CHARACTERS],
+        text=asked.format(name=row_name(row, found.job.language), line=line),
+        requirement_keys=keys,
+    )
+    outdated_ids = [at.stored.id for at in earlier if at.stored.answer.question.id != question.id]
+    return Change(outdated_ids, Answer(question=question, reply=given.reply), line)
+
+
+def _nearest_line(given: Settlement, row: Row, found: RunResult) -> str:
+    """In the candidate's own words, which are what a later run will find."""
+    ids = {one.id for one in row}
+    gap = next((gap for gap in found.after.gaps if gap.perhaps and gap.requirement_id in ids), None)
+    if gap is None:
+        message = f"Requirement {given.requirement_id} is no perhaps: it is met or missing."
+        raise TailorbirdError(Reason.WRONG_STATE, message)
+    if given.seen_line and given.seen_line != gap.nearest_line:
+        raise TailorbirdError(Reason.CONFLICT, "That line has been changed elsewhere meanwhile.")
+    typed = [edit for edit in live_edits(found.edits) if edit.typed_text]
+    versions = (apply_edits(found.resume, found.edits), apply_edits(found.resume, typed))
+    texts = {line.id: line.text for resume in versions for line in all_lines(resume)}
+    if not texts.get(gap.nearest_line_id):
+        message = f"No line of the resume is near requirement {given.requirement_id}."
+        raise TailorbirdError(Reason.WRONG_STATE, message)
+    return texts[gap.nearest_line_id]
+
+
+def _settles(answer: Answer, keys: frozenset[str]) -> bool:
+    """A yes to "A or B" does not say which, and a no to "A" says nothing of "B"."""
+    asked = answer.question.requirement_keys
+    if answer.reply == REPLY_YES:
+        return all(any(_holds(shown_with, one, key) for key in keys) for one in asked)
+    is_denied = (any(_holds(no_holds_for, one, key) for one in asked) for key in keys)
+    return answer.reply == REPLY_NO and all(is_denied)
+
+
+def _holds(holds_for: _HoldsFor, answered: str, key: str) -> bool:
+    """It may call the entailment model. A key of years or of a major has a colon, and is exact."""
+    if answered == key or ":" in answered + key:
+        return answered == key
+    return holds_for(answered, key)
+
+
+def _names(row: Row) -> list[str]:
+    """As the posting spells them, for the model reads "HIPAA" better than its key."""
+    return [key_of(one) if ":" in key_of(one) else one.name for one in row]
+
+
+def _is_yes(settled: Settled) -> bool:
+    return settled.stored.answer.reply == REPLY_YES
+
+
+def _topics_answered(answer: Answer) -> Iterator[tuple[_HoldsFor, str]]:
+    question = answer.question
+    if answer.reply == REPLY_NOT_SURE or not question.topic:
+        return
+    for topic in [answer.choice] if answer.choice else question.alternatives or [question.topic]:
+        yield no_holds_for if answer.reply == REPLY_NO else yes_holds_for, topic
+    if answer.choice:
+        yield from ((no_holds_for, topic) for topic in denied_beside(answer, answer.choice))
