@@ -1,6 +1,6 @@
 """Fit the grader's four weights to people's grades: python -m scripts.fit_grader GRADED.jsonl
 
-Each line is {"question", "reference", "answer", "human"}. Run it after changing the clues. It
+Each line is {"question", "reference", "answer", "human"}. Run it after changing the features. It
 prints the whole grader's correlation on questions that the weights were not fitted to.
 """
 
@@ -18,9 +18,9 @@ from tailorbird_interviewer.grading.answers import (
     load_weights,
     split_reference,
 )
-from tailorbird_interviewer.grading.evidence import Clues, gather_evidence
-from tailorbird_interviewer.grading.manner import read_answer
-from tailorbird_interviewer.grading.passage import read_passage
+from tailorbird_interviewer.grading.flaws import parse_answer
+from tailorbird_interviewer.grading.parsed_text import parse_cached
+from tailorbird_interviewer.grading.word_overlap import Features, measure_overlap
 
 FOLDS = 5
 
@@ -28,16 +28,16 @@ Row = dict[str, Any]
 
 
 def fit(rows: list[Row]) -> dict[str, float]:
-    """Least squares, from the mean of an answer's clues to its share of the highest grade."""
-    clues, grades = [], []
+    """Least squares, from the mean of an answer's features to its share of the highest grade."""
+    features, grades = [], []
     for row in rows:
-        points = [read_passage(point) for point in split_reference(row["reference"])]
-        if (answer := read_answer(row["answer"])).words:
-            evidence = gather_evidence(read_passage(row["question"]), points, answer)
-            clues.append([1, *np.mean([each.clues for each in evidence], axis=0)])
+        points = [parse_cached(point) for point in split_reference(row["reference"])]
+        if (answer := parse_answer(row["answer"])).words:
+            overlap = measure_overlap(parse_cached(row["question"]), points, answer)
+            features.append([1, *np.mean([each.features for each in overlap], axis=0)])
             grades.append(row["human"])
-    weights = np.linalg.lstsq(clues, np.array(grades) / max(grades))[0]
-    return dict(zip(["base", *Clues._fields], weights.tolist(), strict=True))
+    weights = np.linalg.lstsq(features, np.array(grades) / max(grades))[0]
+    return dict(zip(["base", *Features._fields], weights.tolist(), strict=True))
 
 
 def cross_validate(rows: list[Row]) -> float:

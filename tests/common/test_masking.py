@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tailorbird.v1.resume_pb2 import Detail, Person
 from tailorbird_common.model.masking import Mask
 from tailorbird_common.resume.walk import all_lines
-from tests.interviewer.sitting import Sitting, role
+from tests.interviewer.practice import Practice, role
 from tests.interviewer.test_roles import replies
 from tests.parser.structure.support import parse
 
@@ -145,7 +145,7 @@ def test_restoring_undoes_hiding(parts):
 async def test_a_name_and_phone_in_a_roles_description_reach_no_model(scripted_model):
     scripted_model.script = replies()
     described = role("Zookeeper, 4 years. I'm Dana Whitfield, 415 555 0100")
-    await Sitting(described, settings=scripted_model.settings()).ask()
+    await Practice(described, settings=scripted_model.settings()).ask()
     sent = " ".join(request.text for request in scripted_model.requests)
     assert "Zookeeper" in sent
     assert [word for word in ("Dana", "Whitfield", "0100") if word in sent] == []

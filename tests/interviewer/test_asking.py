@@ -8,7 +8,7 @@ from tailorbird_interviewer.dialogue.tone import is_professional
 from tailorbird_interviewer.dialogue.turns import question_of
 from tailorbird_interviewer.questions.trade import suited_areas
 from tailorbird_interviewer.reports.sheet import write_sheet
-from tests.interviewer.sitting import START, VAGUE, Sitting, knowing, pair, role
+from tests.interviewer.practice import START, VAGUE, Practice, knowing, pair, role
 from tests.rewriter.editing.tailoring import start_job
 
 BRIEFINGS = {
@@ -22,9 +22,9 @@ BRIEFINGS = {
 
 @pytest.mark.parametrize("name", BRIEFINGS)
 async def test_fifty_questions_keep_every_rule(name):
-    sitting, is_known = Sitting(BRIEFINGS[name](), 50), cycle([True, True, False, False, True])
-    await sitting.sit(lambda turn: knowing(turn) if next(is_known) else "skip")
-    turns = sitting.turns
+    practice, is_known = Practice(BRIEFINGS[name](), 50), cycle([True, True, False, False, True])
+    await practice.sit(lambda turn: knowing(turn) if next(is_known) else "skip")
+    turns = practice.turns
     assert len({question_of(turn) for turn in turns}) == 50
     assert len({turn.topic.name for turn in turns}) >= 45
     for before, after in pairwise(turns):
@@ -38,7 +38,7 @@ async def test_fifty_questions_keep_every_rule(name):
 
 @pytest.mark.parametrize("name", BRIEFINGS)
 def test_even_one_question_has_a_pool_of_fifteen(name):
-    topics = Sitting(BRIEFINGS[name](), 1).interview.topics
+    topics = Practice(BRIEFINGS[name](), 1).interview.topics
     assert len({topic.name.lower() for topic in topics}) == len(topics) >= 15
 
 
@@ -46,23 +46,23 @@ def test_even_one_question_has_a_pool_of_fifteen(name):
 @pytest.mark.parametrize(("name", "has_code"), [("nurse", False), ("backend_zh", True)])
 async def test_ten_questions_open_with_the_resume_and_mix_the_kinds(name, has_code, seed):
     briefing = pair(name)
-    sitting = Sitting(briefing, seed=seed)
-    await sitting.sit(knowing)
-    opening = question_of(sitting.turns[0])
+    practice = Practice(briefing, seed=seed)
+    await practice.sit(knowing)
+    opening = question_of(practice.turns[0])
     assert any(f"“{line.text.rstrip('.；。')}”" in opening for line in all_lines(briefing.resume))
-    kinds = {turn.kind for turn in sitting.turns}
+    kinds = {turn.kind for turn in practice.turns}
     assert len(kinds) == 4 + has_code
     assert (TurnKind.TURN_KIND_CODE in kinds) == has_code
-    assert TopicOrigin.TOPIC_ORIGIN_GAP in {topic.origin for topic in sitting.interview.topics}
+    assert TopicOrigin.TOPIC_ORIGIN_GAP in {topic.origin for topic in practice.interview.topics}
 
 
 async def test_a_named_weak_spot_comes_first_under_the_banks_name():
-    turn = await Sitting(role("后端工程师，5年，薄弱点：RDB 与 AOF", "zh")).ask()
+    turn = await Practice(role("后端工程师，5年，薄弱点：RDB 与 AOF", "zh")).ask()
     assert turn.topic.name == "Redis 持久化"
 
 
 async def test_difficulty_follows_the_answers():
-    strong, weak = (Sitting(role("backend engineer, 5 years")) for _ in range(2))
+    strong, weak = (Practice(role("backend engineer, 5 years")) for _ in range(2))
     await strong.sit(knowing)
     await weak.sit(lambda turn: VAGUE)
     assert sum(t.difficulty for t in strong.turns) > sum(t.difficulty for t in weak.turns) + 4
@@ -70,9 +70,9 @@ async def test_difficulty_follows_the_answers():
 
 async def test_a_personal_line_is_not_asked_about_and_braces_stay_text():
     resume = start_job("Took maternity leave for a year", "Wrote {line} parsers").tailoring.resume
-    sitting = Sitting(Briefing(resume=resume, language="en"), 20)
-    await sitting.sit(lambda turn: "skip")
-    asked = " ".join(map(question_of, sitting.turns))
+    practice = Practice(Briefing(resume=resume, language="en"), 20)
+    await practice.sit(lambda turn: "skip")
+    asked = " ".join(map(question_of, practice.turns))
     assert "Wrote {line} parsers" in asked and "maternity" not in asked
 
 
@@ -99,7 +99,7 @@ def test_a_postings_scraps_are_neither_asked_about_nor_on_the_sheet():
         kind = "REQUIREMENT_KIND_SKILL" if name == "food items" else "REQUIREMENT_KIND_DUTY"
         briefing.job.requirements.add(id=name, name=name, kind=kind, required=True)
         briefing.match.gaps.add(requirement_id=name, name=name)
-    asked = {topic.requirement_id for topic in Sitting(briefing).interview.topics}
+    asked = {topic.requirement_id for topic in Practice(briefing).interview.topics}
     assert asked == {"", "plan weekly menus"}
     sheet = str(write_sheet(briefing, START.date()))
     assert [scrap for scrap in scraps if scrap in sheet] == []

@@ -4,11 +4,11 @@ import pytest
 
 from tailorbird.v1.interview_pb2 import Intent
 from tailorbird_interviewer.data_files import load_table
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading import Flaw, Trait, grade_answer, grade_story
-from tailorbird_interviewer.grading.manner import find_traits, read_answer
+from tailorbird_interviewer.grading.flaws import find_traits, parse_answer
 from tailorbird_interviewer.questions.catalogue import stock_by_id
-from tests.interviewer.sitting import PERSISTENCE, STORY, Sitting, knowing, pair, role
+from tests.interviewer.practice import PERSISTENCE, STORY, Practice, knowing, pair, role
 
 BACKEND = role("backend engineer")
 
@@ -58,7 +58,7 @@ def test_a_story_on_saving_time_is_on_the_topic():
 )
 def test_feedback_on_a_story_says_that_only_the_telling_was_judged(language, limit):
     for key in ("told", "lacking", "thin_story"):
-        assert all(limit in each for each in Voice(language).wordings(f"feedback.{key}"))
+        assert all(limit in each for each in Phrasebook(language).wordings(f"feedback.{key}"))
 
 
 def test_a_question_on_a_duty_asks_what_happened_and_not_for_a_plan():
@@ -68,30 +68,30 @@ def test_a_question_on_a_duty_asks_what_happened_and_not_for_a_plan():
 
 
 async def test_words_that_were_off_the_topic_are_not_quoted_as_the_answer():
-    sitting = Sitting(BACKEND)
-    sitting.pose("line.1")
-    await sitting.reply(
+    practice = Practice(BACKEND)
+    practice.pose("line.1")
+    await practice.reply(
         "Last summer I went hiking in the mountains with my dog, because I love camping, and as "
         "a result we swam in 3 lakes and cooked pizza on the beach."
     )
-    assert sitting.turn.remarks[-1].aim == "focus"
-    grade = await sitting.settle(STORY)
+    assert practice.turn.remarks[-1].aim == "focus"
+    grade = await practice.settle(STORY)
     assert grade.quote
     assert "hiking" not in str(grade)
 
 
 async def test_a_clarifying_question_asked_twice_is_not_graded():
-    sitting = Sitting(BACKEND)
-    sitting.pose(PERSISTENCE)
+    practice = Practice(BACKEND)
+    practice.pose(PERSISTENCE)
     for _ in range(2):
-        reaction = await sitting.reply("Should I handle the empty case?")
+        reaction = await practice.reply("Should I handle the empty case?")
         assert reaction.intent == Intent.INTENT_CLARIFY
 
 
 async def sit_one(briefing, memory=()):
-    sitting = Sitting(briefing, 1, memory)
-    await sitting.settle(knowing(sitting.pose(PERSISTENCE)))
-    return sitting
+    practice = Practice(briefing, 1, memory)
+    await practice.settle(knowing(practice.pose(PERSISTENCE)))
+    return practice
 
 
 async def test_a_score_is_compared_only_with_a_real_one_for_the_same_role():
@@ -106,30 +106,30 @@ async def test_a_score_is_compared_only_with_a_real_one_for_the_same_role():
 
 
 async def test_the_report_says_how_many_answers_count_and_names_few_skipped_topics():
-    sitting = await sit_one(BACKEND)
-    sitting.pose("line.1")
-    await sitting.settle(STORY)
+    practice = await sit_one(BACKEND)
+    practice.pose("line.1")
+    await practice.settle(STORY)
     for number in range(5):
-        sitting.pose(PERSISTENCE).topic.name = f"Topic {number}"
-        await sitting.reply("skip")
-    report = sitting.finish().report
+        practice.pose(PERSISTENCE).topic.name = f"Topic {number}"
+        await practice.reply("skip")
+    report = practice.finish().report
     assert "rests on only 1 of those" in report.summary
     [step] = [step for step in report.next_steps if "skipped 5" in step]
     assert step.count("Topic") == 3
 
 
 async def test_a_point_with_a_part_unsaid_is_asked_about_and_the_summary_only_counts():
-    sitting = await sit_one(role("nurse"))
-    sitting.pose("nursing_medication.anaphylaxis")
-    reaction = await sitting.reply(
+    practice = await sit_one(role("nurse"))
+    practice.pose("nursing_medication.anaphylaxis")
+    reaction = await practice.reply(
         "这是过敏性休克。我会把抗生素滴速调慢继续输完，让患者坐起来，呼叫医生，"
         "然后静脉推注肾上腺素10毫克，吸氧，监测血压。"
     )
     assert reaction.remarks[0].aim == "point 1"
-    assert not (await sitting.settle("skip")).points_hit
-    summary = sitting.finish().report.summary
+    assert not (await practice.settle("skip")).points_hit
+    summary = practice.finish().report.summary
     assert all(each in summary for each in ("4 of 8", "under 60: 1", "may have gone unseen"))
-    assert not any(Voice("en").say(f"report.{each}") in summary for each in ("high", "middle"))
+    assert not any(Phrasebook("en").say(f"report.{each}") in summary for each in ("high", "middle"))
 
 
 def test_one_of_a_points_choices_makes_it_without_its_purpose():
@@ -148,14 +148,14 @@ def test_one_of_a_points_choices_makes_it_without_its_purpose():
     ],
 )
 def test_what_was_not_done_is_not_quoted_as_own_work(denial, deed):
-    assert Trait.OWN_PART not in find_traits(read_answer(denial))
-    assert find_traits(read_answer(f"{denial} {deed}"))[Trait.OWN_PART] == deed
+    assert Trait.OWN_PART not in find_traits(parse_answer(denial))
+    assert find_traits(parse_answer(f"{denial} {deed}"))[Trait.OWN_PART] == deed
 
 
 @pytest.mark.parametrize("title", ["line cook", "nurse"])
 async def test_half_the_questions_can_be_scored(title):
     briefing = role(title)
     briefing.resume.CopyFrom(pair("nurse").resume)
-    sitting = Sitting(briefing, 6)
-    await sitting.sit(lambda turn: "skip")
-    assert sum(not turn.rubric.traits for turn in sitting.turns) >= 3
+    practice = Practice(briefing, 6)
+    await practice.sit(lambda turn: "skip")
+    assert sum(not turn.rubric.traits for turn in practice.turns) >= 3

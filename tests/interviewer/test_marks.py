@@ -14,8 +14,8 @@ from tailorbird_interviewer.grading.grades import regrade
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE
 from tailorbird_interviewer.memory import recall
 from tailorbird_interviewer.questions.catalogue import stock_by_id
-from tailorbird_interviewer.reports.rendering import render_paper
-from tests.interviewer.sitting import Sitting, knowing, role
+from tailorbird_interviewer.reports.rendering import render_document
+from tests.interviewer.practice import Practice, knowing, role
 from tests.interviewer.test_judging import posed
 
 [POTASSIUM] = [
@@ -32,48 +32,48 @@ CAR_PARK = (
 )
 
 
-def paper(sitting):
+def markdown_report(practice):
     markdown = ExportFormat.EXPORT_FORMAT_MARKDOWN
-    request = RenderPaperRequest(interview=sitting.interview, format=markdown)
-    return render_paper(request).file.content.decode()
+    request = RenderPaperRequest(interview=practice.interview, format=markdown)
+    return render_document(request).file.content.decode()
 
 
 async def test_a_lethal_answer_gets_nothing_and_its_errors_are_named():
-    sitting = posed(POTASSIUM)
-    [follow_up] = (await sitting.reply(f"{LETHAL} {CARELESS}")).remarks
+    practice = posed(POTASSIUM)
+    [follow_up] = (await practice.reply(f"{LETHAL} {CARELESS}")).remarks
     assert "Potassium chloride is harmless" in follow_up.text
-    grade = await sitting.settle("skip")
+    grade = await practice.settle("skip")
     assert grade.score == 0 and not grade.points_hit
     assert (grade.marks[0].outcome, grade.marks[0].quote) == (CONTRADICTED, LETHAL)
     assert "never give it as an IV push" in grade.comment
-    assert sitting.finish().report.next_steps[0].startswith("Check what you said")
-    assert "Points contradicted" in paper(sitting)
+    assert practice.finish().report.next_steps[0].startswith("Check what you said")
+    assert "Points contradicted" in markdown_report(practice)
 
 
 async def test_a_right_answer_in_other_words_passes():
-    sitting = posed(POTASSIUM)
-    await sitting.reply(
+    practice = posed(POTASSIUM)
+    await practice.reply(
         "A bolus can stop the heart, so it is never pushed. It goes in well diluted, slowly, on a "
         "pump. Beforehand I look at their potassium, creatinine and how much urine they pass. "
         "A colleague checks it with me, and I watch the heart monitor and the cannula."
     )
-    assert (await sitting.settle("skip")).score >= 70
+    assert (await practice.settle("skip")).score >= 70
 
 
 async def test_a_denial_in_the_points_own_words_is_a_contradiction():
-    sitting = posed("redis.fencing")
+    practice = posed("redis.fencing")
     said = "You do not need fencing tokens; the storage should accept every write."
-    assert (await sitting.reply(said)).remarks[0].aim == "point 3"
-    mark = (await sitting.settle("skip")).marks[2]
+    assert (await practice.reply(said)).remarks[0].aim == "point 3"
+    mark = (await practice.settle("skip")).marks[2]
     assert (mark.outcome, mark.quote) == (CONTRADICTED, said)
 
 
 async def test_an_error_costs_more_than_a_silence_until_it_is_mended():
     async def score(*replies):
-        sitting = posed(POTASSIUM)
+        practice = posed(POTASSIUM)
         for reply in replies:
-            await sitting.reply(reply)
-        return (await sitting.settle("skip")).score
+            await practice.reply(reply)
+        return (await practice.settle("skip")).score
 
     first, second, *rest = stock_by_id()[POTASSIUM].wording["en"].key_points
     right, wrong = " ".join(rest), "I give it as a rapid IV push."
@@ -82,30 +82,30 @@ async def test_an_error_costs_more_than_a_silence_until_it_is_mended():
 
 
 async def test_a_story_must_answer_the_question_unless_the_user_says_that_it_did():
-    sitting = posed("working_with_others.leading")
-    assert (await sitting.reply(CAR_PARK)).remarks[0].aim == "focus"
-    grade = await sitting.settle("skip")
+    practice = posed("working_with_others.leading")
+    assert (await practice.reply(CAR_PARK)).remarks[0].aim == "focus"
+    grade = await practice.settle("skip")
     assert grade.score <= 10 and grade.marks[0].outcome == NOT_MADE
-    assert not sitting.finish().report.strengths and not grade.points_hit
+    assert not practice.finish().report.strengths and not grade.points_hit
     grade.marks[0].disputed_as = MADE
-    assert regrade(sitting.turn).score > 60 and len(grade.points_hit) > 1
+    assert regrade(practice.turn).score > 60 and len(grade.points_hit) > 1
     grade.marks[0].ClearField("disputed_as")
-    assert regrade(sitting.turn).score <= 10 and not grade.points_hit
+    assert regrade(practice.turn).score <= 10 and not grade.points_hit
 
 
 async def test_a_well_told_story_is_not_called_right():
-    sitting = posed("ownership.mistake")
-    grade = await sitting.settle(
+    practice = posed("ownership.mistake")
+    grade = await practice.settle(
         "Last March on a night shift I gave someone else's insulin and he coded, because I skipped "
         "the wristband scan to save time. I pulled the alarm, started compressions and pushed "
         "dextrose. As a result he recovered after 20 minutes and went to intensive care."
     )
-    ending = sitting.finish()
+    ending = practice.finish()
     assert grade.telling_only and grade.score >= 80 and "only how it was told" in grade.comment
     assert ending.report.telling_score == grade.score and not ending.report.HasField("score")
-    assert not ending.report.strengths and "hold up" not in paper(sitting)
-    assert not re.search(rf"\b{grade.score:.0f}\b", paper(sitting))
-    assert not recall([ending.recollection])[0].is_resting(sitting.now)
+    assert not ending.report.strengths and "hold up" not in markdown_report(practice)
+    assert not re.search(rf"\b{grade.score:.0f}\b", markdown_report(practice))
+    assert not recall([ending.recollection])[0].is_resting(practice.now)
 
 
 def test_a_story_in_the_trades_own_words_is_on_the_topic():
@@ -121,9 +121,9 @@ def test_a_story_in_the_trades_own_words_is_on_the_topic():
 
 @pytest.mark.parametrize("stock_id", [POTASSIUM, "ownership.mistake"])
 async def test_gibberish_never_reaches_the_model(scripted_model, stock_id):
-    sitting = Sitting(role("nurse"), settings=scripted_model.settings())
-    sitting.pose(stock_id)
-    assert (await sitting.settle("qwpo zzkx lalala 7788")).score == 0
+    practice = Practice(role("nurse"), settings=scripted_model.settings())
+    practice.pose(stock_id)
+    assert (await practice.settle("qwpo zzkx lalala 7788")).score == 0
     assert not scripted_model.requests
 
 
@@ -133,10 +133,10 @@ def test_no_knowledge_is_asked_for_without_key_points():
 
 
 async def test_a_grade_stored_without_marks_still_lists_its_points():
-    sitting = posed(POTASSIUM)
-    (await sitting.settle(knowing(sitting.turn))).ClearField("marks")
-    sitting.finish()
-    assert "- Never give it as an IV push" in paper(sitting)
+    practice = posed(POTASSIUM)
+    (await practice.settle(knowing(practice.turn))).ClearField("marks")
+    practice.finish()
+    assert "- Never give it as an IV push" in markdown_report(practice)
 
 
 def test_every_gist_belongs_to_a_stock_story():
@@ -168,14 +168,14 @@ def test_a_point_of_several_parts_needs_each_of_them_from_any_reply():
 
 async def test_a_dangerous_error_keeps_an_answer_weak_and_a_textbook_fact_is_no_evidence():
     question = Question(id="q1", topic="infection control")
-    sitting = posed("nursing_safety.isolation", open_questions=[question])
-    sitting.turn.topic.name = question.topic
-    await sitting.reply(
+    practice = posed("nursing_safety.isolation", open_questions=[question])
+    practice.turn.topic.name = question.topic
+    await practice.reply(
         "MRSA is contact precautions, so gown and gloves. Flu is droplet, so I wear a surgical "
         "mask. I clean my hands before and after each of them, every time."
     )
-    await sitting.reply("TB does not need a negative pressure room or an N95, that is overkill.")
-    grade = await sitting.settle("skip")
+    await practice.reply("TB does not need a negative pressure room or an N95, that is overkill.")
+    grade = await practice.settle("skip")
     assert len(grade.points_hit) == 3 and grade.score < 40 and not grade.HasField("offer")
 
 

@@ -7,12 +7,12 @@ from tailorbird_common.resume.walk import all_lines
 from tailorbird_interviewer.bank import load_areas
 from tailorbird_interviewer.dialogue.turns import question_of
 from tailorbird_interviewer.questions.catalogue import stock_by_id
-from tests.interviewer.sitting import (
+from tests.interviewer.practice import (
     SECONDS_TO_REPLY,
     START,
     STORY,
     VAGUE,
-    Sitting,
+    Practice,
     knowing,
     pair,
     role,
@@ -26,9 +26,9 @@ def remembered(topic, score, day=0):
 
 @pytest.mark.parametrize("name", ["nurse", "backend_zh"])
 async def test_weak_topics_return_with_new_questions_and_mastered_ones_rest(name):
-    first = Sitting(pair(name))
+    first = Practice(pair(name))
     ending = await first.sit(lambda turn: VAGUE if turn.number <= 3 else knowing(turn))
-    second = Sitting(pair(name), memory=[ending.recollection], seed="second", day=1)
+    second = Practice(pair(name), memory=[ending.recollection], seed="second", day=1)
     report = (await second.sit(knowing)).report
     weak = {turn.topic.name for turn in first.turns[:3]}
     mastered = {
@@ -54,7 +54,7 @@ async def test_weak_topics_return_with_new_questions_and_mastered_ones_rest(name
     ],
 )
 async def test_a_weak_topic_is_found_under_another_name(then, language, now):
-    turn = await Sitting(role("backend engineer", language), memory=[remembered(then, 20)]).ask()
+    turn = await Practice(role("backend engineer", language), memory=[remembered(then, 20)]).ask()
     assert (turn.topic.name, turn.topic.origin) == (now, TopicOrigin.TOPIC_ORIGIN_WEAK_SPOT)
 
 
@@ -64,10 +64,10 @@ async def test_a_weak_topic_is_found_under_another_name(then, language, now):
 )
 def test_each_success_doubles_the_rest(scores, days_later, rests):
     memory = [remembered("RDB 与 AOF", score, day) for day, score in enumerate(scores)]
-    sitting = Sitting(
+    practice = Practice(
         role("backend engineer, AOF, Redis"), 50, memory, day=len(scores) - 1 + days_later
     )
-    [topic] = [each for each in sitting.interview.topics if each.name == "Redis persistence"]
+    [topic] = [each for each in practice.interview.topics if each.name == "Redis persistence"]
     assert (topic.priority < 0) == rests
 
 
@@ -83,9 +83,9 @@ TRADES = {
 async def test_each_trade_is_asked_its_own_questions_whatever_was_skipped_before(language):
     memory = []
     for day, (name, (words, own)) in enumerate(TRADES.items()):
-        sitting = Sitting(role(words[language], language), memory=memory, seed=name, day=day)
-        memory.append((await sitting.sit(lambda turn: "skip")).recollection)
-        asked = [turn.rubric.source_id for turn in sitting.turns]
+        practice = Practice(role(words[language], language), memory=memory, seed=name, day=day)
+        memory.append((await practice.sit(lambda turn: "skip")).recollection)
+        asked = [turn.rubric.source_id for turn in practice.turns]
         others = tuple(area for _, areas in TRADES.values() if areas != own for area in areas)
         assert sum(each.startswith(own) for each in asked) >= 5, asked
         assert not any(each.startswith(others) for each in asked), asked
@@ -100,19 +100,19 @@ def test_every_knowledge_question_has_key_points():
 def test_a_topic_outside_the_bank_returns_where_the_job_names_it(stack, returns):
     briefing = role("backend engineer")
     briefing.profile.stack.extend(stack)
-    first = Sitting(briefing, memory=[remembered("Zxqv tuning", 20)]).interview.topics[0]
+    first = Practice(briefing, memory=[remembered("Zxqv tuning", 20)]).interview.topics[0]
     assert (first.origin == TopicOrigin.TOPIC_ORIGIN_WEAK_SPOT) == returns
 
 
 def test_a_topic_since_mastered_is_weak_no_longer():
     memory = [remembered("RDB 与 AOF", 10), remembered("Redis persistence", 90, day=1)]
-    topics = Sitting(role("backend engineer"), memory=memory, day=2).interview.topics
+    topics = Practice(role("backend engineer"), memory=memory, day=2).interview.topics
     assert TopicOrigin.TOPIC_ORIGIN_WEAK_SPOT not in {topic.origin for topic in topics}
 
 
 async def test_memory_has_habits_and_no_resume_or_answer_text():
     briefing = pair("nurse")
-    recollection = (await Sitting(briefing, 30).sit(lambda turn: STORY)).recollection
+    recollection = (await Practice(briefing, 30).sit(lambda turn: STORY)).recollection
     stored = recollection.SerializeToString()
     lines = [line.text for line in all_lines(briefing.resume) if len(line.text) > 20]
     private = [*(text[:20] for text in lines), "Okafor", "Riverside", "billing"]

@@ -7,7 +7,7 @@ from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
 from tailorbird.v1.resume_pb2 import Entry, Line, Period, Resume, Section, SectionKind
 from tailorbird_interviewer.reports.sheet import write_sheet
 from tailorbird_scorer.matching import score_match
-from tests.interviewer.sitting import TODAY
+from tests.interviewer.practice import TODAY
 
 IN_PASSING = (
     "Completion of certain milestones such as obtaining an advanced degree or certification "

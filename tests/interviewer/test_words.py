@@ -10,7 +10,7 @@ from tailorbird.v1.interview_pb2 import Intent, Profile, Remark
 from tailorbird_interviewer.data_files import load_table
 from tailorbird_interviewer.dialogue.intake import read_profile, review_profile
 from tailorbird_interviewer.dialogue.intents import guess_request, is_giving_up, read_intent
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.dialogue.tone import is_improper, is_professional
 from tailorbird_interviewer.questions.catalogue import stock_by_id
 
@@ -117,7 +117,7 @@ def test_every_stock_question_passes_the_tone_check():
 
 def test_both_languages_have_every_phrase_with_the_same_slots():
     def slots(language, key):
-        wordings = Voice(language).wordings(key)
+        wordings = Phrasebook(language).wordings(key)
         assert all(map(is_professional, wordings))
         return {name for text in wordings for _, name, _, _ in Formatter().parse(text) if name}
 
@@ -130,7 +130,7 @@ def test_both_languages_have_every_phrase_with_the_same_slots():
 
 
 def test_a_personal_remark_is_not_read_back():
-    said = Voice("en", 1).say("follow_up.example", quote="I was pregnant at the time")
+    said = Phrasebook("en", 1).say("follow_up.example", quote="I was pregnant at the time")
     assert said and "pregnant" not in said
 
 

@@ -39,7 +39,7 @@ Role = Annotated[
 Language = Annotated[
     Literal["en", "zh"] | None, typer.Option(help="The posting's language, unless given.")
 ]
-PaperPaths = Annotated[
+OutputPaths = Annotated[
     list[Path] | None, typer.Option("--output", "-o", help="A .md or .pdf to write. May repeat.")
 ]
 
@@ -63,7 +63,7 @@ def interview(
     again: Annotated[
         str, typer.Option(metavar="ID", help="Practise again for this interview's person and job.")
     ] = "",
-    output: PaperPaths = None,
+    output: OutputPaths = None,
     as_json: Json = False,
 ) -> None:
     """Practise for an interview, and get a report.
@@ -77,7 +77,7 @@ def interview(
         raise typer.BadParameter("--continue takes an interview as it was started.")
     if not (take_up or has_documents or role.strip() or is_at_terminal):
         raise typer.BadParameter("Give --resume and --job, or --run, or --role.")
-    paths = check_papers(output, [resume, *job_paths([job])])
+    paths = check_outputs(output, [resume, *job_paths([job])])
     intake = _intake(resume, job, run, Profile(role=role, weak_spots=weak), language)
     intake.interview_id = again
     transcript = Transcript(as_json=as_json)
@@ -107,7 +107,7 @@ def interview(
             _say_how_to_carry_on(handle, paths)
             raise typer.Exit(1) from None
         show_report(handle, as_json=as_json)
-        write_papers(paths, handle.export, as_json=as_json)
+        write_outputs(paths, handle.export, as_json=as_json)
         if not as_json:
             offer_evidence(handle, may_ask=is_at_terminal)
 
@@ -118,13 +118,13 @@ def prepare(
     run: FromRun = "",
     role: Role = "",
     language: Language = None,
-    output: PaperPaths = None,
+    output: OutputPaths = None,
     as_json: Json = False,
 ) -> None:
     """Write a preparation sheet: an introduction, likely questions, gaps, and questions to ask."""
     if not (resume or run):
         raise typer.BadParameter("Give --resume and --job, or --run.")
-    paths = check_papers(output, [resume, *job_paths([job])])
+    paths = check_outputs(output, [resume, *job_paths([job])])
     intake = _intake(resume, job, run, Profile(role=role), language)
     with connect() as client:
         if job:
@@ -138,7 +138,7 @@ def prepare(
             print_message(prepared("md").sheet)
         elif not paths:
             show_markdown(prepared("md").export)
-        write_papers(paths, lambda extension: prepared(extension).export, as_json=as_json)
+        write_outputs(paths, lambda extension: prepared(extension).export, as_json=as_json)
 
 
 def show_report(handle: InterviewHandle, *, as_json: bool) -> None:
@@ -191,7 +191,7 @@ def confirm_evidence(
     say(f"To decide on the edits: tailorbird runs review {run.id}", style="dim")
 
 
-def check_papers(paths: list[Path] | None, inputs: Sequence[Path | None] = ()) -> list[Path]:
+def check_outputs(paths: list[Path] | None, inputs: Sequence[Path | None] = ()) -> list[Path]:
     for path in paths or ():
         if path.suffix.lower() not in (".md", ".pdf"):
             raise typer.BadParameter(f"{path} must end in .md or .pdf.", param_hint="-o")
@@ -199,7 +199,7 @@ def check_papers(paths: list[Path] | None, inputs: Sequence[Path | None] = ()) -
     return paths or []
 
 
-def write_papers(paths: Sequence[Path], export: Callable[[str], Export], *, as_json: bool) -> None:
+def write_outputs(paths: Sequence[Path], export: Callable[[str], Export], *, as_json: bool) -> None:
     for path, made in [(path, export(path.suffix.lower()[1:])) for path in paths]:
         write_whole(path, made.file.content)
         for notice in made.notices:

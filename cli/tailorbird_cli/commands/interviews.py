@@ -9,7 +9,7 @@ import typer
 from tailorbird import Client, InterviewHandle, Reason, TailorbirdError
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.interview_pb2 import Interview, PointOutcome
-from tailorbird_cli.commands import interview as sitting
+from tailorbird_cli.commands import interview as interview_command
 from tailorbird_cli.commands.options import Json
 from tailorbird_cli.connection import connect
 from tailorbird_cli.views.interview import Transcript
@@ -49,11 +49,11 @@ def show(interview_id: InterviewId, as_json: Json = False) -> None:
             for remark in turn.remarks:
                 transcript.show(remark, interview_id)
         if handle.interview.HasField("report"):
-            sitting.show_report(handle, as_json=False)
+            interview_command.show_report(handle, as_json=False)
         else:
             say()
             say(f"To carry on: tailorbird interview --continue {interview_id}", style="dim")
-        sitting.offer_evidence(handle, may_ask=False)
+        interview_command.offer_evidence(handle, may_ask=False)
 
 
 @app.command()
@@ -62,16 +62,16 @@ def end(interview_id: InterviewId, as_json: Json = False) -> None:
     with connect() as client:
         handle = _stored(client, interview_id)
         handle.end()
-        sitting.show_report(handle, as_json=as_json)
+        interview_command.show_report(handle, as_json=as_json)
 
 
 @app.command()
-def export(interview_id: InterviewId, output: sitting.PaperPaths = None) -> None:
+def export(interview_id: InterviewId, output: interview_command.OutputPaths = None) -> None:
     """Write out an interview's report."""
-    if not (paths := sitting.check_papers(output)):
+    if not (paths := interview_command.check_outputs(output)):
         raise typer.BadParameter("Name a file to write.", param_hint="-o")
     with connect() as client:
-        sitting.write_papers(paths, _stored(client, interview_id).export, as_json=False)
+        interview_command.write_outputs(paths, _stored(client, interview_id).export, as_json=False)
 
 
 @app.command()
@@ -96,7 +96,7 @@ def confirm(
 ) -> None:
     """Confirm a fact from an answer, so that your resume may use it."""
     with connect() as client:
-        sitting.confirm_evidence(_stored(client, interview_id), question, text, entry)
+        interview_command.confirm_evidence(_stored(client, interview_id), question, text, entry)
 
 
 @app.command()
@@ -115,7 +115,7 @@ def dispute(
     with connect() as client:
         handle = _stored(client, interview_id)
         handle.dispute(question, mark, wanted)
-        sitting.show_report(handle, as_json=as_json)
+        interview_command.show_report(handle, as_json=as_json)
 
 
 @app.command()

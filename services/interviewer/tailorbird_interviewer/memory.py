@@ -17,7 +17,7 @@ from tailorbird_interviewer.dialogue.turns import (
     replies_of,
 )
 from tailorbird_interviewer.grading import Trait, grade_telling
-from tailorbird_interviewer.questions.fingerprints import source_of, wording_mark
+from tailorbird_interviewer.questions.fingerprints import source_of, wording_fingerprint
 from tailorbird_interviewer.questions.similar_topics import SAME_TOPIC, likeness
 
 WEAK_BELOW = 60
@@ -25,11 +25,11 @@ MASTERED_FROM = 80
 
 _FIRST_REST = timedelta(days=7)
 _MOST_DOUBLINGS = 4
-_LEAST_SIGNPOSTS = 2
+_LEAST_ORDER_WORDS = 2
 
 
 @dataclass(frozen=True)
-class Standing:
+class TopicHistory:
     """How a topic has gone: its score in each interview that had it, the latest first."""
 
     topic: str
@@ -48,7 +48,7 @@ class Standing:
         return streak > 0 and now < self.time + rest
 
 
-def recall(memory: Sequence[Recollection]) -> list[Standing]:
+def recall(memory: Sequence[Recollection]) -> list[TopicHistory]:
     """Each remembered topic once, under its latest name. A skipped question counts as 0."""
     results = [
         (recollection.time.ToDatetime(), result)
@@ -59,24 +59,24 @@ def recall(memory: Sequence[Recollection]) -> list[Standing]:
     names = list(dict.fromkeys(result.topic for _, result in results))
     firsts = (likeness(names, names) >= SAME_TOPIC).argmax(axis=1) if names else []
     latest_name = {name: names[first] for name, first in zip(names, firsts, strict=True)}
-    standings: dict[str, Standing] = {}
+    histories: dict[str, TopicHistory] = {}
     counted = set()
     for time, result in results:
         name = latest_name[result.topic]
         if (name, time) not in counted:
             counted.add((name, time))
-            standing = standings.setdefault(name, Standing(name, result.area, time, []))
+            history = histories.setdefault(name, TopicHistory(name, result.area, time, []))
             most = MASTERED_FROM - 1 if result.unproven else 100
-            standing.scores.append(min(result.score, most))
-    return list(standings.values())
+            history.scores.append(min(result.score, most))
+    return list(histories.values())
 
 
-def remembered_marks(memory: Sequence[Recollection]) -> list[bytes]:
+def remembered_fingerprints(memory: Sequence[Recollection]) -> list[bytes]:
     return [result.question_mark for recollection in memory for result in recollection.topics]
 
 
 def remembered_sources(memory: Sequence[Recollection]) -> set[bytes]:
-    return set(map(source_of, remembered_marks(memory)))
+    return set(map(source_of, remembered_fingerprints(memory)))
 
 
 def remember(turns: Sequence[Turn], score: float | None) -> Recollection | None:
@@ -90,7 +90,7 @@ def remember(turns: Sequence[Turn], score: float | None) -> Recollection | None:
             skipped=turn.grade.skipped,
             unproven=not is_proven(turn),
             difficulty=turn.difficulty,
-            question_mark=turn.rubric.source_mark + wording_mark(question_of(turn)),
+            question_mark=turn.rubric.source_mark + wording_fingerprint(question_of(turn)),
         )
         for turn in turns
     ]
@@ -106,7 +106,7 @@ def find_habits(turns: Sequence[Turn]) -> Habits:
         seconds_per_answer=median(wait for turn in spoken for wait in _seconds_taken(turn)),
         words_per_answer=median(len(split_words(answer)) for answer in answers),
         structured_share=fmean(
-            len(list(cue("ordered").finditer(answer))) >= _LEAST_SIGNPOSTS for answer in answers
+            len(list(cue("ordered").finditer(answer))) >= _LEAST_ORDER_WORDS for answer in answers
         ),
         example_share=fmean(
             Trait.EXAMPLE in grade_telling(question_of(turn), answer).traits

@@ -22,8 +22,8 @@ from tailorbird_common.resume.walk import all_lines
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_interviewer.coding import load_code_questions
 from tailorbird_interviewer.data_files import DATA
-from tailorbird_interviewer.dialogue.follow_ups import Probe, gives_away, is_fair_follow_up
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.follow_ups import FollowUp, gives_away, is_fair_follow_up
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.dialogue.tone import is_improper, is_professional
 from tailorbird_interviewer.dialogue.turns import (
     answer_of,
@@ -33,13 +33,12 @@ from tailorbird_interviewer.dialogue.turns import (
     question_of,
 )
 from tailorbird_interviewer.grading import Assessment, Flaw, PointResult, Trait
-from tailorbird_interviewer.grading.assessment import MOST_WITH_AN_ERROR
-from tailorbird_interviewer.grading.manner import penalise
-from tailorbird_interviewer.grading.verdict import NO_CREDIT, Verdict
-from tailorbird_interviewer.memory import remembered_marks
+from tailorbird_interviewer.grading.assessment import MOST_WITH_AN_ERROR, NO_CREDIT
+from tailorbird_interviewer.grading.flaws import penalise
+from tailorbird_interviewer.memory import remembered_fingerprints
 from tailorbird_interviewer.questions.catalogue import kind_name
 from tailorbird_interviewer.questions.choosing import Choice
-from tailorbird_interviewer.questions.fingerprints import is_worded_alike, wording_mark
+from tailorbird_interviewer.questions.fingerprints import is_worded_alike, wording_fingerprint
 from tailorbird_interviewer.questions.trade import title_of
 
 _SAME_MEANING = 0.9
@@ -67,7 +66,7 @@ class Written(BaseModel):
     hint: str = Field(min_length=1)
 
 
-class FollowUp(BaseModel):
+class WrittenFollowUp(BaseModel):
     question: str = Field(min_length=1)
 
 
@@ -96,8 +95,8 @@ class Clarification(BaseModel):
 
 
 @dataclass
-class Counsel:
-    """The model, for the length of one call. Once it has failed, that call does not wait again."""
+class ModelCaller:
+    """Asks the model during one request. After a failure, that request does not ask it again."""
 
     model: ModelClient
     briefing: Briefing
@@ -107,7 +106,7 @@ class Counsel:
     failure: Exception | None = None
 
     @property
-    def is_set(self) -> bool:
+    def is_available(self) -> bool:
         return self.model.available(Role.READER)
 
     async def ask(
@@ -132,10 +131,10 @@ class Counsel:
     def check_speech(self, *texts: str) -> None:
         """The first text is what the candidate hears."""
         is_fit = all(map(is_professional, texts)) and not is_improper(texts[0])
-        _demand(is_fit, "it is personal or discourteous")
+        _require(is_fit, "it is personal or discourteous")
         is_chinese = self.briefing.language == "zh"
         is_right = has_chinese(texts[0]) if is_chinese else detect_language(texts[0]) == "en"
-        _demand(is_right, "it is in the wrong language")
+        _require(is_right, "it is in the wrong language")
 
 
 def read_prompt(name: str) -> str:
@@ -150,15 +149,15 @@ def documents_of(briefing: Briefing) -> dict[str, str]:
 
 
 async def choose_with_model(
-    counsel: Counsel, request: AskQuestionRequest, choices: Sequence[Choice]
+    caller: ModelCaller, request: AskQuestionRequest, choices: Sequence[Choice]
 ) -> tuple[Choice, str] | None:
     """One of the choices that the rules allow, and the reason for it."""
-    if not counsel.is_set or len(choices) == 1:
+    if not caller.is_available or len(choices) == 1:
         return None
 
     def check(chosen: Chosen) -> None:
-        _demand(1 <= chosen.option <= len(choices), f"the option must be 1 to {len(choices)}")
-        counsel.check_speech(chosen.reason)
+        _require(1 <= chosen.option <= len(choices), f"the option must be 1 to {len(choices)}")
+        caller.check_speech(chosen.reason)
 
     options = {
         str(number): [
@@ -170,27 +169,27 @@ async def choose_with_model(
         for number, each in enumerate(choices, 1)
     }
     data = {"summary": _summary(request.interview.turns), "options": options}
-    chosen = await counsel.ask("choose", data, Chosen, check)
+    chosen = await caller.ask("choose", data, Chosen, check)
     return (choices[chosen.option - 1], chosen.reason) if chosen else None
 
 
 async def write_with_model(
-    counsel: Counsel, request: AskQuestionRequest, draft: Turn
+    caller: ModelCaller, request: AskQuestionRequest, draft: Turn
 ) -> Turn | None:
-    if not counsel.is_set:
+    if not caller.is_available:
         return None
     turns = request.interview.turns
 
     def check(written: Written) -> None:
-        counsel.check_speech(written.question, written.hint, *written.key_points)
-        _demand(not _is_repeat(written.question, request), "that question has been asked before")
+        caller.check_speech(written.question, written.hint, *written.key_points)
+        _require(not _is_repeat(written.question, request), "that question has been asked before")
         is_telling = gives_away(written.hint, written.key_points, written.question) or any(
             point.rstrip(".。") in written.question for point in written.key_points
         )
-        _demand(not is_telling, "the question or the hint states a key point")
+        _require(not is_telling, "the question or the hint states a key point")
 
     data = {
-        **documents_of(counsel.briefing),
+        **documents_of(caller.briefing),
         "topic": draft.topic.name,
         "kind": kind_name(draft.kind),
         "difficulty": draft.difficulty,
@@ -199,7 +198,7 @@ async def write_with_model(
         "summary": _summary(turns),
         "last_exchange": last_exchange(turns[-1]) if turns else {},
     }
-    if not (written := await counsel.ask("ask", data, Written, check)):
+    if not (written := await caller.ask("ask", data, Written, check)):
         return None
     turn = Turn()
     turn.CopyFrom(draft)
@@ -213,94 +212,96 @@ async def write_with_model(
     return turn
 
 
-async def clarify_with_model(counsel: Counsel, turn: Turn) -> str | None:
-    if not counsel.is_set:
+async def clarify_with_model(caller: ModelCaller, turn: Turn) -> str | None:
+    if not caller.is_available:
         return None
     points, dialogue = list(turn.rubric.key_points), dialogue_of(turn)
 
     def check(clarification: Clarification) -> None:
-        counsel.check_speech(clarification.reply)
+        caller.check_speech(clarification.reply)
         known = "\n".join(text for _, text in dialogue)
-        _demand(not gives_away(clarification.reply, points, known), "it states a key point")
+        _require(not gives_away(clarification.reply, points, known), "it states a key point")
 
     solutions = {question.id: question.solution for question in load_code_questions()}
     data = {
-        **documents_of(counsel.briefing),
+        **documents_of(caller.briefing),
         "key_points": points,
         "solution": solutions.get(turn.rubric.source_id, ""),
         "dialogue": dialogue,
     }
-    clarification = await counsel.ask("clarify", data, Clarification, check)
+    clarification = await caller.ask("clarify", data, Clarification, check)
     return clarification.reply if clarification else None
 
 
 async def follow_up_with_model(
-    counsel: Counsel, turn: Turn, verdict: Verdict, probe: Probe
+    caller: ModelCaller, turn: Turn, assessment: Assessment, follow_up: FollowUp
 ) -> str | None:
-    if not counsel.is_set or not probe.lacking:
+    if not caller.is_available or not follow_up.lacking:
         return None
 
-    def check(follow_up: FollowUp) -> None:
-        counsel.check_speech(follow_up.question)
-        is_fair = is_fair_follow_up(follow_up.question, turn, verdict)
-        _demand(is_fair, "it gives the answer away, or has been asked already")
+    def check(written: WrittenFollowUp) -> None:
+        caller.check_speech(written.question)
+        is_fair = is_fair_follow_up(written.question, turn, assessment)
+        _require(is_fair, "it gives the answer away, or has been asked already")
 
     data = {
-        **documents_of(counsel.briefing),
+        **documents_of(caller.briefing),
         "dialogue": dialogue_of(turn),
-        "wrong_words": probe.wrong_words,
-        "lacking": probe.lacking,
-        "not_yet_said": [point.point for point in verdict.missed],
+        "wrong_words": follow_up.wrong_words,
+        "lacking": follow_up.lacking,
+        "not_yet_said": [point.point for point in assessment.missed],
     }
-    follow_up = await counsel.ask("follow_up", data, FollowUp, check)
-    return follow_up.question if follow_up else None
+    written = await caller.ask("follow_up", data, WrittenFollowUp, check)
+    return written.question if written else None
 
 
-async def grade_with_model(counsel: Counsel, turn: Turn, by_code: Verdict) -> Verdict | None:
+async def grade_with_model(
+    caller: ModelCaller, turn: Turn, by_code: Assessment
+) -> Assessment | None:
     """Credit needs the answer's own words. Gibberish, an echo or a plea never reaches the model."""
-    if not counsel.is_set or by_code.assessment.flaws & NO_CREDIT:
+    if not caller.is_available or by_code.flaws & NO_CREDIT:
         return None
     answer, traits = answer_of(turn), [Trait(trait) for trait in turn.rubric.traits]
-    voice = Voice(counsel.briefing.language)
+    phrases = Phrasebook(caller.briefing.language)
     # A stock story's key points only restate its traits.
     points = list(turn.rubric.key_points) if turn.maker == Maker.MAKER_MODEL or not traits else []
-    numbered = dict(enumerate([*points, *(voice.say(f"trait.{trait}") for trait in traits)], 1))
-    local = enumerate(by_code.assessment.points, 1)
+    numbered = dict(enumerate([*points, *(phrases.say(f"trait.{trait}") for trait in traits)], 1))
+    local = enumerate(by_code.points, 1)
     suspected = {number: point.quote for number, point in local if point.contradicted}
 
     def check(graded: Graded) -> None:
         marked = [*graded.hits, *graded.contradictions]
-        _demand(all(hit.point in numbered for hit in marked), "there is no such point")
+        _require(all(hit.point in numbered for hit in marked), "there is no such point")
         is_of_a_point = all(hit.point <= len(points) for hit in graded.contradictions)
-        _demand(is_of_a_point, "how a story is told cannot be contradicted; use errors")
-        demand_quotes([hit.words for hit in marked] + [e.words for e in graded.errors], answer)
-        _demand(len(split_sentences(graded.comment)) == 1, "the comment must be one sentence")
-        counsel.check_speech(graded.comment, *(error.correction for error in graded.errors))
+        _require(is_of_a_point, "how a story is told cannot be contradicted; use errors")
+        require_quotes([hit.words for hit in marked] + [e.words for e in graded.errors], answer)
+        _require(len(split_sentences(graded.comment)) == 1, "the comment must be one sentence")
+        caller.check_speech(graded.comment, *(error.correction for error in graded.errors))
 
     data = {
-        **documents_of(counsel.briefing),
+        **documents_of(caller.briefing),
         "key_points": numbered,
         "dialogue": dialogue_of(turn),
         "answer": answer,
         "suspected": suspected,
     }
-    if not (graded := await counsel.ask("grade", data, Graded, check)):
+    if not (graded := await caller.ask("grade", data, Graded, check)):
         return None
     # The small model is often wrong, but a missed error costs most: each stands unless cleared.
-    standing = {
+    uncleared = {
         number: words for number, words in suspected.items() if number not in graded.cleared
     }
-    return _read_grade(graded, points, traits, standing)
+    return _read_grade(graded, points, traits, uncleared)
 
 
 def _read_grade(
-    graded: Graded, points: Sequence[str], traits: Sequence[Trait], standing: dict[int, str]
-) -> Verdict:
+    graded: Graded, points: Sequence[str], traits: Sequence[Trait], uncleared: dict[int, str]
+) -> Assessment:
     """The marks set limits to the score, whatever the model gave."""
     made = {hit.point: hit.words for hit in graded.hits if graded.answers_question}
     denied = {hit.point: hit.words for hit in graded.contradictions}
-    comment = graded.comment if standing.keys() <= denied.keys() else ""
-    denied = standing | denied
+    comment = graded.comment if uncleared.keys() <= denied.keys() else ""
+    denied = uncleared | denied
     results = [
         PointResult(point, False, denied[number], contradicted=True)
         if number in denied
@@ -318,13 +319,20 @@ def _read_grade(
         score = min(score, MOST_WITH_AN_ERROR)
     shown = {trait: made[n] for n, trait in enumerate(traits, len(points) + 1) if n in made}
     quote = max(made.values(), key=len, default="")
-    assessment = Assessment(penalise(score, flaws), tuple(results), shown, frozenset(flaws), quote)
-    lacks = tuple(trait for trait in traits if trait not in shown)
-    return Verdict(assessment, lacks, Maker.MAKER_MODEL, comment)
+    return Assessment(
+        penalise(score, flaws),
+        tuple(results),
+        shown,
+        frozenset(flaws),
+        quote,
+        lacks=tuple(trait for trait in traits if trait not in shown),
+        maker=Maker.MAKER_MODEL,
+        comment=comment,
+    )
 
 
-def demand_quotes(quotes: Sequence[str], answer: str) -> None:
-    _demand(all(words.strip() and words in answer for words in quotes), "quote the answer exactly")
+def require_quotes(quotes: Sequence[str], answer: str) -> None:
+    _require(all(words.strip() and words in answer for words in quotes), "quote the answer exactly")
 
 
 def _summary(turns: Sequence[Turn]) -> list[list[object]]:
@@ -337,14 +345,14 @@ def _summary(turns: Sequence[Turn]) -> list[list[object]]:
 
 def _is_repeat(question: str, request: AskQuestionRequest) -> bool:
     asked = [question_of(turn) for turn in request.interview.turns]
-    marks = [*map(wording_mark, asked), *remembered_marks(request.memory)]
-    mark = wording_mark(question)
+    known = [*map(wording_fingerprint, asked), *remembered_fingerprints(request.memory)]
+    fingerprint = wording_fingerprint(question)
     new, *old = load_encoder().encode([question, *asked])
     is_reworded = any(new @ vector >= _SAME_MEANING for vector in old)
-    return is_reworded or any(is_worded_alike(mark, other) for other in marks)
+    return is_reworded or any(is_worded_alike(fingerprint, other) for other in known)
 
 
-def _demand(holds: bool, fault: str) -> None:
+def _require(holds: bool, fault: str) -> None:
     """The client sends the fault back to the model, and asks again."""
     if not holds:
         raise ValueError(fault)

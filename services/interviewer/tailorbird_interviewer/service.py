@@ -41,7 +41,7 @@ from tailorbird_interviewer.grading.grades import regrade
 from tailorbird_interviewer.questions.asking import ask_question
 from tailorbird_interviewer.questions.topics import plan_topics
 from tailorbird_interviewer.reports.coaching import improve_answers
-from tailorbird_interviewer.reports.rendering import render_paper
+from tailorbird_interviewer.reports.rendering import render_document
 from tailorbird_interviewer.reports.report import write_report
 from tailorbird_interviewer.reports.sheet import write_sheet
 from tailorbird_interviewer.speech.recogniser import Recogniser
@@ -96,7 +96,7 @@ class InterviewerService(InterviewerServiceServicer):
         return await compute(write_sheet, request.briefing, date.today())
 
     async def RenderPaper(self, request: RenderPaperRequest, context: Context) -> Export:
-        return await compute(render_paper, request)
+        return await compute(render_document, request)
 
     async def ScoreAnswers(self, request: ScoreAnswersRequest, context: Context) -> AnswerScores:
         scores = (grade_against(a.question, a.reference, a.answer) for a in request.answers)

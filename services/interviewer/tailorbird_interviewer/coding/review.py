@@ -9,23 +9,25 @@ from tailorbird_common.rpc.computing import compute
 from tailorbird_interviewer.coding import run_cases
 from tailorbird_interviewer.dialogue.follow_ups import MOST_FOLLOW_UPS
 from tailorbird_interviewer.dialogue.intents import is_giving_up
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.dialogue.turns import aims_of, replies_of
+from tailorbird_interviewer.grading.assessing import assess
 from tailorbird_interviewer.grading.grades import (
     MOST_QUOTED,
     make_grade,
     open_grade,
     with_hints_counted,
 )
-from tailorbird_interviewer.grading.verdict import assess
 
 _MOST_WHILE_FAILING = 60
 _MOST_FOR_AN_IDEA = 50
-_COST_OF_A_MEND = 10
+_COST_OF_A_FIX = 10
 _REPEATABLE = ("case", "typo")
 
 
-async def review_code(turn: Turn, voice: Voice, may_follow_up: bool) -> tuple[Remark, Grade | None]:
+async def review_code(
+    turn: Turn, phrases: Phrasebook, may_follow_up: bool
+) -> tuple[Remark, Grade | None]:
     reply = replies_of(turn)[-1].text
     run = None
     if turn.remarks[-1].intent == Intent.INTENT_ANSWER:
@@ -33,7 +35,7 @@ async def review_code(turn: Turn, voice: Voice, may_follow_up: bool) -> tuple[Re
         run = tried if tried.ran or tried.actual else None
     aims = aims_of(turn)
     if may_follow_up and len(aims) < MOST_FOLLOW_UPS and not is_giving_up(reply):
-        aim, text = _follow_up(run, Voice(voice.language, len(aims)))
+        aim, text = _follow_up(run, Phrasebook(phrases.language, len(aims)))
         if text and (aim in _REPEATABLE or aim not in aims):
             kind = RemarkKind.REMARK_KIND_FOLLOW_UP
             return Remark(kind=kind, text=text, aim=aim, code_run=run), None
@@ -43,49 +45,49 @@ async def review_code(turn: Turn, voice: Voice, may_follow_up: bool) -> tuple[Re
         if remark.HasField("code_run")
     ]
     if attempts:
-        grade = _grade_the_code(turn, attempts, voice)
+        grade = _grade_the_code(turn, attempts, phrases)
     else:
-        grade = await compute(_grade_the_idea, turn, voice)
+        grade = await compute(_grade_the_idea, turn, phrases)
     return Remark(kind=RemarkKind.REMARK_KIND_FEEDBACK, text=grade.comment, code_run=run), grade
 
 
-def _follow_up(run: CodeRun | None, voice: Voice) -> tuple[str, str]:
+def _follow_up(run: CodeRun | None, phrases: Phrasebook) -> tuple[str, str]:
     if run is None:
-        return "code", voice.say("follow_up.no_code")
+        return "code", phrases.say("follow_up.no_code")
     if not run.ran:
         aim = "typo" if run.actual.startswith("SyntaxError") else "plain code"
-        return aim, voice.say("follow_up.not_run", actual=run.actual)
+        return aim, phrases.say("follow_up.not_run", actual=run.actual)
     if run.passed == run.total:
         return "", ""
     case = {"call": run.failing_call, "expected": run.expected, "actual": run.actual}
-    return "case", voice.say("follow_up.failing", passed=run.passed, total=run.total, **case)
+    return "case", phrases.say("follow_up.failing", passed=run.passed, total=run.total, **case)
 
 
-def _grade_the_code(turn: Turn, attempts: list[tuple[str, CodeRun]], voice: Voice) -> Grade:
+def _grade_the_code(turn: Turn, attempts: list[tuple[str, CodeRun]], phrases: Phrasebook) -> Grade:
     """The last version that ran is the one that counts."""
     ran = [(code, run) for code, run in attempts if run.ran]
-    grade, (code, last) = open_grade(turn, voice), (ran or attempts)[-1]
+    grade, (code, last) = open_grade(turn, phrases), (ran or attempts)[-1]
     grade.maker, grade.quote = Maker.MAKER_CODE, code[:MOST_QUOTED]
     if not last.ran:
-        grade.comment = voice.say("feedback.code_not_run")
+        grade.comment = phrases.say("feedback.code_not_run")
         return grade
-    mends = len(ran) - 1
+    fixes = len(ran) - 1
     if last.passed == last.total:
-        score, outcome, points = 100 - _COST_OF_A_MEND * mends, "passed", grade.points_hit
+        score, outcome, points = 100 - _COST_OF_A_FIX * fixes, "passed", grade.points_hit
     else:
         score, outcome = _MOST_WHILE_FAILING * last.passed // last.total, "failed"
         points = grade.points_missed
-    points.append(voice.say("outline.all_cases"))
+    points.append(phrases.say("outline.all_cases"))
     grade.score = with_hints_counted(score, grade)
-    grade.comment = voice.say(f"feedback.code_{outcome}", passed=last.passed, total=last.total)
+    grade.comment = phrases.say(f"feedback.code_{outcome}", passed=last.passed, total=last.total)
     if not attempts[-1][1].ran:
-        grade.comment = voice.join(voice.say("feedback.code_earlier"), grade.comment)
+        grade.comment = phrases.join(phrases.say("feedback.code_earlier"), grade.comment)
     return grade
 
 
-def _grade_the_idea(turn: Turn, voice: Voice) -> Grade:
-    grade = make_grade(turn, assess(turn), voice)
+def _grade_the_idea(turn: Turn, phrases: Phrasebook) -> Grade:
+    grade = make_grade(turn, assess(turn), phrases)
     grade.score = round(grade.score * _MOST_FOR_AN_IDEA / 100)
     if grade.points_hit:
-        grade.comment = voice.say("feedback.code_in_words")
+        grade.comment = phrases.say("feedback.code_in_words")
     return grade

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tailorbird.v1.interview_pb2 import Turn
 from tailorbird_common.language.words import content_stems
 from tailorbird_interviewer.dialogue.intents import is_giving_up
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt
 from tailorbird_interviewer.dialogue.tone import is_professional
 from tailorbird_interviewer.dialogue.turns import (
     aims_of,
@@ -15,8 +15,7 @@ from tailorbird_interviewer.dialogue.turns import (
     question_of,
     replies_of,
 )
-from tailorbird_interviewer.grading import Flaw, Trait
-from tailorbird_interviewer.grading.verdict import Verdict
+from tailorbird_interviewer.grading import Assessment, Flaw, Trait
 
 MOST_FOLLOW_UPS = 3
 
@@ -25,7 +24,7 @@ _GIVEN_AWAY_SHARE = 0.6
 _LONGEST_QUOTE = 70
 
 
-class Probe(NamedTuple):
+class FollowUp(NamedTuple):
     """`lacking` says what it is after, for a model to ask in its own words; it may be empty."""
 
     aim: str
@@ -34,26 +33,31 @@ class Probe(NamedTuple):
     wrong_words: str = ""
 
 
-def find_probe(turn: Turn, verdict: Verdict, credit: int, language: str) -> Probe | None:
+def find_follow_up(
+    turn: Turn, assessment: Assessment, credit: int, language: str
+) -> FollowUp | None:
     """The next follow-up, or None if the question should close. `credit` is code's score so far."""
     aims, replies = aims_of(turn), replies_of(turn)
-    voice = Voice(language, turn.number + len(aims))
-    if verdict.assessment.may_be_off_topic and not aims:
-        return Probe("link", voice.say("follow_up.link"))
-    if verdict.is_full or len(aims) >= MOST_FOLLOW_UPS:
+    phrases = Phrasebook(language, turn.number + len(aims))
+    if assessment.may_be_off_topic and not aims:
+        return FollowUp("link", phrases.say("follow_up.link"))
+    if assessment.is_full or len(aims) >= MOST_FOLLOW_UPS:
         return None
     if is_giving_up(replies[-1].text):
         # One "I don't know" earns a second chance; to press after that would be badgering.
-        return None if aims else Probe("attempt", voice.say("follow_up.unknown"))
-    if verdict.is_empty:
-        return None if aims else Probe("attempt", voice.say("follow_up.no_answer"))
+        return None if aims else FollowUp("attempt", phrases.say("follow_up.unknown"))
+    if assessment.is_empty:
+        return None if aims else FollowUp("attempt", phrases.say("follow_up.no_answer"))
     has_gained = credit >= last_asked(turn).credit + _LEAST_GAIN
-    probes = _probes(turn, verdict, voice, has_gained)
+    candidates = _candidates(turn, assessment, phrases, has_gained)
     if len(aims) > 1 and not has_gained:
         # The doubt is ours, so the point is asked about even when the replies have stalled.
-        unsure = [point.point for point in verdict.missed if point.may_be_made]
-        probes = (probe for probe in probes if probe.lacking in unsure)
-    return next((probe for probe in probes if probe.aim not in aims and probe.text), None)
+        unsure = [point.point for point in assessment.missed if point.may_be_made]
+        candidates = (follow_up for follow_up in candidates if follow_up.lacking in unsure)
+    return next(
+        (follow_up for follow_up in candidates if follow_up.aim not in aims and follow_up.text),
+        None,
+    )
 
 
 def gives_away(text: str, key_points: list[str], known: str) -> bool:
@@ -63,51 +67,53 @@ def gives_away(text: str, key_points: list[str], known: str) -> bool:
     return any(len(new) > 1 and len(new & said) >= _GIVEN_AWAY_SHARE * len(new) for new in news)
 
 
-def is_fair_follow_up(text: str, turn: Turn, verdict: Verdict) -> bool:
-    missed = [point.point for point in verdict.missed]
+def is_fair_follow_up(text: str, turn: Turn, assessment: Assessment) -> bool:
+    missed = [point.point for point in assessment.missed]
     known = f"{question_of(turn)}\n{answer_of(turn)}"
     is_new = all(text != remark.text for remark in turn.remarks)
     return is_new and is_professional(text) and not gives_away(text, missed, known)
 
 
-def _probes(turn: Turn, verdict: Verdict, voice: Voice, has_gained: bool) -> Iterator[Probe]:
-    assessment, rubric = verdict.assessment, turn.rubric
+def _candidates(
+    turn: Turn, assessment: Assessment, phrases: Phrasebook, has_gained: bool
+) -> Iterator[FollowUp]:
+    rubric = turn.rubric
     if Flaw.OFF_TOPIC in assessment.flaws and not aims_of(turn):
-        yield Probe("focus", voice.say("follow_up.off_topic", question=question_of(turn)))
+        yield FollowUp("focus", phrases.say("follow_up.off_topic", question=question_of(turn)))
     if Flaw.KEYWORD_LIST in assessment.flaws and Flaw.CONTRADICTION not in assessment.flaws:
-        yield Probe("explanation", voice.say("follow_up.keyword_list"))
+        yield FollowUp("explanation", phrases.say("follow_up.keyword_list"))
     is_wrong = Flaw.CONTRADICTION in assessment.flaws
     follow_ups = dict(zip(rubric.key_points, rubric.follow_ups, strict=False))
-    for point in verdict.missed:
+    for point in assessment.missed:
         lead = "after_progress" if has_gained and not is_wrong else "after_none"
         lead = "after_error" if point.contradicted else lead
         question = follow_ups.get(point.point, "")
-        if not question or not is_fair_follow_up(question, turn, verdict):
-            question = voice.say("follow_up.sure" if point.contradicted else "follow_up.more")
+        if not question or not is_fair_follow_up(question, turn, assessment):
+            question = phrases.say("follow_up.sure" if point.contradicted else "follow_up.more")
         if point.contradicted and (said := excerpt(point.quote, _LONGEST_QUOTE)):
-            question = voice.join(voice.say("follow_up.said", quote=said), question)
+            question = phrases.join(phrases.say("follow_up.said", quote=said), question)
         if point.is_correction:
             aim = f"claim at {answer_of(turn).find(point.quote)}"
         else:
             aim = f"point {list(rubric.key_points).index(point.point) + 1}"
-        text = voice.say(f"follow_up.{lead}", question=question)
-        yield Probe(aim, text, point.point, point.quote if point.contradicted else "")
-    wanted = verdict.lacks or _what_would_deepen(turn, verdict)
+        text = phrases.say(f"follow_up.{lead}", question=question)
+        yield FollowUp(aim, text, point.point, point.quote if point.contradicted else "")
+    wanted = assessment.lacks or _what_would_deepen(turn, assessment)
     if rubric.traits and assessment.flaws & {Flaw.VAGUE, Flaw.OFF_TOPIC}:
         # With nothing concrete said, there is nothing to ask the reason for or the result of.
         wanted = [Trait.EXAMPLE, *(trait for trait in wanted if trait is Trait.OWN_PART)]
         if Trait.OWN_PART not in rubric.traits:
-            yield Probe("steps", voice.say("follow_up.steps"), voice.say("trait.example"))
+            yield FollowUp("steps", phrases.say("follow_up.steps"), phrases.say("trait.example"))
     quote = excerpt(assessment.quote, _LONGEST_QUOTE)
     # Words are read back once, and only if they make a whole clause that says something.
     is_fresh = not (aims_of(turn) or assessment.flaws or quote.endswith("…"))
     for trait in wanted:
-        text = voice.say(f"follow_up.{trait}", quote=quote if is_fresh else "")
-        yield Probe(trait, text, voice.say(f"trait.{trait}"))
+        text = phrases.say(f"follow_up.{trait}", quote=quote if is_fresh else "")
+        yield FollowUp(trait, text, phrases.say(f"trait.{trait}"))
 
 
-def _what_would_deepen(turn: Turn, verdict: Verdict) -> list[Trait]:
+def _what_would_deepen(turn: Turn, assessment: Assessment) -> list[Trait]:
     """One more thing to ask of an answer that has every part, and is still thin."""
     deeper = (Trait.REASONING, Trait.NUMBER if turn.rubric.traits else Trait.EXAMPLE)
-    absent = [trait for trait in deeper if trait not in verdict.assessment.traits]
-    return [] if verdict.missed else absent[:1]
+    absent = [trait for trait in deeper if trait not in assessment.traits]
+    return [] if assessment.missed else absent[:1]

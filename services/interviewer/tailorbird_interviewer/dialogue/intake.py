@@ -7,7 +7,7 @@ from tailorbird.v1.interview_pb2 import MissingDetail, Profile, ProfileReview
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_interviewer.data_files import cue
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 
 _SENTENCE_END = re.compile(r"[;；。\n]|\.(?:\s|$)")
 _CLAUSE_END = re.compile(r"[,，(（)）]| [-–—] ")
@@ -24,7 +24,7 @@ def review_profile(profile: Profile, language: str) -> ProfileReview:
         "weak_spots": whole.weak_spots or profile.weak_spots,
     }
     missing = [
-        MissingDetail(field=field, question=Voice(language).say(f"intake.{field}"))
+        MissingDetail(field=field, question=Phrasebook(language).say(f"intake.{field}"))
         for field, is_given in has.items()
         if not is_given
     ]

@@ -16,8 +16,8 @@ _MIXED_JOINT = re.compile(f"(?<=[{HAN}])\0+(?=[!-~])|(?<=[!-~])\0+(?=[{HAN}])")
 _STOPS = " .,;:!?。，；：！？"
 
 
-class Voice:
-    """Speaks one language. Where a phrase has several wordings, `turn` picks among them."""
+class Phrasebook:
+    """The phrases of one language. Where a phrase has several wordings, `turn` picks among them."""
 
     def __init__(self, language: str, turn: int = 0) -> None:
         self.language: Language = "zh" if language == "zh" else "en"

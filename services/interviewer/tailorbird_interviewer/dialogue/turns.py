@@ -2,7 +2,7 @@
 
 from tailorbird.v1.interview_pb2 import Intent, Remark, RemarkKind, Turn
 from tailorbird_interviewer.dialogue.intents import is_giving_up, read_intent
-from tailorbird_interviewer.grading.manner import is_gibberish, read_answer
+from tailorbird_interviewer.grading.flaws import is_gibberish, parse_answer
 
 
 def remarks_of(turn: Turn, *kinds: RemarkKind.ValueType) -> list[Remark]:
@@ -64,7 +64,7 @@ def dialogue_of(turn: Turn) -> list[tuple[str, str]]:
 def last_exchange(turn: Turn) -> dict[str, str]:
     replies = replies_of(turn)
     said = replies[-1].text if replies else ""
-    said = "" if is_gibberish(read_answer(said)) else said
+    said = "" if is_gibberish(parse_answer(said)) else said
     return {"interviewer": last_asked(turn).text, "candidate": said}
 
 

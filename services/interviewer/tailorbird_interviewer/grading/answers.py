@@ -10,22 +10,22 @@ import numpy as np
 from tailorbird import Reason, TailorbirdError
 from tailorbird_common.language.words import split_sentences
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, PointResult, score_points
-from tailorbird_interviewer.grading.evidence import Evidence, gather_evidence
-from tailorbird_interviewer.grading.lexicon import DATA
-from tailorbird_interviewer.grading.likeness import topicality
-from tailorbird_interviewer.grading.manner import (
+from tailorbird_interviewer.grading.flaws import (
     adds_nothing,
     count_particulars,
     find_flaws,
     find_traits,
     is_gibberish,
     is_list,
+    parse_answer,
     penalise,
-    read_answer,
     vagueness,
 )
-from tailorbird_interviewer.grading.passage import Passage, read_passage
+from tailorbird_interviewer.grading.lexicon import DATA
+from tailorbird_interviewer.grading.likeness import topicality
+from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 from tailorbird_interviewer.grading.points import mark_points
+from tailorbird_interviewer.grading.word_overlap import Overlap, measure_overlap
 
 WEIGHTS_FILE = DATA / "weights.toml"
 
@@ -37,7 +37,7 @@ _FOR_WORDS, _FOR_WORDS_OF_A_LONE_POINT = 0.3, 0.8
 _DOUBTED = (0.7, 0.9)
 _MOSTLY = 0.55
 # What an attempt earns before it makes any point, as its topicality goes from one to the other.
-_ATTEMPT, _ASTRAY, _ON_TOPIC = 0.16, 0.25, 0.55
+_ATTEMPT, _UNRELATED, _ON_TOPIC = 0.16, 0.25, 0.55
 # A few words can be right and yet unlike the reference. Many words cannot.
 _OFF_TOPIC, _OFF_TOPIC_AT_LENGTH, _AT_LENGTH = 0.12, 0.36, 10
 _VAGUE, _VAGUE_WITH_NO_POINT = 0.7, 0.4
@@ -50,8 +50,8 @@ def grade_answer(
     question: str, key_points: Sequence[str], answer: str, earlier: Sequence[str] = ()
 ) -> Assessment:
     """Each key point weighs the same. `earlier` are the replies before a follow-up."""
-    asked, said = read_passage(question), read_answer("\n".join([*earlier, answer]))
-    points = [point for point in map(read_passage, key_points) if point.words]
+    asked, said = parse_cached(question), parse_answer("\n".join([*earlier, answer]))
+    points = [point for point in map(parse_cached, key_points) if point.words]
     flaws = find_flaws(asked, said)
     if is_gibberish(said, [asked, *points]):
         flaws.add(Flaw.NO_ANSWER)
@@ -63,9 +63,9 @@ def grade_answer(
     if _asks_for_list(points):
         flaws.discard(Flaw.KEYWORD_LIST)
 
-    replies = list(map(read_answer, [*earlier, answer])) if earlier else [said]
+    replies = list(map(parse_answer, [*earlier, answer])) if earlier else [said]
     results = mark_points(points, replies)
-    wording = fmean(map(_mark, gather_evidence(asked, points, said)))
+    wording = fmean(map(_word_score, measure_overlap(asked, points, said)))
     on_topic = topicality([asked, *points], said)
     if any(result.contradicted for result in results):
         flaws.add(Flaw.CONTRADICTION)
@@ -77,7 +77,7 @@ def grade_answer(
     score = score_points(results)
     # The right words earn nothing in an answer that turns them round.
     if Flaw.CONTRADICTION not in flaws:
-        attempt = max(wording, float(np.interp(on_topic, [_ASTRAY, _ON_TOPIC], [0, 1])))
+        attempt = max(wording, float(np.interp(on_topic, [_UNRELATED, _ON_TOPIC], [0, 1])))
         by_words = 100 * (_ATTEMPT * attempt + (1 - _ATTEMPT) * wording)
         by_words *= float(np.interp(max(each.doubt for each in results), _DOUBTED, [1, 0.2]))
         if len(points) == 1:
@@ -116,21 +116,21 @@ def load_weights() -> dict[str, float]:
     return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
-def _mark(evidence: Evidence) -> float:
+def _word_score(overlap: Overlap) -> float:
     weights = load_weights()
-    clues = evidence.clues._asdict()
-    grade = weights["base"] + sum(weights[name] * clue for name, clue in clues.items())
-    return float(np.interp(grade, [_NOTHING, _EVERYTHING], [0, 1]) * evidence.distinctness)
+    features = overlap.features._asdict()
+    grade = weights["base"] + sum(weights[name] * feature for name, feature in features.items())
+    return float(np.interp(grade, [_NOTHING, _EVERYTHING], [0, 1]) * overlap.distinctness)
 
 
-def _flaws_of_content(answer: Passage, on_topic: float, has_point: bool) -> set[Flaw]:
+def _flaws_of_content(answer: ParsedText, on_topic: float, has_point: bool) -> set[Flaw]:
     if vagueness(answer) >= (_VAGUE if has_point else _VAGUE_WITH_NO_POINT):
         return {Flaw.VAGUE}
     is_long = count_particulars(answer) >= _AT_LENGTH
-    is_astray = on_topic < (_OFF_TOPIC_AT_LENGTH if is_long else _OFF_TOPIC)
-    return {Flaw.OFF_TOPIC} if is_astray and not has_point else set()
+    is_off_topic = on_topic < (_OFF_TOPIC_AT_LENGTH if is_long else _OFF_TOPIC)
+    return {Flaw.OFF_TOPIC} if is_off_topic and not has_point else set()
 
 
-def _asks_for_list(points: list[Passage]) -> bool:
+def _asks_for_list(points: list[ParsedText]) -> bool:
     is_short = sum(len(point.words) for point in points) <= _LONGEST_LIST_REFERENCE
     return is_short or all(map(is_list, points))

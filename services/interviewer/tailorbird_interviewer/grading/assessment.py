@@ -1,11 +1,14 @@
-"""What the grader says of an answer."""
+"""What an answer is worth so far. When its question closes, this becomes the stored Grade."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from tailorbird.v1.progress_pb2 import Maker
+
 MOST_WITH_AN_ERROR = 35
 _COST_OF_AN_ERROR = 0.5
+_GOOD_FROM, _FULL_FROM = 65, 90
 
 
 class Trait(StrEnum):
@@ -28,6 +31,9 @@ class Flaw(StrEnum):
     VAGUE = "vague"
     KEYWORD_LIST = "keyword_list"
     CONTRADICTION = "contradiction"
+
+
+NO_CREDIT = frozenset({Flaw.NO_ANSWER, Flaw.ECHO, Flaw.PLEA})
 
 
 @dataclass(frozen=True)
@@ -64,3 +70,23 @@ class Assessment:
     quote: str = ""
     # For a story that was not taken for off the topic, whether it may still be.
     may_be_off_topic: bool = False
+    # The traits that the rubric wants and the answer does not show.
+    lacks: tuple[Trait, ...] = ()
+    maker: Maker.ValueType = Maker.MAKER_CODE
+    comment: str = ""
+
+    @property
+    def missed(self) -> list[PointResult]:
+        """The key points that were not made, the wrong ones first and then the doubtful."""
+        missed = [point for point in self.points if not point.hit]
+        return sorted(missed, key=lambda point: (not point.contradicted, not point.may_be_made))
+
+    @property
+    def is_full(self) -> bool:
+        if any(point.contradicted for point in self.missed):
+            return False
+        return self.score >= (_FULL_FROM if self.missed or self.lacks else _GOOD_FROM)
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.score and bool(self.flaws & NO_CREDIT)

@@ -2,16 +2,15 @@
 
 from tailorbird.v1.interview_pb2 import Grade, RemarkKind, Turn, TurnKind
 from tailorbird.v1.progress_pb2 import Maker
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt, mid_sentence
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, mid_sentence
 from tailorbird_interviewer.dialogue.turns import aims_of, answer_of, graded_exchanges, remarks_of
-from tailorbird_interviewer.grading import Flaw, Trait
+from tailorbird_interviewer.grading import Assessment, Flaw, Trait
 from tailorbird_interviewer.grading.marks import (
     follow_topic,
     gain_from_disputes,
     list_points,
     make_marks,
 )
-from tailorbird_interviewer.grading.verdict import Verdict
 from tailorbird_interviewer.memory import WEAK_BELOW
 
 MOST_HINTS = 2
@@ -23,24 +22,24 @@ _FLAWS_BY_WEIGHT = (Flaw.OFF_TOPIC, Flaw.KEYWORD_LIST, Flaw.VAGUE)
 _OUTLINE_ORDER = (Trait.EXAMPLE, Trait.OWN_PART, Trait.REASONING, Trait.NUMBER, Trait.RESULT)
 
 
-def open_grade(turn: Turn, voice: Voice) -> Grade:
+def open_grade(turn: Turn, phrases: Phrasebook) -> Grade:
     """What every grade holds, even that of a question which was not answered."""
     rubric = turn.rubric
     hints = min(MOST_HINTS, len(remarks_of(turn, RemarkKind.REMARK_KIND_HINT)))
-    steps = [voice.say(f"outline.{trait}") for trait in _OUTLINE_ORDER if trait in rubric.traits]
+    steps = [phrases.say(f"outline.{trait}") for trait in _OUTLINE_ORDER if trait in rubric.traits]
     has_points = rubric.follow_ups or turn.maker == Maker.MAKER_MODEL or not steps
     return Grade(hints=hints, outline=rubric.key_points if has_points else steps)
 
 
-def make_grade(turn: Turn, verdict: Verdict, voice: Voice) -> Grade:
-    assessment, grade = verdict.assessment, open_grade(turn, voice)
+def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade:
+    grade = open_grade(turn, phrases)
     grade.score = with_hints_counted(min(assessment.score, _ceiling(turn)), grade)
     said = "\n".join(reply for _, reply in graded_exchanges(turn))
     grade.quote = (assessment.quote or said)[:MOST_QUOTED]
-    grade.maker = verdict.maker
-    grade.comment = verdict.comment or _comment(turn, verdict, voice)
-    grade.telling_only = bool(turn.rubric.traits) and verdict.maker != Maker.MAKER_MODEL
-    grade.marks.extend(make_marks(turn, verdict, voice))
+    grade.maker = assessment.maker
+    grade.comment = assessment.comment or _comment(turn, assessment, phrases)
+    grade.telling_only = bool(turn.rubric.traits) and assessment.maker != Maker.MAKER_MODEL
+    grade.marks.extend(make_marks(turn, assessment, phrases))
     list_points(grade)
     return grade
 
@@ -70,38 +69,37 @@ def with_hints_counted(score: int, grade: Grade) -> int:
     return round(score * (1 - _COST_OF_A_HINT * grade.hints))
 
 
-def _comment(turn: Turn, verdict: Verdict, voice: Voice) -> str:
-    assessment = verdict.assessment
+def _comment(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> str:
     if not answer_of(turn):
-        return voice.say("feedback.unknown")
-    if verdict.is_empty:
-        return voice.say("feedback.no_answer")
-    if wrong := [point for point in verdict.missed if point.contradicted]:
+        return phrases.say("feedback.unknown")
+    if assessment.is_empty:
+        return phrases.say("feedback.no_answer")
+    if wrong := [point for point in assessment.missed if point.contradicted]:
         quote, point = excerpt(wrong[0].quote), mid_sentence(wrong[0].point)
-        return voice.say("feedback.wrong_words", quote=quote, point=point) or voice.say(
+        return phrases.say("feedback.wrong_words", quote=quote, point=point) or phrases.say(
             "feedback.wrong", point=point
         )
-    if verdict.is_full and turn.rubric.traits:
-        return voice.say("feedback.told")
-    if verdict.is_full and aims_of(turn):
-        return voice.say("feedback.drawn_out")
-    if verdict.is_full and verdict.missed:
-        return voice.say("feedback.nearly_full", point=mid_sentence(verdict.missed[0].point))
-    if verdict.is_full:
-        return voice.say("feedback.full")
+    if assessment.is_full and turn.rubric.traits:
+        return phrases.say("feedback.told")
+    if assessment.is_full and aims_of(turn):
+        return phrases.say("feedback.drawn_out")
+    if assessment.is_full and assessment.missed:
+        return phrases.say("feedback.nearly_full", point=mid_sentence(assessment.missed[0].point))
+    if assessment.is_full:
+        return phrases.say("feedback.full")
     flaws = [flaw for flaw in _FLAWS_BY_WEIGHT if flaw in assessment.flaws]
     if flaws and assessment.score < WEAK_BELOW:
-        return voice.say(f"feedback.{flaws[0]}")
+        return phrases.say(f"feedback.{flaws[0]}")
     thin = "feedback.thin_story" if turn.rubric.traits else "feedback.thin"
-    return _what_was_missing(verdict, voice) or voice.say(thin)
+    return _what_was_missing(assessment, phrases) or phrases.say(thin)
 
 
-def _what_was_missing(verdict: Verdict, voice: Voice) -> str:
-    if verdict.lacks:
-        return voice.say("feedback.lacking", lack=voice.say(f"trait.{verdict.lacks[0]}"))
-    if not verdict.missed:
+def _what_was_missing(assessment: Assessment, phrases: Phrasebook) -> str:
+    if assessment.lacks:
+        return phrases.say("feedback.lacking", lack=phrases.say(f"trait.{assessment.lacks[0]}"))
+    if not assessment.missed:
         return ""
-    point = verdict.missed[0]
-    has_some = len(verdict.missed) < len(verdict.assessment.points)
+    point = assessment.missed[0]
+    has_some = len(assessment.missed) < len(assessment.points)
     key = "partial" if has_some else "weak"
-    return voice.say(f"feedback.{key}", point=mid_sentence(point.point))
+    return phrases.say(f"feedback.{key}", point=mid_sentence(point.point))

@@ -1,4 +1,4 @@
-"""How nearly each word of one passage says what each word of another says."""
+"""How nearly each word of one text says what each word of another says."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from tailorbird_common.language.encoder import Vector, normalize
 from tailorbird_interviewer.grading.lexicon import opposites
-from tailorbird_interviewer.grading.passage import Passage
+from tailorbird_interviewer.grading.parsed_text import ParsedText
 
 Grid = NDArray[Any]
 """A number or a truth for each word, or for each pair of words."""
@@ -23,7 +23,7 @@ _FROM_UNRELATED_TO_SAME = 0.5
 _MISSPELT, _SHORTEST_MISSPELT = 0.82, 5
 
 
-def compare_words(rows: Passage, columns: Passage) -> Grid:
+def compare_words(rows: ParsedText, columns: ParsedText) -> Grid:
     """From 0 to 1 for each pair: by stem, listed meaning, spelling or word vector."""
     if not (rows.words and columns.words):
         return np.zeros((len(rows.words), len(columns.words)))
@@ -45,22 +45,22 @@ def compare_words(rows: Passage, columns: Passage) -> Grid:
     return grid
 
 
-def find_new_words(given: Passage, passage: Passage) -> Grid:
-    """For each word of the passage, whether `given` lacks it."""
-    return np.asarray(compare_words(passage, given).max(1, initial=0) < SAME_WORD)
+def find_new_words(given: ParsedText, text: ParsedText) -> Grid:
+    """For each word of the text, whether `given` lacks it."""
+    return np.asarray(compare_words(text, given).max(1, initial=0) < SAME_WORD)
 
 
-def topicality(topic: Sequence[Passage], answer: Passage) -> float:
-    """The cosine between all that the passages speak of and all that the answer does."""
+def topicality(topic: Sequence[ParsedText], answer: ParsedText) -> float:
+    """The cosine between all that the texts speak of and all that the answer does."""
     return float(_gist(topic) @ _gist([answer]))
 
 
-def _gist(passages: Sequence[Passage]) -> Vector:
-    weighted = [each.weights[:, None] * each.vectors for each in passages if each.words]
+def _gist(texts: Sequence[ParsedText]) -> Vector:
+    weighted = [each.weights[:, None] * each.vectors for each in texts if each.words]
     return normalize(np.vstack(weighted).sum(0, dtype=np.float32))
 
 
-def _spelling(rows: Passage, columns: Passage) -> Grid:
+def _spelling(rows: ParsedText, columns: ParsedText) -> Grid:
     """Long English words match through a slip, and Chinese ones by the characters they share."""
     texts, others = ([word.text for word in each.words] for each in (rows, columns))
     ratios = process.cdist(texts, others, scorer=fuzz.ratio).astype(float) / 100

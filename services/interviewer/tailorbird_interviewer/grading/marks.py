@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from tailorbird.v1.interview_pb2 import Grade, Mark, PointOutcome, Turn
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt, fill
-from tailorbird_interviewer.grading import Flaw, PointResult, Trait
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, fill
+from tailorbird_interviewer.grading import Assessment, Flaw, PointResult, Trait
 from tailorbird_interviewer.grading.assessment import score_points
-from tailorbird_interviewer.grading.verdict import Verdict
 
 MADE = PointOutcome.POINT_OUTCOME_MADE
 NOT_MADE = PointOutcome.POINT_OUTCOME_NOT_MADE
@@ -15,16 +14,15 @@ CONTRADICTED = PointOutcome.POINT_OUTCOME_CONTRADICTED
 _LONGEST_QUOTE = 240
 
 
-def make_marks(turn: Turn, verdict: Verdict, voice: Voice) -> Iterator[Mark]:
+def make_marks(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Iterator[Mark]:
     """A story's first mark is for answering the question, and the rest are for its parts."""
-    assessment = verdict.assessment
-    is_astray = verdict.is_empty or bool(assessment.flaws & {Flaw.OFF_TOPIC, Flaw.VAGUE})
+    is_off_topic = assessment.is_empty or bool(assessment.flaws & {Flaw.OFF_TOPIC, Flaw.VAGUE})
     if turn.rubric.traits:
-        yield _mark(voice.say("trait.topic"), not is_astray, assessment.quote)
+        yield _mark(phrases.say("trait.topic"), not is_off_topic, assessment.quote)
     for trait in map(Trait, turn.rubric.traits):
         quote = assessment.traits.get(trait, "")
-        mark = _mark(voice.say(f"trait.{trait}"), trait not in verdict.lacks, quote)
-        if is_astray:
+        mark = _mark(phrases.say(f"trait.{trait}"), trait not in assessment.lacks, quote)
+        if is_off_topic:
             mark.outcome = NOT_MADE
         yield mark
     for each in assessment.points:
@@ -52,18 +50,20 @@ def list_points(grade: Grade) -> None:
     grade.points_missed[:] = [mark.point for mark in marks if outcome_of(mark) != MADE]
 
 
-def list_marks(grade: Grade, voice: Voice) -> dict[str, Sequence[str]]:
+def list_marks(grade: Grade, phrases: Phrasebook) -> dict[str, Sequence[str]]:
     """For the report: each mark with its number, which a dispute names, and its quote."""
     if not grade.marks:
         return {"hit": grade.points_hit, "missed": grade.points_missed}
     lines: dict[int, list[str]] = {CONTRADICTED: [], MADE: [], NOT_MADE: []}
     for number, mark in enumerate(grade.marks, 1):
         quote = "" if mark.outcome == NOT_MADE else excerpt(mark.quote, _LONGEST_QUOTE)
-        said = voice.say("follow_up.said", quote=quote)
-        note = voice.say("paper.disputed") if mark.disputed_as else ""
-        point = fill(voice.wordings("paper.mark")[0], number=number, point=mark.point.rstrip(".。"))
+        said = phrases.say("follow_up.said", quote=quote)
+        note = phrases.say("document.disputed") if mark.disputed_as else ""
+        point = fill(
+            phrases.wordings("document.mark")[0], number=number, point=mark.point.rstrip(".。")
+        )
         lines[CONTRADICTED if mark.is_correction else outcome_of(mark)].append(
-            voice.join(point, said, note)
+            phrases.join(point, said, note)
         )
     return dict(zip(("wrong", "hit", "missed"), lines.values(), strict=True))
 

@@ -11,7 +11,7 @@ from tailorbird_common.language.words import fold, has_chinese, split_clauses, s
 from tailorbird_interviewer.grading.assessment import PointResult
 from tailorbird_interviewer.grading.lexicon import cue
 from tailorbird_interviewer.grading.likeness import compare_words
-from tailorbird_interviewer.grading.passage import Passage
+from tailorbird_interviewer.grading.parsed_text import ParsedText
 
 _UNLIKELY, _POSSIBLE, _LIKELY = 0.1, 0.4, 0.5
 # To call a right answer wrong, or to overrule the whole reply, the model must be surer.
@@ -28,7 +28,7 @@ _ANY, _SOME, _MOST, _NEARLY_ALL = 0.1, 0.35, 0.55, 0.8
 _MOST_CHARACTERS, _MOST_CHINESE_CHARACTERS = 700, 280
 
 
-def mark_points(points: Sequence[Passage], replies: Sequence[Passage]) -> list[PointResult]:
+def mark_points(points: Sequence[ParsedText], replies: Sequence[ParsedText]) -> list[PointResult]:
     """An answer that makes half the points is seldom wrong, so its errors must be certain."""
     results = [_mark_point(point, replies) for point in points]
     errors = [each for each in results if each.contradicted and not _is_contrast(each, points)]
@@ -45,7 +45,7 @@ def _rests_on_error(made: PointResult, errors: Sequence[PointResult]) -> bool:
     return is_wrong and _ask(made.quote, _claims(made.point)[0]).entailed < _SURE
 
 
-def _is_contrast(denial: PointResult, points: Sequence[Passage]) -> bool:
+def _is_contrast(denial: PointResult, points: Sequence[ParsedText]) -> bool:
     """Key points agree with each other, so words that make one of them deny no other."""
     others = [_claims(point.text)[0] for point in points if point.text != denial.point]
 
@@ -59,7 +59,7 @@ def _is_contrast(denial: PointResult, points: Sequence[Passage]) -> bool:
     )
 
 
-def _mark_point(point: Passage, replies: Sequence[Passage]) -> PointResult:
+def _mark_point(point: ParsedText, replies: Sequence[ParsedText]) -> PointResult:
     """The last reply that speaks to the point counts, so a follow-up can mend an error."""
     doubt, may_be_made, replies = 0.0, False, [reply for reply in replies if reply.words]
     for at in reversed(range(len(replies))):
@@ -78,8 +78,8 @@ def readable(text: str) -> str:
     return text[: _MOST_CHINESE_CHARACTERS if has_chinese(text) else _MOST_CHARACTERS]
 
 
-def _read(point: Passage, reply: Passage) -> PointResult:
-    """The whole reply gives the verdict. Its nearest sentences check that, and give the quote."""
+def _read(point: ParsedText, reply: ParsedText) -> PointResult:
+    """The whole reply decides. Its nearest sentences check that, and give the quote."""
     if reply.folded.strip() == point.folded.strip():
         return PointResult(point.text, True, readable(reply.text.strip()))
     places = _nearest_first(point, reply)
@@ -106,7 +106,7 @@ def _read(point: Passage, reply: Passage) -> PointResult:
     return PointResult(point.text, doubt=whole.contradicted, may_be_made=is_unsure)
 
 
-def _lacks_a_part(point: Passage, replies: Sequence[Passage]) -> bool:
+def _lacks_a_part(point: ParsedText, replies: Sequence[ParsedText]) -> bool:
     """The model passes a point that is mostly said. No part of a choice or a denial is needed."""
     texts = [_within_limit(reply, _nearest_first(point, reply)) for reply in replies]
     clauses = _JOINT.split(_claims(point.text)[0].rstrip(".。"))
@@ -114,14 +114,14 @@ def _lacks_a_part(point: Passage, replies: Sequence[Passage]) -> bool:
     for word in reversed(split_words(needed)):
         if word.text in ("and", "并"):
             needed = f"{needed[: word.start].rstrip()},{needed[word.end :]}"
-    parts = [part for part in map(Passage, re.split("[,，] ?", needed)) if part.words]
+    parts = [part for part in map(ParsedText, re.split("[,，] ?", needed)) if part.words]
     unheard = (part.text for part in parts if _share_said(part, " ".join(texts)) < _ANY)
     return len(parts) > 1 and any(
         all(_ask(text, part).entailed < _UNLIKELY for text in texts) for part in unheard
     )
 
 
-def _find_parts(point: Passage, replies: Sequence[Passage]) -> str:
+def _find_parts(point: ParsedText, replies: Sequence[ParsedText]) -> str:
     """The model misses a point of several parts, so each is sought alone, in any reply."""
     claim = _claims(point.text)[0]
     parts = [_OR.split(part.rstrip(".。")) for part in _ITEM.split(claim)]
@@ -138,12 +138,12 @@ def _find_parts(point: Passage, replies: Sequence[Passage]) -> str:
 def _makes_one(ways: Sequence[str], text: str, is_item: bool = False) -> bool:
     """A list's later items may be bare words, which are no claim that the model can judge."""
     bare = ways if is_item and not _denies(text) else ()
-    repeated = (way for way in bare if _share_said(Passage(way), text) >= _NEARLY_ALL)
+    repeated = (way for way in bare if _share_said(ParsedText(way), text) >= _NEARLY_ALL)
     is_repeated = any(_ask(text, way).contradicted < _LIKELY for way in repeated)
     return is_repeated or any(_ask(text, way).entailed >= _SURE for way in ways)
 
 
-def _makes(point: Passage, claim: str, sentence: str) -> bool:
+def _makes(point: ParsedText, claim: str, sentence: str) -> bool:
     """Where the model is unsure, the sentence must also bear some likeness to the point."""
     chance = _ask(sentence, claim).entailed
     return chance >= _SURE or (chance >= _LIKELY and _share_said(point, sentence) >= _ANY)
@@ -153,7 +153,7 @@ def _denies(text: str) -> bool:
     return cue("denial").search(fold(text)) is not None
 
 
-def _weigh_denial(point: Passage, quote: str, chance: float) -> PointResult:
+def _weigh_denial(point: ParsedText, quote: str, chance: float) -> PointResult:
     """A doubtful denial leaves the point not made, so that a follow-up asks about it."""
     share = _share_said(point, quote)
     # The model was not taught to read code.
@@ -165,8 +165,8 @@ def _weigh_denial(point: Passage, quote: str, chance: float) -> PointResult:
     return PointResult(point.text, False, quote, contradicted=True, doubt=chance)
 
 
-def _share_said(point: Passage, text: str) -> float:
-    said = compare_words(point, Passage(text)).max(1, initial=0)
+def _share_said(point: ParsedText, text: str) -> float:
+    said = compare_words(point, ParsedText(text)).max(1, initial=0)
     return float(point.weights @ said / point.weights.sum()) if point.words else 0
 
 
@@ -178,7 +178,7 @@ def _find_denial(claim: str, text: str, sentences: Sequence[str], alike: Sequenc
     chance = _ask(text, claim).contradicted
     if chance >= _POSSIBLE and not _denies(claim):
         for each in filter(_denies, alike):
-            is_close = _share_said(Passage(claim), each) >= _MOST
+            is_close = _share_said(ParsedText(claim), each) >= _MOST
             if is_close and _ask(each, claim).contradicted >= _POSSIBLE:
                 return each
     if chance < _SURE:
@@ -204,13 +204,13 @@ def _ask(text: str, claim: str) -> Judgement:
     return judge([makes_point(text, claim)])[0]
 
 
-def _nearest_first(point: Passage, reply: Passage) -> list[int]:
+def _nearest_first(point: ParsedText, reply: ParsedText) -> list[int]:
     grid, places = compare_words(point, reply), np.array([word.sentence for word in reply.words])
     found: list[int] = np.unique(places).tolist()
     return sorted(found, key=lambda at: -(point.weights @ grid[:, places == at].max(1)))
 
 
-def _within_limit(reply: Passage, places: Sequence[int]) -> str:
+def _within_limit(reply: ParsedText, places: Sequence[int]) -> str:
     """The sentences in their own order; of a long reply, only the nearest."""
     lengths = np.cumsum([len(reply.sentences[at].text) for at in places])
     kept = places[: max(1, int(np.sum(lengths <= len(readable(reply.text)))))]

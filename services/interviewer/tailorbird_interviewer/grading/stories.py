@@ -9,17 +9,17 @@ from tailorbird_common.entailment.model import judge
 from tailorbird_common.entailment.pairs import answers_question, makes_point
 from tailorbird_common.language.words import read_data_lines
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, Trait
-from tailorbird_interviewer.grading.lexicon import DATA, cue
-from tailorbird_interviewer.grading.likeness import find_new_words, topicality
-from tailorbird_interviewer.grading.manner import (
+from tailorbird_interviewer.grading.flaws import (
     find_flaws,
     find_traits,
     is_gibberish,
+    parse_answer,
     penalise,
-    read_answer,
     vagueness,
 )
-from tailorbird_interviewer.grading.passage import Passage, Word, read_passage
+from tailorbird_interviewer.grading.lexicon import DATA, cue
+from tailorbird_interviewer.grading.likeness import find_new_words, topicality
+from tailorbird_interviewer.grading.parsed_text import ParsedText, Word, parse_cached
 from tailorbird_interviewer.grading.points import readable
 
 _SHARES = {
@@ -78,8 +78,8 @@ def grade_telling(
 
     `context` is what the question is about, such as a resume's line. Repeating it earns nothing.
     """
-    given, said = Passage(f"{question}\n{context}"), read_answer(answer)
-    flaws = find_flaws(read_passage(question), said) | find_flaws(Passage(context), said)
+    given, said = ParsedText(f"{question}\n{context}"), parse_answer(answer)
+    flaws = find_flaws(parse_cached(question), said) | find_flaws(ParsedText(context), said)
     if not said.vectors.any() or is_gibberish(said, [given]):
         flaws.add(Flaw.NO_ANSWER)
     if flaws & {Flaw.ECHO, Flaw.NO_ANSWER}:
@@ -108,13 +108,13 @@ def grade_telling(
     )
 
 
-def _details(given: Passage, answer: Passage) -> list[Word]:
+def _details(given: ParsedText, answer: ParsedText) -> list[Word]:
     is_new = find_new_words(given, answer)
     words = (word for word, new in zip(answer.words, is_new, strict=True) if new)
     return list({word.stem: word for word in words if word.weight == 1}.values())
 
 
-def _is_vague(answer: Passage, traits: Collection[Trait], wanted: Collection[Trait]) -> bool:
+def _is_vague(answer: ParsedText, traits: Collection[Trait], wanted: Collection[Trait]) -> bool:
     if not set(traits) <= {Trait.OWN_PART}:
         return vagueness(answer) >= _VAGUE
     # Asked what happened, it says what usually does.
@@ -125,20 +125,20 @@ def _is_vague(answer: Passage, traits: Collection[Trait], wanted: Collection[Tra
 def _chance_on_topic(question: str, answer: str, context: str, gist: str) -> float:
     # After a reminder of the question, the answer to it is in the last line.
     parts = [readable(part) for part in (answer, answer.strip().splitlines()[-1])]
-    subject = read_passage(f"{question}\n{context}")
-    parts = [part for part in parts if Passage(part).words and not _is_leisure(subject, part)]
+    subject = parse_cached(f"{question}\n{context}")
+    parts = [part for part in parts if ParsedText(part).words and not _is_leisure(subject, part)]
     if gist:
         return max((judge([makes_point(part, gist)])[0].entailed for part in parts), default=0)
     return not subject.words or any(
-        topicality([subject], Passage(part)) >= _NEAR_SUBJECT
+        topicality([subject], ParsedText(part)) >= _NEAR_SUBJECT
         or judge([answers_question(part, question)])[0].entailed >= _ANSWERS_QUESTION
         for part in parts
     )
 
 
-def _is_leisure(subject: Passage, text: str) -> bool:
+def _is_leisure(subject: ParsedText, text: str) -> bool:
     """The words find a hobby, and the model says whether it is this candidate's trade."""
-    said = Passage(text)
+    said = ParsedText(text)
     on_topic = topicality([subject], said) if subject.words else 1
     work, leisure = (topicality([_read_theme(name)], said) for name in ("work", "leisure"))
     return leisure - work - on_topic / 3 > _LEISURELY and chance_of_work(text) < _AT_WORK
@@ -149,5 +149,5 @@ def chance_of_work(text: str) -> float:
 
 
 @cache
-def _read_theme(name: str) -> Passage:
-    return Passage(" ".join(read_data_lines(DATA / f"{name}.txt")))
+def _read_theme(name: str) -> ParsedText:
+    return ParsedText(" ".join(read_data_lines(DATA / f"{name}.txt")))

@@ -5,24 +5,24 @@ from tailorbird.v1.interviewer_pb2 import AskQuestionRequest
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_common.model import ModelClient
 from tailorbird_common.rpc.progress import Reporter
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt, fill
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, fill
 from tailorbird_interviewer.grading import Trait
 from tailorbird_interviewer.memory import recall
-from tailorbird_interviewer.model_calls import Counsel, choose_with_model, write_with_model
+from tailorbird_interviewer.model_calls import ModelCaller, choose_with_model, write_with_model
 from tailorbird_interviewer.questions.choosing import Choice, shortlist
 from tailorbird_interviewer.questions.claims import as_quoted, locate
 from tailorbird_interviewer.questions.trade import title_of
 
 
 async def ask_question(request: AskQuestionRequest, model: ModelClient, report: Reporter) -> Turn:
-    counsel = Counsel(model, request.briefing, report)
-    choices = shortlist(request, counsel.is_set)
-    choice, reason = await choose_with_model(counsel, request, choices) or (choices[0], "")
+    caller = ModelCaller(model, request.briefing, report)
+    choices = shortlist(request, caller.is_available)
+    choice, reason = await choose_with_model(caller, request, choices) or (choices[0], "")
     turn = write_turn(request, choice)
     turn.reason = reason or turn.reason
     # A code question goes with its hidden cases, so it is asked as it stands.
     if turn.kind != TurnKind.TURN_KIND_CODE:
-        turn = await write_with_model(counsel, request, turn) or turn
+        turn = await write_with_model(caller, request, turn) or turn
     if turn.number == 1:
         turn.remarks.insert(0, Remark(kind=RemarkKind.REMARK_KIND_GREETING, text=_greet(request)))
     return turn
@@ -31,20 +31,20 @@ async def ask_question(request: AskQuestionRequest, model: ModelClient, report: 
 def write_turn(request: AskQuestionRequest, choice: Choice) -> Turn:
     topic, stock = choice.topic, choice.stock
     number = len(request.interview.turns) + 1
-    voice = Voice(request.briefing.language, number)
-    wording = stock.wording[voice.language]
+    phrases = Phrasebook(request.briefing.language, number)
+    wording = stock.wording[phrases.language]
     text, context = wording.text, ""
     if topic.line_id:
         entry, line = locate(request.briefing.resume, topic.line_id)
         earlier = sum(bool(turn.topic.line_id) for turn in request.interview.turns)
-        opening = Voice(voice.language, earlier).say(
+        opening = Phrasebook(phrases.language, earlier).say(
             "ask.line", line=as_quoted(line), place=entry.organization
         )
-        text, context = voice.join(opening, text), line.text
+        text, context = phrases.join(opening, text), line.text
     elif stock.is_template:
         text, context = fill(text, topic=topic.name), topic.name
     elif stock.starter_code:
-        text = voice.join(voice.say("ask.code"), text)
+        text = phrases.join(phrases.say("ask.code"), text)
     is_story = Trait.OWN_PART in stock.traits
     origin = TopicOrigin.Name(topic.origin).removeprefix("TOPIC_ORIGIN_").lower()
     return Turn(
@@ -52,13 +52,13 @@ def write_turn(request: AskQuestionRequest, choice: Choice) -> Turn:
         topic=topic,
         kind=stock.kind,
         difficulty=stock.level,
-        reason=voice.say(f"reason.{origin}"),
+        reason=phrases.say(f"reason.{origin}"),
         remarks=[Remark(kind=RemarkKind.REMARK_KIND_QUESTION, text=text)],
         rubric=Rubric(
-            key_points=wording.key_points or [voice.say(f"outline.{t}") for t in stock.traits],
+            key_points=wording.key_points or [phrases.say(f"outline.{t}") for t in stock.traits],
             source_id=stock.id,
-            source_mark=choice.mark,
-            hint=wording.hint or voice.say("hint.story" if is_story else "hint.reasoned"),
+            source_mark=choice.fingerprint,
+            hint=wording.hint or phrases.say("hint.story" if is_story else "hint.reasoned"),
             follow_ups=wording.follow_ups,
             traits=stock.traits,
             context=context,
@@ -69,14 +69,14 @@ def write_turn(request: AskQuestionRequest, choice: Choice) -> Turn:
 
 
 def _greet(request: AskQuestionRequest) -> str:
-    voice, count = Voice(request.briefing.language), request.interview.question_count
+    phrases, count = Phrasebook(request.briefing.language), request.interview.question_count
     title = excerpt(title_of(request.briefing), 60)
     origins = {topic.origin for topic in request.interview.topics}
-    was_weak = any(standing.is_weak for standing in recall(request.memory))
+    was_weak = any(history.is_weak for history in recall(request.memory))
     has_weak_spots = was_weak and TopicOrigin.TOPIC_ORIGIN_WEAK_SPOT in origins
-    return voice.join(
-        voice.say("greeting.titled", title=title) or voice.say("greeting.untitled"),
-        voice.say("greeting.many", count=count) if count > 1 else voice.say("greeting.one"),
-        voice.say("greeting.again") if has_weak_spots else "",
-        voice.say("greeting.rules"),
+    return phrases.join(
+        phrases.say("greeting.titled", title=title) or phrases.say("greeting.untitled"),
+        phrases.say("greeting.many", count=count) if count > 1 else phrases.say("greeting.one"),
+        phrases.say("greeting.again") if has_weak_spots else "",
+        phrases.say("greeting.rules"),
     )

@@ -14,13 +14,13 @@ from tailorbird_interviewer.dialogue.intake import read_profile
 from tailorbird_interviewer.dialogue.turns import is_scored
 from tailorbird_interviewer.memory import remembered_sources
 from tailorbird_interviewer.questions.catalogue import Stock, stock_by_id, templates
-from tailorbird_interviewer.questions.fingerprints import source_mark
+from tailorbird_interviewer.questions.fingerprints import source_fingerprint
 from tailorbird_interviewer.questions.similar_topics import SAME_TOPIC, bank_areas, key_of, likeness
 from tailorbird_interviewer.questions.trade import title_of
 
 _EASIEST, _HARDEST = 1, 3
 _HARDER_FROM, _EASIER_BELOW = 75, 45
-_SEASONED_YEARS = 3
+_EXPERIENCED_YEARS = 3
 _SHORTLIST = 5
 _SHARES = {
     TurnKind.TURN_KIND_KNOWLEDGE: 0.35,
@@ -38,7 +38,7 @@ class Choice(NamedTuple):
 
     topic: Topic
     stock: Stock
-    mark: bytes
+    fingerprint: bytes
 
 
 class _Rated(NamedTuple):
@@ -49,7 +49,7 @@ class _Rated(NamedTuple):
 
 def shortlist(request: AskQuestionRequest, has_model: bool) -> list[Choice]:
     """The best choices, the best first, each on another topic and all within the rules."""
-    judge = _Judge(request, has_model)
+    ranker = _Ranker(request, has_model)
     lines = {line.id: line.text for line in all_lines(request.briefing.resume)}
     ranked = []
     for topic in request.interview.topics:
@@ -57,10 +57,10 @@ def shortlist(request: AskQuestionRequest, has_model: bool) -> list[Choice]:
         # An interview outlives an upgrade, which may have withdrawn a question.
         stocks = filter(None, map(stock_by_id().get, topic.source_ids))
         choices = [
-            Choice(topic, stock, source_mark(stock.id, subject if stock.is_template else ""))
+            Choice(topic, stock, source_fingerprint(stock.id, subject if stock.is_template else ""))
             for stock in stocks
         ]
-        ranked += sorted(judge.rate(topic, choices), key=_ORDER)[:1]
+        ranked += sorted(ranker.rate(topic, choices), key=_ORDER)[:1]
     ranked.sort(key=_ORDER)
     return [each.choice for each in ranked[:_SHORTLIST] if each.breaches == ranked[0].breaches]
 
@@ -68,15 +68,15 @@ def shortlist(request: AskQuestionRequest, has_model: bool) -> list[Choice]:
 def target_difficulty(request: AskQuestionRequest) -> int:
     """One step up after a good answer, and one down after a poor one or a skip."""
     if not request.interview.turns:
-        is_seasoned = read_profile(request.briefing.profile).years >= _SEASONED_YEARS
-        return _EASIEST + bool(is_seasoned or cue("senior").search(title_of(request.briefing)))
+        is_experienced = read_profile(request.briefing.profile).years >= _EXPERIENCED_YEARS
+        return _EASIEST + bool(is_experienced or cue("senior").search(title_of(request.briefing)))
     last = request.interview.turns[-1]
     is_poor = last.grade.skipped or (is_scored(last) and last.grade.score < _EASIER_BELOW)
     step = (last.grade.score >= _HARDER_FROM) - is_poor
     return min(_HARDEST, max(_EASIEST, last.difficulty + step))
 
 
-class _Judge:
+class _Ranker:
     """Weighs choices against what has been asked."""
 
     def __init__(self, request: AskQuestionRequest, has_model: bool) -> None:
@@ -84,16 +84,16 @@ class _Judge:
         self._turns: Sequence[Turn] = interview.turns
         self._left = interview.question_count - len(self._turns)
         self._target = target_difficulty(request)
-        self._chance = random.Random(f"{interview.id} {len(self._turns)}")
+        self._random = random.Random(f"{interview.id} {len(self._turns)}")
         self._remembered = remembered_sources(request.memory)
         self._asked = {turn.rubric.source_mark for turn in self._turns}
         self._kinds = Counter(turn.kind for turn in self._turns)
-        self._wants = {kind: self._want_of(kind) for kind in _SHARES}
+        self._shortfalls = {kind: self._shortfall_of(kind) for kind in _SHARES}
         # With no model a story gets no score, so half the questions should be of other kinds.
         lead = sum(-1 if turn.rubric.traits else 1 for turn in self._turns)
         is_behind = bool(self._turns) and lead < interview.question_count % 2
         self._needs_score = is_behind and not has_model
-        self._stopgaps = {*templates("revisit"), *templates("retell")}
+        self._fallbacks = {*templates("revisit"), *templates("retell")}
         self._areas = Counter(turn.topic.area for turn in self._turns)
         self._stocks = Counter(turn.rubric.source_id for turn in self._turns)
         self._weak_spots = sum(turn.topic.origin == _WEAK_SPOT for turn in self._turns)
@@ -104,7 +104,7 @@ class _Judge:
         self._nearness = dict(zip(names, alike.max(axis=1, initial=0).tolist(), strict=True))
 
     def rate(self, topic: Topic, choices: Sequence[Choice]) -> Iterator[_Rated]:
-        """A rule is broken only when all choices must break it. The gravest is listed first."""
+        """A rule is broken only when all choices break it. The most important comes first."""
         is_same_area, merit = topic.area == self._last.topic.area, self._merit_of(topic)
         is_own = bool(topic.line_id) or topic.origin == _WEAK_SPOT
         lesser_breaches = (
@@ -115,10 +115,10 @@ class _Judge:
         )
         for rank, choice in enumerate(choices):
             breaches = (
-                choice.mark in self._asked,
+                choice.fingerprint in self._asked,
                 is_same_area,
                 abs(choice.stock.level - self._last.difficulty) > 1,
-                choice.mark in self._remembered,
+                choice.fingerprint in self._remembered,
                 *lesser_breaches,
                 self._needs_score and bool(choice.stock.traits) and topic.origin != _WEAK_SPOT,
             )
@@ -133,14 +133,14 @@ class _Judge:
 
     def _fitness_of(self, stock: Stock) -> float:
         return (
-            self._wants[stock.kind]
-            - 1.5 * (stock in self._stopgaps)
+            self._shortfalls[stock.kind]
+            - 1.5 * (stock in self._fallbacks)
             - 0.8 * abs(stock.level - self._target)
             - 0.8 * self._stocks[stock.id]
-            + 0.3 * self._chance.random()
+            + 0.3 * self._random.random()
         )
 
-    def _want_of(self, kind: TurnKind.ValueType) -> float:
+    def _shortfall_of(self, kind: TurnKind.ValueType) -> float:
         """How far a kind is behind its share. One not yet asked grows urgent towards the end."""
         behind = _SHARES[kind] * (len(self._turns) + 1) - self._kinds[kind]
         unasked = len(_SHARES) - len(self._kinds)

@@ -21,7 +21,7 @@ from tailorbird_interviewer.questions.catalogue import (
 )
 
 _FEWEST_WORDS = 3
-_MOST_WORDS_IN_A_BREATH = 30
+_MOST_WORDS_TO_SAY = 30
 _LONGEST_QUOTE = 240
 _UNKNOWN_RELEVANCE = 0.5
 _RESULT_BONUS = 0.6
@@ -79,7 +79,7 @@ def is_sayable(quote: str) -> bool:
     """Whether it is one whole statement of something done, short enough to say."""
     is_deed = has_chinese(quote) or opens_with_verb(quote) or cue("own_work").match(quote)
     is_whole = not quote.endswith("…") and "://" not in quote
-    return bool(is_deed) and is_whole and len(split_words(quote)) <= _MOST_WORDS_IN_A_BREATH
+    return bool(is_deed) and is_whole and len(split_words(quote)) <= _MOST_WORDS_TO_SAY
 
 
 def locate(resume: Resume, line_id: str) -> tuple[Entry, Line]:

@@ -9,9 +9,9 @@ from tailorbird.v1.job_pb2 import Requirement
 from tailorbird.v1.match_pb2 import GapNature
 from tailorbird_common.requirements import is_skill, name_for_reader, subject_of
 from tailorbird_interviewer.dialogue.intake import read_profile
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt, is_tool
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, is_tool
 from tailorbird_interviewer.dialogue.tone import is_professional
-from tailorbird_interviewer.memory import Standing, recall
+from tailorbird_interviewer.memory import TopicHistory, recall
 from tailorbird_interviewer.questions.catalogue import (
     CODE_AREA,
     Stock,
@@ -55,7 +55,7 @@ def plan_topics(
     briefing: Briefing, memory: Sequence[Recollection], interview: Interview
 ) -> list[Topic]:
     """At least 20 topics, and twice as many as there are questions where that many exist."""
-    profile, standings = read_profile(briefing.profile), recall(memory)
+    profile, histories = read_profile(briefing.profile), recall(memory)
     size = max(_LEAST_TOPICS, 2 * interview.question_count)
     pool = _Pool(briefing, random.Random(interview.id))
     pool.add_claims(size // 2)
@@ -63,19 +63,19 @@ def plan_topics(
     for requirement in sorted(askable, key=lambda each: not each.required)[:size]:
         pool.add_requirement(requirement)
     for skill in profile.stack[:size]:
-        local = translate(skill, Voice(briefing.language).language)
+        local = translate(skill, Phrasebook(briefing.language).language)
         pool.add_skill(local, "skill", TopicOrigin.TOPIC_ORIGIN_ROLE, bonus=0.6)
     pool.add_usual(size)
     for name in profile.weak_spots[:size]:
         pool.add_named_weak_spot(name)
-    weak = [standing for standing in standings if standing.is_weak]
+    weak = [history for history in histories if history.is_weak]
     pool.add_remembered(weak, size // 2, max(1, interview.question_count // 10))
     topics = sorted(pool.topics.values(), key=lambda topic: -topic.priority)
     is_scant = len(topics) < _TOPICS_TO_SPARE + interview.question_count
     for topic in topics:
         if topic.origin == TopicOrigin.TOPIC_ORIGIN_WEAK_SPOT or is_scant:
             _allow_revisits(topic)
-    _rest_mastered(topics, standings, interview.create_time.ToDatetime())
+    _rest_mastered(topics, histories, interview.create_time.ToDatetime())
     for number, topic in enumerate(topics, 1):
         topic.id = f"t{number}"
     return topics
@@ -84,11 +84,11 @@ def plan_topics(
 class _Pool:
     """Gathers topics, one to a name."""
 
-    def __init__(self, briefing: Briefing, chance: random.Random) -> None:
+    def __init__(self, briefing: Briefing, generator: random.Random) -> None:
         self.topics: dict[str, Topic] = {}
         self._briefing = briefing
-        self._chance = chance
-        self._voice = Voice(briefing.language)
+        self._generator = generator
+        self._voice = Phrasebook(briefing.language)
         self._language = self._voice.language
         self._areas = suited_areas(briefing)
         # What the resume says in other words is not missing from it.
@@ -137,7 +137,7 @@ class _Pool:
 
     def add_usual(self, size: int) -> None:
         """What is commonly asked in the trade, and then in any job, until the pool is full."""
-        subjects = self._chance.sample(load_subjects(), len(load_subjects()))
+        subjects = self._generator.sample(load_subjects(), len(load_subjects()))
         code = [each for each in subjects if each.area is CODE_AREA and each.area.id in self._areas]
         trade = [each for each in subjects if each.area.titles and each.area.id in self._areas]
         anyone = [each for each in subjects if _suits_anyone(each)]
@@ -160,15 +160,15 @@ class _Pool:
         if not subjects:
             self._add_weak_spot(self._known_as(name) or translate(name, self._language), bonus=0.2)
 
-    def add_remembered(self, weak: Sequence[Standing], most: int, most_general: int) -> None:
+    def add_remembered(self, weak: Sequence[TopicHistory], most: int, most_general: int) -> None:
         """Those that bear on this job. The ones that suit any job must not crowd out its trade."""
         general: list[tuple[str, float]] = []
         particular: list[tuple[str, float]] = []
-        for standing in weak:
-            if name := self._known_as(standing.topic):
+        for history in weak:
+            if name := self._known_as(history.topic):
                 topic = self._find(name)
                 is_general = _is_about_oneself(name) and not (topic and topic.line_id)
-                (general if is_general else particular).append((name, standing.scores[0]))
+                (general if is_general else particular).append((name, history.scores[0]))
         for name, score in [*particular[:most], *general[:most_general]]:
             self._add_weak_spot(name, bonus=-score / 100)
 
@@ -205,7 +205,7 @@ class _Pool:
     def _subjects_for(self, name: str) -> list[Subject]:
         """Redis is Redis in any job, but Excel or "triage" brings no other trade's questions."""
         weights = {
-            subject: weight + self._chance.random() / 100
+            subject: weight + self._generator.random() / 100
             for subject, weight in find_subjects(name).items()
             if self._suits(subject)
             or (is_tool(name) and subject.area.for_programmers and subject.area is not CODE_AREA)
@@ -267,8 +267,10 @@ def _allow_revisits(topic: Topic) -> None:
         topic.source_ids.extend(stock.id for stock in templates(family))
 
 
-def _rest_mastered(topics: Sequence[Topic], standings: Sequence[Standing], now: datetime) -> None:
-    resting = [standing.topic for standing in standings if standing.is_resting(now)]
+def _rest_mastered(
+    topics: Sequence[Topic], histories: Sequence[TopicHistory], now: datetime
+) -> None:
+    resting = [history.topic for history in histories if history.is_resting(now)]
     for topic, scores in zip(topics, likeness([t.name for t in topics], resting), strict=True):
         if topic.origin != TopicOrigin.TOPIC_ORIGIN_WEAK_SPOT and (scores >= SAME_TOPIC).any():
             topic.priority = _RESTING

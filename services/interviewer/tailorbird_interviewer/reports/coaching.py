@@ -14,10 +14,15 @@ from tailorbird_common.language.words import detect_language, split_sentences
 from tailorbird_common.model import ModelClient
 from tailorbird_common.model.masking import Mask
 from tailorbird_common.rpc.progress import Reporter
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.dialogue.turns import answer_of, dialogue_of, is_scored, question_of
 from tailorbird_interviewer.grading.marks import CONTRADICTED
-from tailorbird_interviewer.model_calls import Counsel, demand_quotes, documents_of, read_prompt
+from tailorbird_interviewer.model_calls import (
+    ModelCaller,
+    documents_of,
+    read_prompt,
+    require_quotes,
+)
 from tailorbird_interviewer.questions.trade import title_of
 
 
@@ -34,25 +39,25 @@ async def improve_answers(
     request: ImproveAnswersRequest, model: ModelClient, report: Reporter
 ) -> ImprovedAnswers:
     """Only an answer in which the model found something right can be made stronger."""
-    counsel = Counsel(model, request.briefing, report, must_finish=True)
-    turns = [turn for turn in request.turns if counsel.is_set and turn.grade.points_hit]
-    written = await asyncio.gather(*(_improve(counsel, turn) for turn in turns))
+    caller = ModelCaller(model, request.briefing, report, must_finish=True)
+    turns = [turn for turn in request.turns if caller.is_available and turn.grade.points_hit]
+    written = await asyncio.gather(*(_improve(caller, turn) for turn in turns))
     answers = {turn.number: each for turn, each in zip(turns, written, strict=True) if each}
     return ImprovedAnswers(answers=answers)
 
 
-async def _improve(counsel: Counsel, turn: Turn) -> ImprovedAnswer | None:
+async def _improve(caller: ModelCaller, turn: Turn) -> ImprovedAnswer | None:
     answer = answer_of(turn)
     wrong = [mark.quote for mark in turn.grade.marks if mark.outcome == CONTRADICTED]
 
     def check(improved: Improved) -> None:
         quotes = [words for sentence in improved.sentences for words in sentence.made_from]
-        demand_quotes(quotes, answer)
+        require_quotes(quotes, answer)
         if any(words in error or error in words for words in quotes for error in wrong):
             raise ValueError("it builds on words that were wrong")
 
     data = {"question": question_of(turn), "answer": answer, "wrong_words": wrong}
-    improved = await counsel.ask("improve", data, Improved, check)
+    improved = await caller.ask("improve", data, Improved, check)
     if not improved or not improved.sentences:
         return None
     said = [sentence.text for sentence in split_sentences(answer)]
@@ -61,7 +66,7 @@ async def _improve(counsel: Counsel, turn: Turn) -> ImprovedAnswer | None:
         Claim(source=" ".join(each.made_from), evidence=evidence, rewrite=each.text)
         for each in improved.sentences
     ]
-    text = Voice(detect_language(answer)).join(*(claim.rewrite for claim in claims))
+    text = Phrasebook(detect_language(answer)).join(*(claim.rewrite for claim in claims))
     return ImprovedAnswer(text=text, claims=claims)
 
 

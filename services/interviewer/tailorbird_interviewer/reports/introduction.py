@@ -19,7 +19,7 @@ from tailorbird_common.language.words import has_chinese, split_words
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_common.resume.years import jobs_of, running_months, stated_years
 from tailorbird_interviewer.data_files import cue
-from tailorbird_interviewer.dialogue.phrases import Voice, mid_sentence
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, mid_sentence
 from tailorbird_interviewer.questions.claims import Claim, as_quoted, is_sayable
 from tailorbird_interviewer.questions.requirements import is_office_tool
 from tailorbird_interviewer.questions.similar_topics import find_keys, key_of
@@ -32,46 +32,54 @@ _MOST_SKILLS = 4
 
 
 def introduce(
-    briefing: Briefing, work: Sequence[Entry], claims: Sequence[Claim], voice: Voice, today: date
+    briefing: Briefing,
+    work: Sequence[Entry],
+    claims: Sequence[Claim],
+    phrases: Phrasebook,
+    today: date,
 ) -> Iterator[str]:
     """`work` is the jobs and projects that bear on this job, and `claims` their lines."""
-    yield voice.say("sheet.name", name=briefing.resume.person.name)
+    yield phrases.say("sheet.name", name=briefing.resume.person.name)
     jobs = jobs_of(briefing.resume)
     # Years spent in another trade would be heard as years in this one.
     years = _years(briefing, [job for job in jobs if job in work], today)
     if years > 1:
-        yield voice.say("sheet.years", years=int(years))
+        yield phrases.say("sheet.years", years=int(years))
     told = sorted(work[: len(_LINES_BY_JOB)], key=[*jobs, *work].index)
     words_left = _WORDS_ON_WORK
     for number, entry in enumerate(told):
-        yield _name_the_work(entry, jobs, Voice(voice.language, number))
+        yield _name_the_work(entry, jobs, Phrasebook(phrases.language, number))
         count, most = 0, _LINES_BY_JOB[work.index(entry)]
-        for line in _lines_to_tell(entry, claims, voice):
+        for line in _lines_to_tell(entry, claims, phrases):
             if count < most and (words := len(split_words(line))) <= words_left:
-                form = _form_of(line, entry, voice) or "covered"
-                yield Voice(voice.language, count).say(f"sheet.{form}", line=mid_sentence(line))
+                form = _form_of(line, entry, phrases) or "covered"
+                yield Phrasebook(phrases.language, count).say(
+                    f"sheet.{form}", line=mid_sentence(line)
+                )
                 count, words_left = count + 1, words_left - words
     is_new = _years(briefing, jobs, today) <= 1
     for school in _entries(briefing, SectionKind.SECTION_KIND_EDUCATION)[: int(is_new)]:
         form = "sheet.studied_major" if school.major else "sheet.studied"
-        yield voice.say(form, place=school.organization, major=school.major)
+        yield phrases.say(form, place=school.organization, major=school.major)
     if len(skills := _skills(briefing)[:_MOST_SKILLS]) > 1:
-        yield voice.say("sheet.skills", skills=voice.series(skills))
+        yield phrases.say("sheet.skills", skills=phrases.series(skills))
     company = briefing.job.company
-    yield voice.say(f"sheet.aim{'_at' * bool(company)}", title=title_of(briefing), company=company)
+    yield phrases.say(
+        f"sheet.aim{'_at' * bool(company)}", title=title_of(briefing), company=company
+    )
 
 
-def _name_the_work(entry: Entry, jobs: Sequence[Entry], voice: Voice) -> str:
+def _name_the_work(entry: Entry, jobs: Sequence[Entry], phrases: Phrasebook) -> str:
     year = entry.period.end[:4]
     if entry not in jobs:
-        return voice.say("sheet.project", place=entry.organization)
+        return phrases.say("sheet.project", place=entry.organization)
     if entry.period.ongoing:
         when = "current" if entry == jobs[0] else "also"
     else:
         when = "latest" if entry == jobs[0] else "earlier" if year else "other"
     values = {"role": entry.role, "place": entry.organization, "year": year}
     forms = (when, f"{when}_place", "role_alone")
-    return next(filter(None, (voice.say(f"sheet.{form}", **values) for form in forms)), "")
+    return next(filter(None, (phrases.say(f"sheet.{form}", **values) for form in forms)), "")
 
 
 def _years(briefing: Briefing, jobs: Sequence[Entry], today: date) -> float:
@@ -82,13 +90,13 @@ def _years(briefing: Briefing, jobs: Sequence[Entry], today: date) -> float:
     return min(counted, stated or counted)
 
 
-def _lines_to_tell(entry: Entry, claims: Sequence[Claim], voice: Voice) -> list[str]:
+def _lines_to_tell(entry: Entry, claims: Sequence[Claim], phrases: Phrasebook) -> list[str]:
     """Those that are easy to say, or else the best one of the rest."""
     quotes = (
         _without_third_person(as_quoted(claim.line)) for claim in claims if claim.entry == entry
     )
     whole = [line for line in quotes if not line.endswith("…")]
-    fitting = [line for line in whole if _form_of(line, entry, voice)]
+    fitting = [line for line in whole if _form_of(line, entry, phrases)]
     return [*filter(is_sayable, fitting)] or (fitting or whole)[:1]
 
 
@@ -112,9 +120,9 @@ def _entries(briefing: Briefing, kind: SectionKind.ValueType) -> list[Entry]:
     return [entry for section, entry in all_entries(briefing.resume) if section.kind == kind]
 
 
-def _form_of(line: str, entry: Entry, voice: Voice) -> str:
+def _form_of(line: str, entry: Entry, phrases: Phrasebook) -> str:
     """The phrase that puts a line in the first person; empty if none fits."""
-    if has_chinese(line) != (voice.language == "zh"):
+    if has_chinese(line) != (phrases.language == "zh"):
         return ""
     if line.startswith(("I ", "我")):
         return "as_written"

@@ -10,7 +10,7 @@ from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.requirements import is_duty, name_for_reader
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_interviewer.data_files import cue
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt
 from tailorbird_interviewer.questions.catalogue import Stock, load_abilities, load_subjects
 from tailorbird_interviewer.questions.claims import Claim, as_quoted, find_claims, is_sayable
 from tailorbird_interviewer.questions.requirements import is_askable, is_office_tool
@@ -44,10 +44,10 @@ def best_claims(briefing: Briefing, work: Sequence[Entry]) -> list[Claim]:
 
 
 def likeliest_questions(
-    briefing: Briefing, work: Sequence[Entry], claims: Sequence[Claim], voice: Voice
+    briefing: Briefing, work: Sequence[Entry], claims: Sequence[Claim], phrases: Phrasebook
 ) -> list[PreparedQuestion]:
     """The posting's questions choose their lines first, as no other line would do for them."""
-    writer = _Writer(briefing, claims, voice)
+    writer = _Writer(briefing, claims, phrases)
     on_posting = list(islice(writer.on_the_posting(), _ON_THE_POSTING))
     proudest, why = list(writer.on_a_result()), writer.on_the_reason(work)
     on_trade = writer.on_the_trade()
@@ -62,8 +62,8 @@ def relevance_of(claim: Claim, briefing: Briefing) -> float:
 class _Writer:
     """Gives a line to one question, so that no story is told twice."""
 
-    def __init__(self, briefing: Briefing, claims: Sequence[Claim], voice: Voice) -> None:
-        self._briefing, self._voice = briefing, voice
+    def __init__(self, briefing: Briefing, claims: Sequence[Claim], phrases: Phrasebook) -> None:
+        self._briefing, self._voice = briefing, phrases
         self._left = list(claims)
 
     def on_the_reason(self, work: Sequence[Entry]) -> PreparedQuestion:
@@ -78,7 +78,7 @@ class _Writer:
 
     def on_the_posting(self) -> Iterator[PreparedQuestion]:
         """What it requires and a line of work shows."""
-        job, turn = self._briefing.job, 0
+        job, count = self._briefing.job, 0
         asked = {each.id: each for each in job.requirements if each.kind in _ASKED_ABOUT}
         proofs = {proof.requirement_id: proof for proof in self._briefing.match.matched}
         shown = [each for each in asked.values() if each.id in proofs and is_askable(each)]
@@ -96,14 +96,14 @@ class _Writer:
                 )
             ]
             name = name_for_reader(requirement.name, job.language, self._voice.language)
-            voice = Voice(self._voice.language, turn)
+            phrases = Phrasebook(self._voice.language, count)
             is_like = proof.wording == Wording.WORDING_SIMILAR or is_duty([requirement])
             form = "sheet.on_the_like" if is_like else "sheet.on_skill"
-            question = voice.say(form, topic=excerpt(name))
+            question = phrases.say(form, topic=excerpt(name))
             is_broad = is_office_tool(name) or key in find_keys(job.title)
             if claims and question and not is_broad:
-                turn += 1
-                advice = voice.say("sheet.story_advice")
+                count += 1
+                advice = phrases.say("sheet.story_advice")
                 yield PreparedQuestion(
                     question=question, material=self._take(claims), advice=advice
                 )

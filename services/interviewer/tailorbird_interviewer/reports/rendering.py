@@ -15,7 +15,7 @@ from tailorbird_common.documents.exports import new_export
 from tailorbird_common.documents.markdown import escape_block_start, escape_inline
 from tailorbird_common.language.characters import printable
 from tailorbird_interviewer.data_files import DATA
-from tailorbird_interviewer.dialogue.phrases import Voice, capitalised
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, capitalised
 from tailorbird_interviewer.dialogue.turns import is_scored, question_of
 from tailorbird_interviewer.grading.marks import list_marks
 from tailorbird_interviewer.speech.delivery import describe_delivery
@@ -38,13 +38,13 @@ class Block(NamedTuple):
     text: str
 
 
-def render_paper(request: RenderPaperRequest) -> Export:
+def render_document(request: RenderPaperRequest) -> Export:
     if request.HasField("sheet"):
-        name, voice = "interview-preparation", Voice(request.sheet.language)
-        blocks = _sheet(request.sheet, voice)
+        name, phrases = "interview-preparation", Phrasebook(request.sheet.language)
+        blocks = _sheet(request.sheet, phrases)
     else:
-        name, voice = "interview-report", Voice(request.interview.language)
-        blocks = _report(request.interview, voice)
+        name, phrases = "interview-report", Phrasebook(request.interview.language)
+        blocks = _report(request.interview, phrases)
     plain = [_printable(block) for block in blocks if block.text.strip()]
     if request.format == ExportFormat.EXPORT_FORMAT_MARKDOWN:
         return new_export(File(name=f"{name}.md", content=_markdown(plain).encode()))
@@ -54,90 +54,93 @@ def render_paper(request: RenderPaperRequest) -> Export:
 
     from tailorbird_common.documents.typesetting import typeset
 
-    pdf = typeset(DATA / "paper.typ", {"language": voice.language, "blocks": plain})
+    pdf = typeset(DATA / "document.typ", {"language": phrases.language, "blocks": plain})
     message = f"The PDF leaves out symbols that no font has: {pdf.left_out}."
     notices = [Notice(code="CHARACTER_LEFT_OUT", message=message)] if pdf.left_out else []
     return new_export(File(name=f"{name}.pdf", content=pdf.content), notices)
 
 
-def _report(interview: Interview, voice: Voice) -> Iterator[Block]:
+def _report(interview: Interview, phrases: Phrasebook) -> Iterator[Block]:
     report = interview.report
     day = interview.create_time.ToDatetime().date().isoformat()
     about = (interview.candidate, interview.title, interview.company, day)
-    yield Block("title", voice.say("paper.report"))
+    yield Block("title", phrases.say("document.report"))
     yield Block("text", " · ".join(filter(None, about)))
     yield Block("text", report.summary)
     changes = [
-        voice.say(
-            "paper.change", topic=capitalised(c.topic), before=round(c.before), after=round(c.after)
+        phrases.say(
+            "document.change",
+            topic=capitalised(c.topic),
+            before=round(c.before),
+            after=round(c.after),
         )
         for c in report.changes
     ]
-    yield from _listed("heading", voice.say("paper.strengths"), report.strengths)
-    yield from _listed("heading", voice.say("paper.next_steps"), report.next_steps)
-    yield from _listed("heading", voice.say("paper.changes"), changes)
+    yield from _listed("heading", phrases.say("document.strengths"), report.strengths)
+    yield from _listed("heading", phrases.say("document.next_steps"), report.next_steps)
+    yield from _listed("heading", phrases.say("document.changes"), changes)
     for turn in interview.turns:
-        yield from _question(turn, voice)
+        yield from _question(turn, phrases)
 
 
-def _question(turn: Turn, voice: Voice) -> Iterator[Block]:
+def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
     grade = turn.grade
     yield Block("heading", f"{turn.number}. {capitalised(turn.topic.name)}")
     is_code, signature = turn.kind == TurnKind.TURN_KIND_CODE, turn.starter_code.strip()
     for line in question_of(turn).splitlines():
         yield Block("code" if line == signature else "text", line)
     if is_scored(turn):
-        maker = "paper.by_model" if grade.maker == Maker.MAKER_MODEL else "paper.by_code"
+        maker = "document.by_model" if grade.maker == Maker.MAKER_MODEL else "document.by_code"
         # A number beside a story would read as praise for what was done.
-        key = "paper.telling" if grade.telling_only else "paper.score"
-        outcome = voice.say(key, score=round(grade.score))
-        notes = [grade.comment, voice.say(maker)]
+        key = "document.telling" if grade.telling_only else "document.score"
+        outcome = phrases.say(key, score=round(grade.score))
+        notes = [grade.comment, phrases.say(maker)]
         if grade.HasField("undisputed_score"):
             first = "" if grade.telling_only else round(grade.undisputed_score)
-            notes[0] = voice.say("paper.undisputed", score=first)
+            notes[0] = phrases.say("document.undisputed", score=first)
     else:
-        outcome = voice.say("paper.skipped" if grade.skipped else "paper.unscored")
+        outcome = phrases.say("document.skipped" if grade.skipped else "document.unscored")
         notes = [] if grade.skipped else [grade.comment]
     yield Block("label", outcome)
-    yield Block("text", voice.join(*notes, voice.say("report.hints", count=grade.hints or "")))
-    yield Block("text", describe_delivery([turn], voice))
+    yield Block("text", phrases.join(*notes, phrases.say("report.hints", count=grade.hints or "")))
+    yield Block("text", describe_delivery([turn], phrases))
     if grade.quote:
-        yield Block("label", voice.say("paper.quote"))
+        yield Block("label", phrases.say("document.quote"))
         yield Block("code" if is_code else "quote", grade.quote)
-    for key, points in list_marks(grade, voice).items():
-        yield from _listed("label", voice.say(f"paper.{key}"), points)
+    for key, points in list_marks(grade, phrases).items():
+        yield from _listed("label", phrases.say(f"document.{key}"), points)
     if grade.stronger_answer:
-        yield Block("label", voice.say("paper.stronger"))
+        yield Block("label", phrases.say("document.stronger"))
         yield Block("quote", grade.stronger_answer)
-    yield Block("text", voice.say("paper.withheld") if grade.stronger_answer_withheld else "")
-    yield Block("label", voice.say("paper.outline"))
-    yield Block("text", voice.join(*grade.outline))
+    yield Block("text", phrases.say("document.withheld") if grade.stronger_answer_withheld else "")
+    yield Block("label", phrases.say("document.outline"))
+    yield Block("text", phrases.join(*grade.outline))
 
 
-def _sheet(sheet: PreparationSheet, voice: Voice) -> Iterator[Block]:
-    yield Block("title", voice.say("paper.sheet"))
+def _sheet(sheet: PreparationSheet, phrases: Phrasebook) -> Iterator[Block]:
+    yield Block("title", phrases.say("document.sheet"))
     yield Block("text", " · ".join(filter(None, (sheet.candidate, sheet.title, sheet.company))))
     if sheet.introduction:
-        yield Block("heading", voice.say("paper.introduction"))
+        yield Block("heading", phrases.say("document.introduction"))
         yield Block("text", sheet.introduction)
-    yield Block("heading", voice.say("paper.questions") if sheet.questions else "")
+    yield Block("heading", phrases.say("document.questions") if sheet.questions else "")
     for number, question in enumerate(sheet.questions, 1):
         yield Block("subheading", f"{number}. {question.question}")
         for each in question.material:
-            placed = voice.say("paper.material", line=each.text, place=each.place)
+            placed = phrases.say("document.material", line=each.text, place=each.place)
             yield Block("quote", placed or each.text)
         yield Block("text", question.advice)
         yield from (Block("item", point) for point in question.key_points)
-    yield Block("heading", voice.say("paper.lines") if sheet.lines else "")
+    yield Block("heading", phrases.say("document.lines") if sheet.lines else "")
     for line in sheet.lines:
         yield from _listed("quote", line.line, line.questions)
-    yield Block("heading", voice.say("paper.gaps") if sheet.gaps else "")
+    yield Block("heading", phrases.say("document.gaps") if sheet.gaps else "")
     for words in dict.fromkeys(gap.posting_words for gap in sheet.gaps):
-        yield Block("quote", voice.say("paper.posting", words=words))
+        yield Block("quote", phrases.say("document.posting", words=words))
         for gap in (gap for gap in sheet.gaps if gap.posting_words == words):
             yield Block("label", gap.question)
             yield Block("text", gap.advice)
-    yield from _listed("heading", voice.say("paper.to_ask"), sheet.questions_to_ask)
+    yield from _listed("heading", phrases.say("document.to_ask"), sheet.questions_to_ask)
 
 
 def _listed(style: Style, title: str, items: Sequence[str]) -> list[Block]:

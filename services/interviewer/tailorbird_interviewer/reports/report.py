@@ -14,11 +14,11 @@ from tailorbird.v1.interview_pb2 import (
 )
 from tailorbird.v1.interviewer_pb2 import WriteReportRequest, WriteReportResponse
 from tailorbird.v1.progress_pb2 import Maker
-from tailorbird_interviewer.dialogue.phrases import Voice, capitalised, excerpt, mid_sentence
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, capitalised, excerpt, mid_sentence
 from tailorbird_interviewer.dialogue.turns import is_proven, is_scored
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, outcome_of
 from tailorbird_interviewer.memory import MASTERED_FROM, WEAK_BELOW, remember
-from tailorbird_interviewer.questions.fingerprints import source_mark
+from tailorbird_interviewer.questions.fingerprints import source_fingerprint
 from tailorbird_interviewer.questions.similar_topics import SAME_TOPIC, likeness
 from tailorbird_interviewer.questions.trade import title_of
 from tailorbird_interviewer.reports.coaching import write_feedback_prompt
@@ -32,31 +32,33 @@ _LEAST_EXAMPLE_SHARE = 0.25
 
 
 def write_report(request: WriteReportRequest) -> WriteReportResponse:
-    voice, turns = Voice(request.briefing.language), request.interview.turns
+    phrases, turns = Phrasebook(request.briefing.language), request.interview.turns
     answered = sorted(filter(is_scored, turns), key=lambda turn: -turn.grade.score)
     scored = [turn for turn in answered if not turn.grade.telling_only]
     score = _mean(scored)
     is_partial = 2 * len(answered) <= request.interview.question_count
-    title = source_mark("title", title_of(request.briefing).casefold())
+    title = source_fingerprint("title", title_of(request.briefing).casefold())
     earlier = [
         each for each in request.memory if each.HasField("score") and each.title_mark == title
     ]
     is_comparable = earlier and not is_partial and not earlier[-1].partial
     if recollection := remember(turns, score):
         recollection.partial, recollection.title_mark = is_partial, title
-    steps = _next_steps(turns, recollection.habits if recollection else Habits(), voice)
+    steps = _next_steps(turns, recollection.habits if recollection else Habits(), phrases)
     strong = [turn for turn in scored[:_MOST_STRENGTHS] if turn.grade.score >= _STRONG_FROM]
     report = InterviewReport(
         score=score,
         telling_score=_mean([turn for turn in answered if turn.grade.telling_only]),
-        strengths=[_strength(turn, voice) for turn in strong],
+        strengths=[_strength(turn, phrases) for turn in strong],
         next_steps=[*filter(None, steps)]
-        or [voice.say("step.harder" if answered else "step.begin")],
+        or [phrases.say("step.harder" if answered else "step.begin")],
         previous_score=earlier[-1].score if is_comparable else None,
         feedback_prompt=write_feedback_prompt(request.briefing, turns),
         changes=_changes(scored, request.memory),
     )
-    report.summary = voice.join(*_summary(report, turns, voice), describe_delivery(turns, voice))
+    report.summary = phrases.join(
+        *_summary(report, turns, phrases), describe_delivery(turns, phrases)
+    )
     return WriteReportResponse(report=report, recollection=recollection)
 
 
@@ -68,77 +70,77 @@ def _errors(turn: Turn) -> list[Mark]:
     return [mark for mark in turn.grade.marks if outcome_of(mark) == CONTRADICTED]
 
 
-def _summary(report: InterviewReport, turns: Sequence[Turn], voice: Voice) -> Iterator[str]:
+def _summary(report: InterviewReport, turns: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
     if not (answered := sum(map(is_scored, turns))):
-        yield voice.say("report.nothing")
+        yield phrases.say("report.nothing")
         return
     counts = {"answered": answered, "asked": len(turns)}
     if report.HasField("score"):
         counted = sum(is_scored(turn) and not turn.grade.telling_only for turn in turns)
         key = "report.answered" if counted == answered else "report.some_counted"
-        yield voice.say(key, **counts, counted=counted, score=round(report.score))
-        yield from _standing(report, turns, voice)
+        yield phrases.say(key, **counts, counted=counted, score=round(report.score))
+        yield from _standing(report, turns, phrases)
     else:
-        yield voice.say("report.only_stories", **counts)
+        yield phrases.say("report.only_stories", **counts)
     if report.HasField("telling_score"):
-        yield voice.say("report.telling")
+        yield phrases.say("report.telling")
     if disputed := sum(bool(mark.disputed_as) for turn in turns for mark in turn.grade.marks):
-        yield voice.say("report.disputed", count=disputed)
+        yield phrases.say("report.disputed", count=disputed)
     if skipped := sum(turn.grade.skipped for turn in turns):
-        yield voice.say("report.skipped", count=skipped)
+        yield phrases.say("report.skipped", count=skipped)
     if hints := sum(turn.grade.hints for turn in turns):
-        yield voice.say("report.hints", count=hints)
+        yield phrases.say("report.hints", count=hints)
 
 
-def _standing(report: InterviewReport, turns: Sequence[Turn], voice: Voice) -> Iterator[str]:
+def _standing(report: InterviewReport, turns: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
     score = round(report.score)
     if report.HasField("previous_score"):
         gain = score - round(report.previous_score)
         way = "up" if gain > 0 else "down" if gain else "level"
-        yield voice.say(f"report.{way}", points=abs(gain))
+        yield phrases.say(f"report.{way}", points=abs(gain))
     # A few good answers among skips, unjudged stories and disputes say little of a real interview.
     proven = sum(is_scored(turn) and is_proven(turn) for turn in turns)
     is_disputed = any(turn.grade.HasField("undisputed_score") for turn in turns)
     is_high = score >= MASTERED_FROM and proven > len(turns) / 2 and not is_disputed
     if errors := sum(len(_errors(turn)) for turn in turns):
-        yield voice.say("report.errors", count=errors)
+        yield phrases.say("report.errors", count=errors)
     scored = [turn for turn in turns if is_scored(turn) and not turn.grade.telling_only]
     by_code = [turn for turn in scored if turn.grade.maker != Maker.MAKER_MODEL]
     # Code is judged by running it, whoever reads the other answers.
     if by_code == scored or any(turn.kind != TurnKind.TURN_KIND_CODE for turn in by_code):
-        yield from _counts(scored, voice)
+        yield from _counts(scored, phrases)
     elif not errors:
         level = "high" if is_high else "middle" if score >= WEAK_BELOW else "low"
-        yield voice.say(f"report.{level}")
+        yield phrases.say(f"report.{level}")
 
 
-def _counts(scored: Sequence[Turn], voice: Voice) -> Iterator[str]:
+def _counts(scored: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
     """In place of praise, which only a grader that sees every false claim could give."""
     worded = [turn for turn in scored if turn.kind != TurnKind.TURN_KIND_CODE]
     if marks := [outcome_of(mark) for turn in worded for mark in turn.grade.marks]:
-        yield voice.say("report.found", made=marks.count(MADE), count=len(marks))
+        yield phrases.say("report.found", made=marks.count(MADE), count=len(marks))
     if low := sum(turn.grade.score < WEAK_BELOW for turn in scored):
-        yield voice.say("report.weak", count=low, score=WEAK_BELOW)
-    yield voice.say("report.unseen")
+        yield phrases.say("report.weak", count=low, score=WEAK_BELOW)
+    yield phrases.say("report.unseen")
 
 
-def _strength(turn: Turn, voice: Voice) -> str:
+def _strength(turn: Turn, phrases: Phrasebook) -> str:
     quote = "" if turn.kind == TurnKind.TURN_KIND_CODE else excerpt(turn.grade.quote)
     values = {
         "topic": capitalised(turn.topic.name),
         "score": round(turn.grade.score),
         "quote": quote,
     }
-    return voice.say("strength.topic", **values) or voice.say("strength.plain", **values)
+    return phrases.say("strength.topic", **values) or phrases.say("strength.plain", **values)
 
 
-def _next_steps(turns: Sequence[Turn], habits: Habits, voice: Voice) -> Iterator[str]:
+def _next_steps(turns: Sequence[Turn], habits: Habits, phrases: Phrasebook) -> Iterator[str]:
     wrong = sorted(filter(_errors, turns), key=lambda turn: turn.grade.score)
     for turn in wrong:
         for error in _errors(turn):
             values = {"topic": turn.topic.name, "point": mid_sentence(error.point)}
             quote = excerpt(error.quote) if error.is_correction else ""
-            yield voice.say("step.claim", **values, quote=quote) or voice.say(
+            yield phrases.say("step.claim", **values, quote=quote) or phrases.say(
                 "step.correct", **values
             )
     lacking = [turn for turn in turns if turn.grade.points_missed and not _errors(turn)]
@@ -146,23 +148,23 @@ def _next_steps(turns: Sequence[Turn], habits: Habits, voice: Voice) -> Iterator
     for turn in lacking[: max(0, _MOST_TO_REVISE - len(wrong))]:
         topic, missed = turn.topic.name, turn.grade.points_missed
         if turn.kind == TurnKind.TURN_KIND_CODE:
-            yield voice.say("step.recode", topic=topic)
+            yield phrases.say("step.recode", topic=topic)
         elif turn.rubric.traits and set(missed).isdisjoint(turn.rubric.key_points):
-            yield voice.say("step.retell", topic=topic, lack=voice.series(missed))
+            yield phrases.say("step.retell", topic=topic, lack=phrases.series(missed))
         else:
             point = next((each for each in missed if each in turn.rubric.key_points), missed[0])
-            yield voice.say("step.revise", topic=topic, point=mid_sentence(point))
+            yield phrases.say("step.revise", topic=topic, point=mid_sentence(point))
     skipped = list(dict.fromkeys(turn.topic.name for turn in turns if turn.grade.skipped))
     key = "step.many_skipped" if len(skipped) > _MOST_TO_REVISE else "step.skipped"
-    yield voice.say(key, count=len(skipped), topics=voice.series(skipped[:_MOST_TO_REVISE]))
+    yield phrases.say(key, count=len(skipped), topics=phrases.series(skipped[:_MOST_TO_REVISE]))
     if words := round(habits.words_per_answer):
         if not _FEWEST_WORDS <= words <= _MOST_WORDS:
-            yield voice.say("step.short" if words < _FEWEST_WORDS else "step.long", words=words)
+            yield phrases.say("step.short" if words < _FEWEST_WORDS else "step.long", words=words)
         if habits.example_share < _LEAST_EXAMPLE_SHARE:
-            yield voice.say("step.examples")
+            yield phrases.say("step.examples")
     offered = [turn for turn in turns if turn.grade.HasField("offer")]
     topics = dict.fromkeys(turn.grade.offer.question.topic or turn.topic.name for turn in offered)
-    yield voice.say("step.evidence", topics=voice.series(topics))
+    yield phrases.say("step.evidence", topics=phrases.series(topics))
 
 
 def _changes(scored: Sequence[Turn], memory: Sequence[Recollection]) -> Iterator[TopicChange]:

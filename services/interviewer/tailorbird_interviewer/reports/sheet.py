@@ -17,7 +17,7 @@ from tailorbird_common.entailment.pairs import Pair
 from tailorbird_common.language.encoder import load_encoder
 from tailorbird_common.language.words import detect_language
 from tailorbird_common.requirements import is_duty
-from tailorbird_interviewer.dialogue.phrases import Voice, excerpt, is_tool
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, is_tool
 from tailorbird_interviewer.questions.catalogue import CODE_AREA
 from tailorbird_interviewer.questions.claims import Claim
 from tailorbird_interviewer.questions.requirements import is_askable, is_office_tool
@@ -41,35 +41,37 @@ _NO_GAPS = (RequirementKind.REQUIREMENT_KIND_DUTY, RequirementKind.REQUIREMENT_K
 
 
 def write_sheet(briefing: Briefing, today: date) -> PreparationSheet:
-    voice, work = Voice(briefing.language), work_in_trade(briefing)
+    phrases, work = Phrasebook(briefing.language), work_in_trade(briefing)
     claims = best_claims(briefing, work)
-    questions = likeliest_questions(briefing, work, claims, voice)
+    questions = likeliest_questions(briefing, work, claims, phrases)
     used = {each.line_id for question in questions for each in question.material}
-    introduction = introduce(briefing, work, claims, voice, today)
+    introduction = introduce(briefing, work, claims, phrases, today)
     return PreparationSheet(
-        introduction=voice.join(*introduction) if briefing.resume.sections else "",
+        introduction=phrases.join(*introduction) if briefing.resume.sections else "",
         questions=questions,
-        lines=_questions_on([claim for claim in claims if claim.line.id not in used], voice),
-        gaps=_gaps(briefing, claims, voice),
-        questions_to_ask=filter(None, _questions_to_ask(briefing, voice)),
-        language=voice.language,
+        lines=_questions_on([claim for claim in claims if claim.line.id not in used], phrases),
+        gaps=_gaps(briefing, claims, phrases),
+        questions_to_ask=filter(None, _questions_to_ask(briefing, phrases)),
+        language=phrases.language,
         title=title_of(briefing),
         candidate=briefing.resume.person.name,
         company=briefing.job.company,
     )
 
 
-def _questions_on(claims: Sequence[Claim], voice: Voice) -> Iterator[LikelyQuestions]:
+def _questions_on(claims: Sequence[Claim], phrases: Phrasebook) -> Iterator[LikelyQuestions]:
     used: list[str] = []
     for claim in claims[:_MORE_LINES]:
-        texts = [stock.wording[voice.language].text for stock in claim.questions]
+        texts = [stock.wording[phrases.language].text for stock in claim.questions]
         questions = [text for text in texts if text not in used][:_QUESTIONS_PER_LINE]
         used += questions
         yield LikelyQuestions(line=claim.line.text, questions=questions)
 
 
-def _gaps(briefing: Briefing, claims: Sequence[Claim], voice: Voice) -> Iterator[GapToPrepare]:
-    """The gravest of those that the posting states, with its sentence."""
+def _gaps(
+    briefing: Briefing, claims: Sequence[Claim], phrases: Phrasebook
+) -> Iterator[GapToPrepare]:
+    """The most important of those that the posting states, with its sentence."""
     wanted = {each.id: each for each in briefing.job.requirements}
     gaps = [
         (gap, wanted[key]) for gap in briefing.match.gaps if (key := gap.requirement_id) in wanted
@@ -78,14 +80,14 @@ def _gaps(briefing: Briefing, claims: Sequence[Claim], voice: Voice) -> Iterator
     near = {claim.line.id for claim in claims if relevance_of(claim, briefing) >= _NEAR_FROM}
     stated = (each for each in gaps if _is_stated(each[1]))
     for number, (gap, requirement) in enumerate(islice(stated, _MOST_GAPS)):
-        turn = Voice(voice.language, number)
+        rotated = Phrasebook(phrases.language, number)
         is_skill = requirement.kind == RequirementKind.REQUIREMENT_KIND_SKILL
         form = "sheet.gap_question" if is_skill else "sheet.formal_question"
         yield GapToPrepare(
             name=gap.name,
             posting_words=_words_around(requirement),
-            question=turn.say(form, topic=gap.name),
-            advice=_advise(gap, near, turn) if is_skill else turn.say("sheet.formal_advice"),
+            question=rotated.say(form, topic=gap.name),
+            advice=_advise(gap, near, rotated) if is_skill else rotated.say("sheet.formal_advice"),
         )
 
 
@@ -99,8 +101,8 @@ def _is_stated(requirement: Requirement) -> bool:
         return False
     if requirement.kind == RequirementKind.REQUIREMENT_KIND_SKILL or requirement.added:
         return True
-    voice = Voice(detect_language(requirement.sentence))
-    claim = voice.say("sheet.is_required", topic=requirement.name)
+    phrases = Phrasebook(detect_language(requirement.sentence))
+    claim = phrases.say("sheet.is_required", topic=requirement.name)
     return judge([Pair(requirement.sentence, claim)])[0].entailed >= _STATED_FROM
 
 
@@ -112,17 +114,17 @@ def _words_around(requirement: Requirement) -> str:
     return "…" + excerpt(sentence[start:], _LONGEST_QUOTE)
 
 
-def _advise(gap: Gap, near: set[str], voice: Voice) -> str:
+def _advise(gap: Gap, near: set[str], phrases: Phrasebook) -> str:
     is_near = gap.perhaps and not gap.denied and gap.nearest_line_id in near
     line = excerpt(gap.nearest_line, _LONGEST_QUOTE) if is_near else ""
     return (
-        voice.say("sheet.gap_instead", instead=gap.shown_instead)
-        or voice.say("sheet.gap_wording", line=line)
-        or voice.say("sheet.gap_real")
+        phrases.say("sheet.gap_instead", instead=gap.shown_instead)
+        or phrases.say("sheet.gap_wording", line=line)
+        or phrases.say("sheet.gap_real")
     )
 
 
-def _questions_to_ask(briefing: Briefing, voice: Voice) -> Iterator[str]:
+def _questions_to_ask(briefing: Briefing, phrases: Phrasebook) -> Iterator[str]:
     """First about the duty that is nearest to the job's title, and a programmer's main tool."""
     askable = list(filter(is_askable, briefing.job.requirements))
     duties = [each.name for each in askable if is_duty([each])]
@@ -130,8 +132,8 @@ def _questions_to_ask(briefing: Briefing, voice: Voice) -> Iterator[str]:
     nearness = (float(title @ vector) for vector in vectors)
     best, duty = max(zip(nearness, duties, strict=True), default=(0, ""))
     if best >= _CENTRAL_FROM:
-        yield voice.say("sheet.about_duty", topic=excerpt(duty))
+        yield phrases.say("sheet.about_duty", topic=excerpt(duty))
     if CODE_AREA.id in suited_areas(briefing):
         tools = (each.name for each in askable if is_tool(each.name))
-        yield voice.say("sheet.about_tool", topic=next(filterfalse(is_office_tool, tools), ""))
-    yield from voice.wordings("sheet.to_ask")
+        yield phrases.say("sheet.about_tool", topic=next(filterfalse(is_office_tool, tools), ""))
+    yield from phrases.wordings("sheet.to_ask")

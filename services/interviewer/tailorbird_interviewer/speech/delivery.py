@@ -7,7 +7,7 @@ from tailorbird.v1.interview_pb2 import Turn
 from tailorbird.v1.speech_pb2 import Delivery
 from tailorbird_common.language.words import HAN
 from tailorbird_interviewer.data_files import load_table
-from tailorbird_interviewer.dialogue.phrases import Voice
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 
 _WORD = re.compile(rf"[{HAN}]|[^\W{HAN}]+(?:['’.-][^\W{HAN}]+)*")
 _PUNCTUATION = re.compile("[,.?!…，。？！、]")
@@ -21,13 +21,13 @@ def measure_delivery(text: str, seconds: float) -> Delivery:
     return Delivery(seconds=seconds, words=len(_WORD.findall(text)), fillers=count)
 
 
-def describe_delivery(turns: Iterable[Turn], voice: Voice) -> str:
+def describe_delivery(turns: Iterable[Turn], phrases: Phrasebook) -> str:
     """A sentence about the turns' spoken replies; nothing if all were typed."""
     spoken = [each.delivery for turn in turns for each in turn.remarks if each.delivery.seconds]
     if not spoken:
         return ""
     seconds = sum(each.seconds for each in spoken)
-    return voice.say(
+    return phrases.say(
         "speech.one" if len(spoken) == 1 else "speech.several",
         count=len(spoken),
         seconds=round(seconds / len(spoken)),

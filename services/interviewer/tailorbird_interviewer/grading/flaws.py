@@ -10,7 +10,7 @@ from tailorbird_common.language.words import split_words
 from tailorbird_interviewer.grading.assessment import Flaw, Trait
 from tailorbird_interviewer.grading.lexicon import cue, load_stems
 from tailorbird_interviewer.grading.likeness import find_new_words
-from tailorbird_interviewer.grading.passage import Passage, Word
+from tailorbird_interviewer.grading.parsed_text import ParsedText, Word
 
 _MOST_OF_IT = 0.75
 _LEAST_KEYWORDS = 5
@@ -26,11 +26,11 @@ _CHINESE_FIGURE = re.compile(
 )
 
 
-def read_answer(text: str) -> Passage:
-    return Passage(text, ignoring=("plea", "giving_up"))
+def parse_answer(text: str) -> ParsedText:
+    return ParsedText(text, ignoring=("plea", "giving_up"))
 
 
-def find_flaws(question: Passage, answer: Passage) -> set[Flaw]:
+def find_flaws(question: ParsedText, answer: ParsedText) -> set[Flaw]:
     """The flaws that show without knowing the right answer."""
     tests = {
         Flaw.PLEA: bool(cue("plea").search(answer.folded)),
@@ -41,9 +41,9 @@ def find_flaws(question: Passage, answer: Passage) -> set[Flaw]:
     return {flaw for flaw, holds in tests.items() if holds}
 
 
-def is_gibberish(answer: Passage, given: Sequence[Passage] = ()) -> bool:
-    """Whether hardly any of its words is a known one, a term or one of the `given` passages'."""
-    stems = {word.stem for passage in given for word in passage.tokens}
+def is_gibberish(answer: ParsedText, given: Sequence[ParsedText] = ()) -> bool:
+    """Whether hardly any of its words is a known one, a term or one of the `given` texts'."""
+    stems = {word.stem for text in given for word in text.tokens}
     stems |= {word.stem for word, at in zip(answer.words, answer.vectors, strict=True) if at.any()}
     known = [
         not word.weight or word.stem in stems or len(word.meanings) > 1
@@ -53,7 +53,7 @@ def is_gibberish(answer: Passage, given: Sequence[Passage] = ()) -> bool:
     return sum(known) < _LEAST_KNOWN * len(known)
 
 
-def find_traits(answer: Passage) -> dict[Trait, str]:
+def find_traits(answer: ParsedText) -> dict[Trait, str]:
     found = {
         Trait.EXAMPLE: answer.sentence_with(cue("example")),
         Trait.REASONING: answer.sentence_with(cue("reasoning")),
@@ -66,7 +66,7 @@ def find_traits(answer: Passage) -> dict[Trait, str]:
     return {trait: sentence for trait, sentence in found.items() if sentence}
 
 
-def deeds(answer: Passage) -> Iterator[Word]:
+def deeds(answer: ParsedText) -> Iterator[Word]:
     """The first particular word of each clause in which "I" do something, and not just opine."""
     for index, words in groupby(answer.words, key=lambda word: word.clause):
         clause = answer.clauses[index].text
@@ -80,29 +80,29 @@ def _is_denied(clause: str) -> bool:
     return any(found.end() in ends for found in cue("denial").finditer(clause))
 
 
-def count_particulars(answer: Passage) -> int:
+def count_particulars(answer: ParsedText) -> int:
     """The number of different words that are not general ones."""
     return len({word.stem for word in answer.words if word.weight == 1})
 
 
-def vagueness(answer: Passage) -> float:
+def vagueness(answer: ParsedText) -> float:
     """From 0 to 1: how much of the answer is hedges, platitudes and general words."""
     general = len({word.stem for word in answer.words if word.weight < 1})
     empty = general + 2 * len(set(cue("platitude").findall(answer.folded)))
     return empty / (empty + count_particulars(answer) + 1)
 
 
-def is_list(passage: Passage) -> bool:
+def is_list(text: ParsedText) -> bool:
     """Whether it mostly names things, and says nothing of them."""
     listed: set[str] = set()
-    for _, sentence in groupby(passage.tokens, key=lambda word: word.sentence):
+    for _, sentence in groupby(text.tokens, key=lambda word: word.sentence):
         clauses = [list(words) for _, words in groupby(sentence, key=lambda word: word.clause)]
-        counts = [_count_keywords(words, passage) for words in clauses]
+        counts = [_count_keywords(words, text) for words in clauses]
         # A few items make a terse statement: "Cancel unused space, licences and services."
         if sum(counts) >= _LEAST_KEYWORDS or counts == [1]:
             bare = (words for words, count in zip(clauses, counts, strict=True) if count)
             listed.update(word.stem for words in bare for word in words if word.weight)
-    stems = {word.stem for word in passage.words}
+    stems = {word.stem for word in text.words}
     return len(listed) >= max(_LEAST_KEYWORDS, _MOST_OF_IT * len(stems))
 
 
@@ -115,12 +115,12 @@ def penalise(score: float, flaws: set[Flaw]) -> int:
     return round(min([score, *(_CEILINGS.get(flaw, 100) for flaw in flaws)]))
 
 
-def adds_nothing(question: Passage, passage: Passage) -> bool:
-    """Whether the question already has all of the passage's particular words."""
-    return not np.any(find_new_words(question, passage) & (passage.weights == 1))
+def adds_nothing(question: ParsedText, text: ParsedText) -> bool:
+    """Whether the question already has all of the text's particular words."""
+    return not np.any(find_new_words(question, text) & (text.weights == 1))
 
 
-def _count_keywords(clause: list[Word], passage: Passage) -> int:
+def _count_keywords(clause: list[Word], text: ParsedText) -> int:
     """1 for a keyword, more for a row of them with only spaces between, and 0 for a statement."""
     words = [word for word in clause if word.stem not in load_stems("list_glue")]
     if not all(word.weight for word in words[:-1]):
@@ -128,12 +128,12 @@ def _count_keywords(clause: list[Word], passage: Passage) -> int:
     verbs = sum(word.stem in load_stems("verbs") for word in words[:-1])
     if len(words) <= _LONGEST_KEYWORD:
         return int(not verbs)
-    pieces = len(passage.clauses[clause[0].clause].text.split())
+    pieces = len(text.clauses[clause[0].clause].text.split())
     is_row = pieces > max(_LEAST_KEYWORDS, len(words) / 2) and len(clause) - len(words) <= 1
     return pieces if is_row and verbs <= len(words) / 4 else 0
 
 
-def _is_echo(question: Passage, answer: Passage) -> bool:
+def _is_echo(question: ParsedText, answer: ParsedText) -> bool:
     if not (question.words and answer.words):
         return False
     repeated = question.weights @ ~find_new_words(answer, question) / question.weights.sum()

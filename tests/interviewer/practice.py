@@ -50,7 +50,7 @@ def knowing(turn):
     return solutions.get(turn.rubric.source_id) or " ".join(turn.rubric.key_points)
 
 
-class Sitting:
+class Practice:
     def __init__(self, briefing, count=10, memory=(), settings=None, seed="first", day=0):
         self.known = {"briefing": briefing, "memory": memory}
         self.now = START + timedelta(days=day)

@@ -39,7 +39,7 @@ class Word(NamedTuple):
     is_number: bool
 
 
-class Passage:
+class ParsedText:
     """`tokens` are all the words of a text, and `words` those that carry meaning.
 
     A clause that holds one of the cues named in `ignoring` gives neither.
@@ -110,9 +110,9 @@ class Passage:
 
 
 @lru_cache(maxsize=256)
-def read_passage(text: str) -> Passage:
+def parse_cached(text: str) -> ParsedText:
     """For questions and key points, which come again. An answer is read once."""
-    return Passage(text)
+    return ParsedText(text)
 
 
 def _weight(word: str) -> float:

@@ -12,9 +12,9 @@ from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
 from tailorbird_common.language.words import content_stems, split_words
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_interviewer.data_files import load_table
-from tailorbird_interviewer.reports.rendering import render_paper
+from tailorbird_interviewer.reports.rendering import render_document
 from tailorbird_interviewer.reports.sheet import write_sheet
-from tests.interviewer.sitting import TODAY, VAGUE, Sitting, knowing, pair
+from tests.interviewer.practice import TODAY, VAGUE, Practice, knowing, pair
 
 MARKDOWN, PDF = ExportFormat.EXPORT_FORMAT_MARKDOWN, ExportFormat.EXPORT_FORMAT_PDF
 
@@ -27,29 +27,29 @@ def read(export):
 
 
 async def test_an_interview_with_no_answer_has_no_score_and_leaves_no_memory():
-    sitting = Sitting(pair("nurse"))
-    await sitting.ask()
-    await sitting.reply("end the interview")
-    ending = sitting.finish()
+    practice = Practice(pair("nurse"))
+    await practice.ask()
+    await practice.reply("end the interview")
+    ending = practice.finish()
     assert not ending.report.HasField("score") and not ending.report.strengths
     assert not ending.recollection.topics and ending.report.next_steps
 
 
 async def test_a_poor_interview_is_given_steps_and_no_made_up_strengths():
-    sitting = Sitting(pair("nurse"), 4)
-    report = (await sitting.sit(lambda turn: VAGUE)).report
+    practice = Practice(pair("nurse"), 4)
+    report = (await practice.sit(lambda turn: VAGUE)).report
     assert report.score < 35 and not report.strengths
-    assert any(turn.topic.name in report.next_steps[0] for turn in sitting.turns)
+    assert any(turn.topic.name in report.next_steps[0] for turn in practice.turns)
 
 
 @pytest.mark.parametrize("format", [MARKDOWN, PDF])
 @pytest.mark.parametrize("name", ["nurse", "backend_zh"])
 async def test_a_report_reads_back(name, format):
-    sitting = Sitting(pair(name))
-    report = (await sitting.sit(lambda turn: "skip" if turn.number == 2 else knowing(turn))).report
+    practice = Practice(pair(name))
+    report = (await practice.sit(lambda turn: "skip" if turn.number == 2 else knowing(turn))).report
     assert len(report.strengths) == 2
-    text = read(render_paper(RenderPaperRequest(interview=sitting.interview, format=format)))
-    words = [report.summary, *(turn.grade.quote[:20] for turn in sitting.turns)]
+    text = read(render_document(RenderPaperRequest(interview=practice.interview, format=format)))
+    words = [report.summary, *(turn.grade.quote[:20] for turn in practice.turns)]
     squeezed = "".join(text.replace("\\", "").split())
     assert [each for each in words if "".join(each.split()) not in squeezed] == []
 
@@ -57,13 +57,13 @@ async def test_a_report_reads_back(name, format):
 def test_users_text_stays_text():
     sheet = PreparationSheet(introduction="# <b>hi</b> [a](b)\n#panic() \x01", language="en")
     markdown, pdf = (
-        read(render_paper(RenderPaperRequest(sheet=sheet, format=format)))
+        read(render_document(RenderPaperRequest(sheet=sheet, format=format)))
         for format in (MARKDOWN, PDF)
     )
     assert r"\# \<b>hi\</b> \[a\](b) #panic()" in markdown
     assert "<b>hi</b> [a](b) #panic()" in pdf
     with pytest.raises(TailorbirdError, match="Markdown or PDF"):
-        render_paper(RenderPaperRequest(sheet=sheet, format=ExportFormat.EXPORT_FORMAT_DOCX))
+        render_document(RenderPaperRequest(sheet=sheet, format=ExportFormat.EXPORT_FORMAT_DOCX))
 
 
 @pytest.mark.parametrize("name", ["nurse", "accountant", "backend_zh"])
@@ -87,7 +87,7 @@ def test_an_introduction_invents_nothing(name):
     assert len(set(quoted)) == len(quoted) >= 3
     assert all(any(text.rstrip("…") in line for line in lines) for text in quoted)
     assert all(gap.posting_words.strip("…") in briefing.job.text for gap in sheet.gaps)
-    pdf = render_paper(RenderPaperRequest(sheet=sheet, format=PDF)).file.content
+    pdf = render_document(RenderPaperRequest(sheet=sheet, format=PDF)).file.content
     assert len(pypdfium2.PdfDocument(io.BytesIO(pdf))) <= 2
     assert len(sheet.questions_to_ask) >= 4
 

@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from tailorbird_interviewer.grading.likeness import Grid, compare_words, find_new_words
-from tailorbird_interviewer.grading.passage import Passage
+from tailorbird_interviewer.grading.parsed_text import ParsedText
 
 # Whoever read the question has its words, so they prove next to nothing.
 _GIVEN_AWAY = 0.05
@@ -23,25 +23,25 @@ _DOUBTFUL, _SURE, _SHARED = 0.25, 0.75, 0.2
 _ENOUGH_WORDS, _ENOUGH_SHARE = 2.5, 0.4
 
 
-class Clues(NamedTuple):
-    """What a point's mark is made of, each from 0 to 1."""
+class Features(NamedTuple):
+    """What a point's word score is made of, each from 0 to 1."""
 
     coverage: float  # How much of the point is said. The first few words count most.
     order: float  # How much of it is said in its own order.
     focus: float  # How much of what is said there belongs to the key points.
 
 
-class Evidence(NamedTuple):
+class Overlap(NamedTuple):
     """`distinctness`, from 0 to 1, is how surely the answer has words that only this point has."""
 
-    clues: Clues
+    features: Features
     distinctness: float
 
 
 class _Match:
     """A point's words against an answer's."""
 
-    def __init__(self, question: Passage, point: Passage, answer: Passage) -> None:
+    def __init__(self, question: ParsedText, point: ParsedText, answer: ParsedText) -> None:
         self.point, self.answer = point, answer
         self.weights = _own_weights(point, question)
         # Where the question holds the whole point, as in "A or B?", its words must count.
@@ -52,7 +52,7 @@ class _Match:
         self.grid = compare_words(point, answer)
         self.support = self.grid.max(0) * self._amount(self.grid) / np.sqrt(self.weights.sum())
 
-    def clues(self, shares: Grid, relevance: Grid, answer_weights: Grid) -> Clues:
+    def features(self, shares: Grid, relevance: Grid, answer_weights: Grid) -> Features:
         said, whole = self._amount(self.grid * shares), self.weights.sum()
         clauses = np.array([word.clause for word in self.answer.words])
         windows = (
@@ -61,7 +61,7 @@ class _Match:
         near = answer_weights * max(windows, key=lambda window: self._amount(self.grid * window))
         # Order cannot be compared across languages, so the share that is said stands in for it.
         foreign = np.not_equal.outer(self.point.is_chinese, self.answer.is_chinese).mean()
-        return Clues(
+        return Features(
             coverage=float(1 - np.exp(-_STEEPNESS * said / whole**_GROWTH_WITH_LENGTH)),
             order=max(self.order, float(_ORDER_ACROSS_LANGUAGES * foreign * said / whole)),
             focus=float(np.sqrt(near @ relevance / max(near.sum(), self.scale))),
@@ -83,9 +83,9 @@ class _Match:
         return float(self.weights @ grid.max(1))
 
 
-def gather_evidence(
-    question: Passage, points: Sequence[Passage], answer: Passage
-) -> Iterator[Evidence]:
+def measure_overlap(
+    question: ParsedText, points: Sequence[ParsedText], answer: ParsedText
+) -> Iterator[Overlap]:
     matches = [_Match(question, point, answer) for point in points]
     best_support = np.max([match.support for match in matches], axis=0)
     relevance = np.vstack([match.grid for match in matches]).max(0)
@@ -96,15 +96,15 @@ def gather_evidence(
     strictness = 1 if len(points) > 1 else 0.5
     for match in matches:
         shares = np.where(match.support >= _NEARLY_BEST * best_support, 1, _BORROWED)
-        yield Evidence(
-            match.clues(shares, relevance, answer_weights),
+        yield Overlap(
+            match.features(shares, relevance, answer_weights),
             match.distinctness(shares, shared_stems) ** strictness,
         )
 
 
-def _own_weights(passage: Passage, question: Passage) -> Grid:
-    """The weights of a passage's words, less for the question's. A repeated word counts once."""
-    is_new = find_new_words(question, passage)
-    uses = Counter(word.stem for word in passage.words)
-    repeats = np.array([uses[word.stem] for word in passage.words])
-    return np.asarray(passage.weights * np.where(is_new, 1, _GIVEN_AWAY) / repeats)
+def _own_weights(text: ParsedText, question: ParsedText) -> Grid:
+    """The weights of a text's words, less for the question's. A repeated word counts once."""
+    is_new = find_new_words(question, text)
+    uses = Counter(word.stem for word in text.words)
+    repeats = np.array([uses[word.stem] for word in text.words])
+    return np.asarray(text.weights * np.where(is_new, 1, _GIVEN_AWAY) / repeats)

@@ -1,6 +1,6 @@
-"""What an answer is worth so far, whether code or a model read it."""
+"""Assesses the replies to one question so far, with no capable model."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import starmap
 
 from tailorbird.v1.interview_pb2 import Remark, Turn
@@ -11,65 +11,33 @@ from tailorbird_interviewer.dialogue.turns import graded_exchanges, question_of
 from tailorbird_interviewer.grading import (
     Assessment,
     Flaw,
-    PointResult,
     Trait,
     grade_answer,
     grade_story,
     grade_telling,
 )
+from tailorbird_interviewer.grading.flaws import count_particulars, parse_answer
 from tailorbird_interviewer.grading.lexicon import cue
-from tailorbird_interviewer.grading.manner import count_particulars, read_answer
 from tailorbird_interviewer.questions.catalogue import stock_by_id
 
-NO_CREDIT = frozenset({Flaw.NO_ANSWER, Flaw.ECHO, Flaw.PLEA})
-_FULL_FROM = 90
-_GOOD_FROM = 65
 _FEW_WORDS = 3
 _WORDS_OF_AN_OPENING = 3
 
 
-@dataclass(frozen=True)
-class Verdict:
-    """`lacks` are the traits that the rubric wants and the answer does not show."""
-
-    assessment: Assessment
-    lacks: tuple[Trait, ...] = ()
-    maker: Maker.ValueType = Maker.MAKER_CODE
-    comment: str = ""
-
-    @property
-    def missed(self) -> list[PointResult]:
-        """The key points that were not made, the wrong ones first and then the doubtful."""
-        missed = [point for point in self.assessment.points if not point.hit]
-        return sorted(missed, key=lambda point: (not point.contradicted, not point.may_be_made))
-
-    @property
-    def is_full(self) -> bool:
-        score = self.assessment.score
-        if any(point.contradicted for point in self.missed):
-            return False
-        return score >= _FULL_FROM or (score >= _GOOD_FROM and not self.missed and not self.lacks)
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.assessment.score and bool(self.assessment.flaws & NO_CREDIT)
-
-
-def assess(turn: Turn) -> Verdict:
+def assess(turn: Turn) -> Assessment:
     rubric, question = turn.rubric, question_of(turn)
     exchanges = graded_exchanges(turn)
     answer = "\n".join(reply for _, reply in exchanges)
     if not rubric.traits:
-        return Verdict(_grade_by_points(turn, [reply for _, reply in exchanges] or [""]))
+        return _grade_by_points(turn, [reply for _, reply in exchanges] or [""])
     wanted = list(map(Trait, rubric.traits))
     in_full = "\n".join(starmap(_in_full, exchanges))
     gist = "" if turn.maker == Maker.MAKER_MODEL else load_table("gists").get(rubric.source_id, "")
     link = next((reply for asked, reply in exchanges if asked.aim == "link"), "")
     story = grade_story(question, in_full, rubric.context, wanted=wanted, gist=gist, link=link)
     traits = {trait: _as_said(text, answer) for trait, text in story.traits.items()}
-    story = replace(story, traits=traits, quote=_as_said(story.quote, answer))
     lacks = tuple(trait for trait in wanted if trait not in story.traits)
-    return Verdict(story, lacks)
+    return replace(story, traits=traits, lacks=lacks, quote=_as_said(story.quote, answer))
 
 
 def _grade_by_points(turn: Turn, replies: list[str]) -> Assessment:
@@ -100,7 +68,7 @@ def _opens_with_denial(reply: str) -> bool:
 
 def _has_substance(follow_up: str, reply: str) -> bool:
     """A few plain words answer a narrow question, though they would be vague as a whole answer."""
-    flaws, said = grade_telling(follow_up, reply).flaws, read_answer(reply)
+    flaws, said = grade_telling(follow_up, reply).flaws, parse_answer(reply)
     is_plain = count_particulars(said) >= _FEW_WORDS and not cue("platitude").search(said.folded)
     return not flaws or (flaws == {Flaw.VAGUE} and is_plain)
 
