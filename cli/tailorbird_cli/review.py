@@ -22,7 +22,6 @@ from tailorbird_common.resume.edits import (
     NEEDS_CONFIRMATION,
     SECTIONS_ID,
     final_text,
-    unconfirmed_edits,
 )
 
 # The keys of the three replies. Any other words are the server's to read.
@@ -116,7 +115,7 @@ class _Review:
             say(f"{len(waiting)} to go", style="dim")
             edits.show_edit(self.run.result, edit, with_entry=True)
             choices = _choices_for(edit)
-            is_out = edit in unconfirmed_edits(self.run.result.edits)
+            is_out = edit in edits.proposed_edits(self.run.result)
             default = "Enter does not apply it" if is_out else "Enter leaves it"
             choice = _prompt(f"{', '.join(choices.values())}, [d]one ({default}):").casefold()[:1]
             if choice == "d":

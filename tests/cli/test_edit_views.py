@@ -5,9 +5,11 @@ import pytest
 from tailorbird.v1 import edit_pb2
 from tailorbird.v1.edit_pb2 import Edit, Finding
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
-from tailorbird.v1.run_pb2 import Run, RunResult
+from tailorbird.v1.run_pb2 import Run, StepResult
 from tailorbird_cli.views.edits import edits_to_decide, show_counts, show_edits
 from tailorbird_cli.views.report import show_result
+from tailorbird_orchestrator.runs.edit_states import add_edit_states
+from tailorbird_orchestrator.runs.outcome import sum_up
 
 LINES = {"l1": "Taught algebra", "l2": "Trained 12 teachers", "l3": "Chaperoned prom"}
 JOB = Entry(id="e1", organization="Elm School", body=[Line(id=i, text=t) for i, t in LINES.items()])
@@ -32,7 +34,9 @@ def edit(id, line_id="", kind="REPLACE", verdict="SUPPORTED", entry_id="e1", **f
 
 
 def run_with(*edits, **advice):
-    return Run(id="r", result=RunResult(resume=RESUME, edits=edits, advice=advice))
+    result = sum_up([StepResult(resume=RESUME, edits=edits, advice=advice)])
+    add_edit_states(result)
+    return Run(id="r", result=result)
 
 
 @pytest.fixture

@@ -1,7 +1,6 @@
-"""The page's words and its diff."""
+"""The page's words."""
 
 import json
-import random
 import re
 
 from tailorbird import Reason
@@ -34,21 +33,3 @@ def test_every_phrase_that_the_page_names_and_every_reason_has_words():
     named = re.findall(rf'"((?:{groups})\.[\w.]+)"', scripts)
     named += [f"errors.{reason}" for reason in Reason]
     assert [key for key in named if not any(one.startswith(key) for one in known)] == []
-
-
-def test_a_diff_holds_both_texts_whole(page):
-    chance, words = random.Random(8), ["led", "Led ", " ", ", ", "API", "订单", "服务", "🙂", "3%"]
-    texts = ["".join(chance.choices(words, k=chance.randrange(12))) for _ in range(600)]
-    pairs = list(zip(texts[::2], texts[1::2], strict=True))
-    diffs = page.evaluate(
-        """async (pairs) => {
-            const { diffWords } = await import("./page/lib/diff.js");
-            return pairs.map((pair) => diffWords(...pair));
-        }""",
-        [list(pair) for pair in pairs],
-    )
-
-    def side(pieces, name):
-        return "".join(piece.get("same", piece.get(name)) for piece in pieces)
-
-    assert [(side(diff, "removed"), side(diff, "added")) for diff in diffs] == pairs

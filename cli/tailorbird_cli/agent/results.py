@@ -9,15 +9,17 @@ from tailorbird.v1.match_pb2 import Gap, Match
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult
-from tailorbird_cli.views.edits import merged_lines, refused_edits
+from tailorbird_cli.views.edits import (
+    edits_by_id,
+    merged_lines,
+    proposed_edits,
+    refused_edits,
+    standing_edits,
+)
 from tailorbird_cli.views.json_lines import enum_word
 from tailorbird_common.model.masking import Mask
 from tailorbird_common.resume.edits import (
-    awaiting_confirmation,
     final_text,
-    latest_edits,
-    live_edits,
-    unconfirmed_edits,
 )
 from tailorbird_common.resume.walk import all_lines
 
@@ -58,10 +60,10 @@ def describe_match(match: Match) -> Row:
 
 
 def describe_result(result: RunResult, mask: Mask) -> Row:
-    current = [*latest_edits(result.edits), *unconfirmed_edits(result.edits)]
+    current = [*standing_edits(result), *proposed_edits(result)]
     groups = {
-        "applied": live_edits(result.edits),
-        "waiting_for_user": awaiting_confirmation(result.edits),
+        "applied": edits_by_id(result, result.applied_edit_ids),
+        "waiting_for_user": edits_by_id(result, result.awaiting_edit_ids),
         "refused": refused_edits(result),
         "rejected": [edit for edit in current if edit.decision == edit_pb2.DECISION_REJECTED],
     }

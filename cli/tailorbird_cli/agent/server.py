@@ -37,7 +37,7 @@ from tailorbird_cli.agent.results import Row
 from tailorbird_cli.letters import LetterHandle
 from tailorbird_cli.outputs import write_new
 from tailorbird_common.model.masking import Mask
-from tailorbird_common.resume.edits import NEEDS_CONFIRMATION, awaiting_confirmation
+from tailorbird_common.resume.edits import NEEDS_CONFIRMATION
 
 _INSTRUCTIONS = """\
 Tailorbird fits the user's resume to a job posting without inventing anything. You write, and it \
@@ -196,7 +196,7 @@ class _Tools:
         warnings = results.describe_notices(export.notices, run.result, _mask_of(run.result.resume))
         return {
             "path": path,
-            "edits_still_waiting": len(awaiting_confirmation(run.result.edits)),
+            "edits_still_waiting": len(run.result.awaiting_edit_ids),
             "warnings": warnings,
         }
 

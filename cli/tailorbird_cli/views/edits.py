@@ -6,11 +6,11 @@ from itertools import groupby
 from rich.text import Text
 
 from tailorbird.v1 import edit_pb2
-from tailorbird.v1.edit_pb2 import Edit
+from tailorbird.v1.edit_pb2 import Edit, WordDiff
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import Run, RunResult
-from tailorbird_cli.views.diff import is_rewritten, marked, word_diff
+from tailorbird_cli.views.diff import diff_text, marked
 from tailorbird_cli.views.json_lines import enum_word
 from tailorbird_cli.views.screen import (
     Part,
@@ -25,13 +25,8 @@ from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEEDS_CONFIRMATION,
     SECTIONS_ID,
-    apply_edits,
-    awaiting_confirmation,
     final_text,
-    latest_edits,
-    live_edits,
     piece_of,
-    unconfirmed_edits,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 
@@ -45,7 +40,7 @@ _DOCX_CHOICE = "To choose: runs decide with --retype or --reject, or runs export
 
 def show_edits(run: Run) -> None:
     result, decide = run.result, f"tailorbird runs decide {run.id}"
-    standing = _in_order(result, latest_edits(result.edits))
+    standing = _in_order(result, standing_edits(result))
     left_out = [edit for edit in standing if edit.kind == edit_pb2.EDIT_KIND_LEAVE_OUT]
     changes = [edit for edit in standing if edit not in left_out]
     if changes:
@@ -60,7 +55,7 @@ def show_edits(run: Run) -> None:
             say_item("  • ", edit.before, _notes(edit))
             _show_docx_notices(result, edit)
         say(f"To put one back: {decide} --reject ID", style="dim")
-    unconfirmed = _in_order(result, unconfirmed_edits(result.edits))
+    unconfirmed = _in_order(result, proposed_edits(result))
     for verdict, title in _UNCONFIRMED_HEADINGS.items():
         if edits := [edit for edit in unconfirmed if edit.verdict == verdict]:
             heading(title)
@@ -75,19 +70,32 @@ def show_edits(run: Run) -> None:
 
 
 def show_counts(run: Run) -> None:
-    live = live_edits(run.result.edits)
+    live = edits_by_id(run.result, run.result.applied_edit_ids)
     left_out = sum(edit.kind == edit_pb2.EDIT_KIND_LEAVE_OUT for edit in live)
     heading(
         f"{counted(len(live) - left_out, 'edit')} applied, {counted(left_out, 'line')} left out, "
-        f"{len(awaiting_confirmation(run.result.edits))} waiting for you, "
+        f"{len(run.result.awaiting_edit_ids)} waiting for you, "
         f"{len(refused_edits(run.result))} refused."
     )
     say(f"To go through them: tailorbird runs review {run.id}", style="dim")
 
 
+def edits_by_id(result: RunResult, ids: Iterable[str]) -> list[Edit]:
+    edits = {edit.id: edit for edit in result.edits}
+    return [edits[id] for id in ids if id]
+
+
+def standing_edits(result: RunResult) -> list[Edit]:
+    return edits_by_id(result, (piece.standing_edit_id for piece in result.pieces))
+
+
+def proposed_edits(result: RunResult) -> list[Edit]:
+    return edits_by_id(result, (piece.proposed_edit_id for piece in result.pieces))
+
+
 def edits_to_decide(result: RunResult) -> list[Edit]:
     """Those that wait come first, as the others need no decision."""
-    groups = unconfirmed_edits(result.edits), latest_edits(result.edits)
+    groups = proposed_edits(result), standing_edits(result)
     return [edit for group in groups for edit in _in_order(result, group)]
 
 
@@ -160,7 +168,7 @@ def _show_docx_notices(result: RunResult, edit: Edit) -> None:
 def _tailored_labels(result: RunResult) -> dict[str, str]:
     """In the tailored resume's order, and then the entries that its edits have emptied."""
     labels = {HEADLINE_ID: "Headline", SECTIONS_ID: "Sections"}
-    for resume in (apply_edits(result.resume, result.edits), result.resume):
+    for resume in (result.tailored, result.resume):
         labels |= entry_labels(resume)
     return labels
 
@@ -179,30 +187,30 @@ def _in_order(result: RunResult, edits: Iterable[Edit]) -> list[Edit]:
 
 def _change(result: RunResult, edit: Edit) -> tuple[Text, list[str]]:
     """The change, and the resume's lines that are to be shown under it."""
+    diff = result.diffs_by_edit.get(edit.id, WordDiff())
+    inline = diff_text(diff, in_colour=in_colour())
     match edit.kind:
         case edit_pb2.EDIT_KIND_REORDER:
             return _new_order(result, edit), []
         case edit_pb2.EDIT_KIND_ADD_ITEM:
-            item = word_diff(edit.before, final_text(edit), in_colour=in_colour())
-            return Text.assemble(
-                "In the list: " if edit.before else "Added to the list: ", item
-            ), []
+            label = "In the list: " if edit.before else "Added to the list: "
+            return Text.assemble(label, inline), []
         case edit_pb2.EDIT_KIND_LEAVE_OUT:
             return Text(f"Leave out: {edit.before}"), []
     text, merged = final_text(edit), merged_lines(result, edit)
     old_lines = [edit.before] * bool(edit.before) + merged
     if edit.verdict == edit_pb2.VERDICT_DOUBTFUL:
         return _marked(edit), old_lines
-    if merged or is_rewritten(edit.before, text):
+    if merged or (edit.before and diff.is_rewrite):
         return Text(text, "green"), old_lines
-    return word_diff(edit.before, text, in_colour=in_colour()), []
+    return inline, []
 
 
 def _new_order(result: RunResult, edit: Edit) -> Text:
     if edit.entry_id == SECTIONS_ID:
         titles = {
             section.id: section.title.text or enum_word(section, "kind")
-            for resume in (result.resume, apply_edits(result.resume, result.edits))
+            for resume in (result.resume, result.tailored)
             for section in resume.sections
         }
         order = ", ".join(titles[one] for one in edit.order if one in titles)

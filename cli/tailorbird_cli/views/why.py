@@ -14,7 +14,7 @@ from tailorbird_cli.views.edits import merged_lines, show_edit, show_findings
 from tailorbird_cli.views.json_lines import print_row, to_row
 from tailorbird_cli.views.screen import heading, say
 from tailorbird_cli.views.waterfall import show_step
-from tailorbird_common.resume.edits import awaiting_confirmation, piece_of
+from tailorbird_common.resume.edits import piece_of
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def _outcome(why: Explanation) -> str:
         return "A later draft took its place."
     if why.edit.verdict == edit_pb2.VERDICT_RETRACTED:
         return "The answer that it was made of has changed."
-    if why.edit in awaiting_confirmation(why.run.result.edits):
+    if why.edit.id in why.run.result.awaiting_edit_ids:
         return "It is not applied until you accept it."
     if why.edit.decision == edit_pb2.DECISION_REJECTED:
         return "You rejected it."

@@ -582,6 +582,100 @@ class Edits(_message.Message):
 Global___Edits: _TypeAlias = Edits  # noqa: Y015
 
 @_typing.final
+class Piece(_message.Message):
+    """One thing that edits can change, and how its edits stand. It has one of them at least."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KEY_FIELD_NUMBER: _builtins.int
+    STANDING_EDIT_ID_FIELD_NUMBER: _builtins.int
+    PROPOSED_EDIT_ID_FIELD_NUMBER: _builtins.int
+    OTHER_EDIT_IDS_FIELD_NUMBER: _builtins.int
+    key: _builtins.str
+    """"text:LINE_ID" for a line's text, "presence:LINE_ID" for whether a line is left out,
+    "order:ENTRY_ID" for an order, or "item:TEXT" for one item of a list.
+    """
+    standing_edit_id: _builtins.str
+    """The newest edit that is supported, confirmed or typed. It is applied unless it is rejected."""
+    proposed_edit_id: _builtins.str
+    """A newer edit that would take its place if the user accepted it. They may have rejected it."""
+    @_builtins.property
+    def other_edit_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its refused and older edits, the newest first, but for retracted and superseded ones."""
+
+    def __init__(
+        self,
+        *,
+        key: _builtins.str = ...,
+        standing_edit_id: _builtins.str = ...,
+        proposed_edit_id: _builtins.str = ...,
+        other_edit_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "other_edit_ids", b"other_edit_ids", "proposed_edit_id", b"proposed_edit_id", "standing_edit_id", b"standing_edit_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Piece: _TypeAlias = Piece  # noqa: Y015
+
+@_typing.final
+class WordDiff(_message.Message):
+    """How a text has changed, word by word."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class Hunk(_message.Message):
+        """Some words that stay, and the change that follows them. Any of the three may be empty."""
+
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEPT_FIELD_NUMBER: _builtins.int
+        REMOVED_FIELD_NUMBER: _builtins.int
+        ADDED_FIELD_NUMBER: _builtins.int
+        kept: _builtins.str
+        """In both texts."""
+        removed: _builtins.str
+        """Only in the old text."""
+        added: _builtins.str
+        """Only in the new text."""
+        def __init__(
+            self,
+            *,
+            kept: _builtins.str = ...,
+            removed: _builtins.str = ...,
+            added: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["added", b"added", "kept", b"kept", "removed", b"removed"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    HUNKS_FIELD_NUMBER: _builtins.int
+    IS_REWRITE_FIELD_NUMBER: _builtins.int
+    is_rewrite: _builtins.bool
+    """Whether so much has changed that the two texts are easier to read than their diff."""
+    @_builtins.property
+    def hunks(self) -> _containers.RepeatedCompositeFieldContainer[Global___WordDiff.Hunk]:
+        """In order. Together they hold both texts whole."""
+
+    def __init__(
+        self,
+        *,
+        hunks: _abc.Iterable[Global___WordDiff.Hunk] | None = ...,
+        is_rewrite: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["hunks", b"hunks", "is_rewrite", b"is_rewrite"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___WordDiff: _TypeAlias = WordDiff  # noqa: Y015
+
+@_typing.final
 class Finding(_message.Message):
     """One objection of the fact check."""
 

@@ -330,6 +330,48 @@ class RunResult(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class DiffsByEditEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _edit_pb2.WordDiff: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _edit_pb2.WordDiff | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    @_typing.final
+    class DiffsByLineEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        @_builtins.property
+        def value(self) -> _edit_pb2.WordDiff: ...
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _edit_pb2.WordDiff | None = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _typing.Literal["value", b"value"]  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     RESUME_FIELD_NUMBER: _builtins.int
     JOB_FIELD_NUMBER: _builtins.int
     BEFORE_FIELD_NUMBER: _builtins.int
@@ -342,6 +384,11 @@ class RunResult(_message.Message):
     NOTICES_FIELD_NUMBER: _builtins.int
     USAGE_FIELD_NUMBER: _builtins.int
     JUDGEMENTS_BY_EDIT_FIELD_NUMBER: _builtins.int
+    TAILORED_FIELD_NUMBER: _builtins.int
+    PIECES_FIELD_NUMBER: _builtins.int
+    AWAITING_EDIT_IDS_FIELD_NUMBER: _builtins.int
+    DIFFS_BY_EDIT_FIELD_NUMBER: _builtins.int
+    DIFFS_BY_LINE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def resume(self) -> _resume_pb2.Resume:
         """The original resume."""
@@ -392,6 +439,26 @@ class RunResult(_message.Message):
         They count for as long as that edit is applied.
         """
 
+    @_builtins.property
+    def tailored(self) -> _resume_pb2.Resume:
+        """The resume with its applied edits, as every export has it."""
+
+    @_builtins.property
+    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_edit_pb2.Piece]:
+        """The edits, grouped by what they change."""
+
+    @_builtins.property
+    def awaiting_edit_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The ids of the edits that apply only once accepted, and that the user has yet to decide on."""
+
+    @_builtins.property
+    def diffs_by_edit(self) -> _containers.MessageMap[_builtins.str, _edit_pb2.WordDiff]:
+        """From each edit's `before` to its text, by the edit's id. An edit with no text has none."""
+
+    @_builtins.property
+    def diffs_by_line(self) -> _containers.MessageMap[_builtins.str, _edit_pb2.WordDiff]:
+        """From each changed line of `resume` to that line of `tailored`, by the line's id."""
+
     def __init__(
         self,
         *,
@@ -407,10 +474,15 @@ class RunResult(_message.Message):
         notices: _abc.Iterable[_progress_pb2.Notice] | None = ...,
         usage: _progress_pb2.Usage | None = ...,
         judgements_by_edit: _abc.Mapping[_builtins.str, _match_pb2.Judgements] | None = ...,
+        tailored: _resume_pb2.Resume | None = ...,
+        pieces: _abc.Iterable[_edit_pb2.Piece] | None = ...,
+        awaiting_edit_ids: _abc.Iterable[_builtins.str] | None = ...,
+        diffs_by_edit: _abc.Mapping[_builtins.str, _edit_pb2.WordDiff] | None = ...,
+        diffs_by_line: _abc.Mapping[_builtins.str, _edit_pb2.WordDiff] | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "after", b"after", "before", b"before", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "resume", b"resume", "usage", b"usage"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "after", b"after", "before", b"before", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "resume", b"resume", "tailored", b"tailored", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "after", b"after", "applied_edit_ids", b"applied_edit_ids", "before", b"before", "edits", b"edits", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "judgements_by_edit", b"judgements_by_edit", "notices", b"notices", "resume", b"resume", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "after", b"after", "applied_edit_ids", b"applied_edit_ids", "awaiting_edit_ids", b"awaiting_edit_ids", "before", b"before", "diffs_by_edit", b"diffs_by_edit", "diffs_by_line", b"diffs_by_line", "edits", b"edits", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "judgements_by_edit", b"judgements_by_edit", "notices", b"notices", "pieces", b"pieces", "resume", b"resume", "tailored", b"tailored", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -195,7 +195,7 @@ class _Gateway:
             if error.reason == Reason.KEY_REJECTED:
                 raise TailorbirdError(Reason.BAD_SETTING, error.message) from None
             raise
-        return JSONResponse(transcoding.to_page_json(response))
+        return JSONResponse(transcoding.to_json(response))
 
 
 def _route(pattern: str, handler: Handler, max_bytes: int | None = _MAX_JSON_BYTES) -> Route:

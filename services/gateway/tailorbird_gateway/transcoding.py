@@ -22,9 +22,7 @@ from starlette.responses import JSONResponse, Response, StreamingResponse
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.export_pb2 import Export
-from tailorbird.v1.run_pb2 import Run
 from tailorbird_common.documents.exports import UNKNOWN_TYPE
-from tailorbird_common.resume.edits import apply_edits
 from tailorbird_gateway.json_mistakes import explain_json
 
 HEARTBEAT_SECONDS = 10.0
@@ -77,15 +75,6 @@ def resume_from(message: Any, request: Request) -> None:
 
 def to_json(message: Message) -> dict[str, Any]:
     return json_format.MessageToDict(message, always_print_fields_with_no_presence=True)
-
-
-def to_page_json(message: Message) -> dict[str, Any]:
-    data = to_json(message)
-    if isinstance(message, Run) and message.result.HasField("resume"):
-        # Made by the code that makes every export, so that the review cannot show anything else.
-        tailored = apply_edits(message.result.resume, message.result.edits)
-        data["result"]["tailored"] = to_json(tailored)
-    return data
 
 
 def error_response(error: TailorbirdError) -> Response:

@@ -16,11 +16,13 @@ from tailorbird.v1.rewriter_pb2 import RenderRequest
 from tailorbird.v1.run_pb2 import Run
 from tailorbird_common.observability import tracing
 from tailorbird_common.resume.corrections import correct_resume, is_corrected
+from tailorbird_common.rpc.computing import compute
 from tailorbird_orchestrator.access.plans import allowance
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.coordination.dispatch import Dispatcher
 from tailorbird_orchestrator.requests import reading
 from tailorbird_orchestrator.requests.sources import check_source
+from tailorbird_orchestrator.runs.edit_states import add_edit_states
 from tailorbird_orchestrator.runs.file_names import application_file_name
 from tailorbird_orchestrator.runs.outcome import sum_up
 from tailorbird_orchestrator.store import candidates, documents, labels, queue, results, runs, usage
@@ -86,7 +88,9 @@ class Lifecycle:
         return resume
 
     async def get(self, caller: Caller, run_id: str) -> Run:
-        return await self._database.read(_with_result, caller, run_id)
+        run = await self._database.read(_with_result, caller, run_id)
+        await compute(add_edit_states, run.result)
+        return run
 
     async def page(self, caller: Caller, request: api.ListRunsRequest) -> api.ListRunsResponse:
         found, token = await self._database.read(runs.page, caller, request)
@@ -126,7 +130,7 @@ class Lifecycle:
         self._backend.wakeups.wake(run_id)
 
     async def export(self, caller: Caller, request: api.ExportRunRequest) -> Export:
-        run = await self.get(caller, request.run_id)
+        run = await self._database.read(_with_result, caller, request.run_id)
         demand_success(run)
         resume, workers = run.result.resume, self._backend.workers
         original = await reading.editable_original(self._backend, caller, run, resume)

@@ -50,44 +50,26 @@ export const isRefused = (edit) => edit.verdict === "VERDICT_REFUSED";
 export const needsConfirmation = ({ verdict }) =>
   ["VERDICT_DOUBTFUL", "VERDICT_OFFERED", "VERDICT_WITHDRAWN"].includes(verdict);
 
-const isOutdated = ({ verdict }) => ["VERDICT_RETRACTED", "VERDICT_SUPERSEDED"].includes(verdict);
-
-const canStand = (edit) =>
-  edit.verdict === "VERDICT_SUPPORTED" ||
-  edit.decision === "DECISION_RETYPED" ||
-  (needsConfirmation(edit) && edit.decision === "DECISION_ACCEPTED");
-
-/** What an edit changes: a line's text, a line's presence, an entry's order or one item. */
-export function pieceOf(edit) {
-  if (edit.kind === "EDIT_KIND_REORDER") return `order:${edit.entryId}`;
-  if (isItem(edit)) return `item:${edit.after}`;
-  return `${isLeavingOut(edit) ? "presence" : "text"}:${edit.lineId}`;
-}
-
 /**
- * By piece: `latest`, the edit that stands; `proposal`, a newer one that is not confirmed;
- * and `others`, the newest first. Either of the first two may be missing.
+ * The server's pieces by key, each with its edits: `latest`, the one that stands; `proposal`, a
+ * newer one that is not confirmed; and `others`. Either of the first two may be missing.
  */
-export function piecesOf(edits) {
-  const current = edits.filter((edit) => !isOutdated(edit));
-  const pieces = [...Map.groupBy(current, pieceOf)].map(([key, all]) => {
-    const latest = all.findLast(canStand);
-    const newest = all.findLast((edit) => canStand(edit) || needsConfirmation(edit));
-    const proposal = newest === latest ? undefined : newest;
-    const others = all.filter((edit) => edit !== latest && edit !== proposal).reverse();
-    return [key, { key, latest, proposal, others }];
+export function piecesOf({ edits, pieces }) {
+  const byId = new Map(edits.map((edit) => [edit.id, edit]));
+  const withEdits = ({ key, standingEditId, proposedEditId, otherEditIds }) => ({
+    key,
+    latest: byId.get(standingEditId),
+    proposal: byId.get(proposedEditId),
+    others: otherEditIds.map((id) => byId.get(id)),
   });
-  return new Map(pieces);
+  return new Map(pieces.map((piece) => [piece.key, withEdits(piece)]));
 }
 
 /** The edit that says most about a piece. */
 export const editOf = ({ latest, proposal, others }) => latest ?? proposal ?? others[0];
 
-/** The edits that apply only once accepted, and that the user has yet to decide on. */
-export const awaitingEdits = (edits) =>
-  [...piecesOf(edits).values()].flatMap(({ proposal }) =>
-    proposal && isUndecided(proposal) ? proposal : [],
-  );
+export const appliedEdits = ({ edits, appliedEditIds }) =>
+  edits.filter(({ id }) => appliedEditIds.includes(id));
 
 /** Why the user's own Word file cannot hold this edit, if it cannot. */
 export const docxNoticesOf = (edit, { advice }) =>
@@ -102,10 +84,7 @@ export function adviceOnLines({ resume, advice }) {
 }
 
 /** Those that are applied unless they are rejected. "Accept all" takes these and no others. */
-export const undecidedEdits = (edits) =>
-  [...piecesOf(edits).values()].flatMap(({ latest }) =>
-    latest && isUndecided(latest) ? latest : [],
-  );
+export const undecidedEdits = (result) => appliedEdits(result).filter(isUndecided);
 
 /** How a piece stands, for the server to tell whether another tab has changed it since. */
 export const seenAs = (latest) => (latest ? { editId: latest.id, decision: latest.decision } : {});

@@ -1,14 +1,23 @@
 // The review's sheet: the tailored resume as the server made it, and what the edits leave out of it.
-import { editOf, entriesOf, HEADLINE, isItem, NEW_SUMMARY, SECTIONS } from "./resume.js";
+import {
+  appliedEdits,
+  editOf,
+  entriesOf,
+  HEADLINE,
+  isItem,
+  NEW_SUMMARY,
+  SECTIONS,
+} from "./resume.js";
 
 /**
  * The header's lines and the sections, in the order that exports have them. Each line has its
  * original `text`; `now`, its text in exports, unless they lack it; and `host`, the edit that has
  * merged it into another.
  */
-export function sheetOf({ resume, tailored, edits, appliedEditIds }, pieces) {
+export function sheetOf(result, pieces) {
+  const { resume, tailored } = result;
   const shown = [...pieces.values()].map(editOf);
-  const applied = edits.filter(({ id }) => appliedEditIds.includes(id));
+  const applied = appliedEdits(result);
   const hosts = new Map(applied.flatMap((edit) => edit.mergedLineIds.map((id) => [id, edit])));
   const originals = new Map(entriesOf(resume).map(({ entry }) => [entry.id, entry.body]));
 

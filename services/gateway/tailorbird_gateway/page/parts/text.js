@@ -1,20 +1,17 @@
 // Text with marks in it.
-import { diffWords } from "../lib/diff.js";
-import { html, useEffect, useMemo, useState } from "../lib/view.js";
+import { html, useEffect, useState } from "../lib/view.js";
 
 const TYPING_MS = 16;
 // However fast the text arrives, the typewriter is never more than this many strokes behind.
 const STROKES_BEHIND = 25;
 
 /** `words` are marked where they are unchanged. */
-export function Diff({ before, after, words }) {
-  const pieces = useMemo(() => diffWords(before, after), [before, after]);
-  return pieces.map(({ same, removed, added }) =>
-    same === undefined
-      ? [marked("del", removed), marked("ins", added)]
-      : html`<${Marked} text=${same} words=${words} />`,
-  );
-}
+export const Diff = ({ diff, words }) =>
+  diff.hunks.map(({ kept, removed, added }) => [
+    html`<${Marked} text=${kept} words=${words} />`,
+    marked("del", removed),
+    marked("ins", added),
+  ]);
 
 /** The spaces around the words stay outside the mark. */
 function marked(Tag, text) {

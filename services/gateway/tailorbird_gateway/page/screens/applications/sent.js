@@ -46,8 +46,8 @@ document.addEventListener("click", (event) => {
 });
 
 /** Changes whenever the tailored resume does. */
-function versionOf({ resume, edits, appliedEditIds }) {
-  const text = JSON.stringify([resume, edits.filter(({ id }) => appliedEditIds.includes(id))]);
+function versionOf({ tailored }) {
+  const text = JSON.stringify(tailored);
   return [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) | 0, 0);
 }
 

@@ -1,5 +1,4 @@
 // What an edit does, what it rests on, and why.
-import { diffWords } from "../../lib/diff.js";
 import {
   editOf,
   isItem,
@@ -15,8 +14,6 @@ import { html } from "../../lib/view.js";
 import { find, language, listOf, t, tagOf } from "../../lib/words.js";
 import { Diff, Marked } from "../../parts/text.js";
 
-const MOST_MARKED_CHANGES = 3;
-
 /** A piece as exports have it. `words` are those that advice points at. */
 export function Change({ piece, line, words, result }) {
   const edit = piece && editOf(piece);
@@ -29,23 +26,20 @@ export function Change({ piece, line, words, result }) {
   if (line.now === undefined) {
     return (isApplied || line.host) && html`<del>${isApplied ? textOf(edit) : line.text}</del>`;
   }
-  return isApplied && isMarkedUp(edit, line)
-    ? html`<${Diff} before=${line.text} after=${line.now} words=${words} />`
+  const diff = result.diffsByLine[line.id];
+  return isApplied && diff && showsDiff(edit, line, result)
+    ? html`<${Diff} diff=${diff} words=${words} />`
     : html`<${Marked} text=${line.now} words=${words} />`;
 }
 
-/** A line that is mostly new, or changed all over, is easier to read beside its original. */
-export function isMarkedUp(edit, { text, now = "" }) {
-  const changes = diffWords(text, now).filter(({ same }) => same === undefined);
-  const added = changes.map(({ added }) => added).join("");
-  const isSmall = changes.length <= MOST_MARKED_CHANGES && added.length <= now.length / 2;
-  return isSmall && !edit.mergedLineIds.length;
-}
+/** A line that is rewritten, or merged with others, is easier to read beside its original. */
+export const showsDiff = (edit, line, { diffsByLine }) =>
+  !diffsByLine[line.id]?.isRewrite && !edit.mergedLineIds.length;
 
 /** What an edit would do: its text, or else a sentence. */
 export function describe(edit, { resume, tailored }) {
   if (isItem(edit)) {
-    const item = edit.typedText || edit.after;
+    const item = textOf(edit);
     return t(edit.before ? "edits.replaceItem" : "edits.addItem", { item, own: edit.before });
   }
   if (isLeavingOut(edit)) return t("edits.leaveOut", { line: lineOf(resume, edit.lineId)?.text });

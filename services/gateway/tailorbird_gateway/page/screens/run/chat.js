@@ -1,7 +1,7 @@
 // Using the chat that one has: a prompt to copy, and a box for the reply.
 import { call } from "../../lib/api.js";
 import { useAction, useDraft, useSetup } from "../../lib/hooks.js";
-import { awaitingEdits, isRefused } from "../../lib/resume.js";
+import { isRefused } from "../../lib/resume.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/view.js";
 import { t } from "../../lib/words.js";
 import { Submit, TextBox } from "../../parts/controls.js";
@@ -80,13 +80,13 @@ export function Chat({ run, change }) {
   `;
 }
 
-function outcomeOf(earlier, { edits, appliedEditIds }) {
+function outcomeOf(earlier, { edits, appliedEditIds, awaitingEditIds }) {
   const known = new Set(earlier.edits.map(({ id }) => id));
-  const count = (some) => some.filter(({ id }) => !known.has(id)).length;
-  if (!count(edits)) return t("chat.unchanged");
+  const count = (ids) => ids.filter((id) => !known.has(id)).length;
+  if (edits.every(({ id }) => known.has(id))) return t("chat.unchanged");
   return t("chat.outcome", {
-    applied: count(edits.filter(({ id }) => appliedEditIds.includes(id))),
-    waiting: count(awaitingEdits(edits)),
-    refused: count(edits.filter(isRefused)),
+    applied: count(appliedEditIds),
+    waiting: count(awaitingEditIds),
+    refused: count(edits.filter(isRefused).map(({ id }) => id)),
   });
 }

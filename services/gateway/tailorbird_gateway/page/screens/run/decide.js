@@ -2,7 +2,6 @@
 import { useAction } from "../../lib/hooks.js";
 import {
   adviceOnLines,
-  awaitingEdits,
   docxNoticesOf,
   editOf,
   HEADLINE,
@@ -25,11 +24,10 @@ import { Piece } from "./edit.js";
 const ABOUT_EDITS = ["MODEL_FALLBACK", "TOO_MANY_PAGES"];
 
 export function Decide({ run, change, refresh }) {
-  const { edits, notices } = run.result;
-  const pieces = piecesOf(edits);
-  const undecided = undecidedEdits(edits);
-  const awaiting = awaitingEdits(edits);
-  const [only, filter, showAll] = useFilter(pieces, awaiting, run.result);
+  const { awaitingEditIds: awaiting, notices } = run.result;
+  const pieces = piecesOf(run.result);
+  const undecided = undecidedEdits(run.result);
+  const [only, filter, showAll] = useFilter(pieces, run.result);
   const acceptAll = useAction(async () => {
     const decisions = undecided.map((edit) => ({
       editId: edit.id,
@@ -90,13 +88,14 @@ export function Decide({ run, change, refresh }) {
 }
 
 /** The pieces to show, or undefined for all; the control that chooses them; and its reset. */
-function useFilter(pieces, awaiting, result) {
+function useFilter(pieces, result) {
   // The pieces are fixed when the choice is made, so that one stays in view once it is decided.
   const [{ name, only }, choose] = useState({ name: "all" });
   const keysOf = (test) => [...pieces.values()].filter(test).map(({ key }) => key);
   const groups = {
     waiting: keysOf(
-      ({ latest, proposal }) => awaiting.includes(proposal) || docxNoticesOf(latest, result).length,
+      ({ latest, proposal }) =>
+        result.awaitingEditIds.includes(proposal?.id) || docxNoticesOf(latest, result).length,
     ),
     refused: keysOf(({ others }) => others.some(isRefused)),
   };

@@ -18,7 +18,7 @@ import { find, language, t, tagOf } from "../../lib/words.js";
 import { Button, Submit, TextBox } from "../../parts/controls.js";
 import { Problem } from "../../parts/states.js";
 import { LineAdvice } from "./advice.js";
-import { Change, isMarkedUp, reasonFor, Sources } from "./change.js";
+import { Change, reasonFor, showsDiff, Sources } from "./change.js";
 import { Instruct } from "./instruct.js";
 import { Proposal } from "./proposal.js";
 import { Findings, OtherVersions } from "./versions.js";
@@ -51,7 +51,7 @@ export function Piece({ name, piece, entryId, line, advice = [], run, change, re
       if (failure.reason === "CONFLICT") {
         // The other tab's version is shown now, so a second try is made knowingly.
         const { result } = await refresh();
-        keepSeen(JSON.stringify(seenAs(piecesOf(result.edits).get(name)?.latest)));
+        keepSeen(JSON.stringify(seenAs(piecesOf(result).get(name)?.latest)));
       }
       throw failure;
     }
@@ -183,7 +183,11 @@ export function Piece({ name, piece, entryId, line, advice = [], run, change, re
         ${isApplied &&
         !isLeavingOut(edit) &&
         html`
-          <${Sources} edit=${edit} showsBefore=${isText && !isMarkedUp(edit, line)} resume=${resume} />
+          <${Sources}
+            edit=${edit}
+            showsBefore=${isText && !showsDiff(edit, line, run.result)}
+            resume=${resume}
+          />
         `}
         ${isApplied &&
         edit.typedText &&

@@ -1,6 +1,6 @@
 // Having the model redo a line as the user instructs.
 import { useAction, useSetup } from "../../lib/hooks.js";
-import { needsConfirmation, pieceOf } from "../../lib/resume.js";
+import { needsConfirmation, piecesOf } from "../../lib/resume.js";
 import { html, useLayoutEffect, useRef, useState } from "../../lib/view.js";
 import { t } from "../../lib/words.js";
 import { Button, Submit, TextBox } from "../../parts/controls.js";
@@ -17,7 +17,8 @@ export function Instruct({ name, entryId, line, run, change, onClose }) {
     const instruction = t("edits.aboutLine", { line, words });
     const { result } = await change("ReviseEntry", { entryId, instruction });
     const known = new Set(run.result.edits.map(({ id }) => id));
-    const made = result.edits.filter((edit) => !known.has(edit.id) && pieceOf(edit) === name);
+    const { latest, proposal, others = [] } = piecesOf(result).get(name) ?? {};
+    const made = [latest, proposal, ...others].filter((edit) => edit && !known.has(edit.id));
     const isShown = (edit) => edit.verdict === "VERDICT_SUPPORTED" || needsConfirmation(edit);
     if (made.some((edit) => isShown(edit) && edit.after !== line)) onClose();
     else setOutcome(made.some(({ findings }) => findings.length) ? "redoRefused" : "unchanged");

@@ -100,7 +100,7 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
 }
 
 function Outcome({ id, of: { answer, reply, message }, run: { result } }) {
-  const made = [...piecesOf(result.edits).values()]
+  const made = [...piecesOf(result).values()]
     .map(({ latest, proposal }) => proposal ?? latest)
     .filter((edit) => edit?.answer?.question.id === answer.question.id);
   const show = (edit) => document.getElementById(`edit-${edit.id}`)?.focus();

@@ -1,6 +1,6 @@
 // The resume editor: what was read, to be corrected and changed, beside what will be sent.
 import { useDraft } from "../../lib/hooks.js";
-import { entriesOf, explainDate } from "../../lib/resume.js";
+import { appliedEdits, entriesOf, explainDate } from "../../lib/resume.js";
 import { html, useEffect, useLayoutEffect, useState } from "../../lib/view.js";
 import { t } from "../../lib/words.js";
 import { Button, Confirm } from "../../parts/controls.js";
@@ -100,7 +100,7 @@ export function ReadingWarning({ run }) {
 
 /** `save` throws what went wrong, for its box to show. `act` shows it above the resume. */
 function useEditor(run, change, refresh) {
-  const { resume, edits, appliedEditIds } = run.result;
+  const { resume } = run.result;
   const [saving, setSaving] = useState(0);
   const [failure, fail] = useState();
   const [question, ask] = useState();
@@ -133,7 +133,7 @@ function useEditor(run, change, refresh) {
   return {
     runId: run.id,
     resume,
-    applied: edits.filter(({ id }) => appliedEditIds.includes(id)),
+    applied: appliedEdits(run.result),
     isSaving: saving > 0,
     failure,
     fail,

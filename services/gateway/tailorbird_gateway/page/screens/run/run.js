@@ -1,7 +1,7 @@
 // One run: watched while it is under way, and then understood, decided on and taken away.
 import { call } from "../../lib/api.js";
 import { useListener, useLoad, useTitle } from "../../lib/hooks.js";
-import { awaitingEdits, fileNameOf, undecidedEdits } from "../../lib/resume.js";
+import { fileNameOf, undecidedEdits } from "../../lib/resume.js";
 import { html, useEffect, useRef, useState } from "../../lib/view.js";
 import { day, dotted, t } from "../../lib/words.js";
 import { Tabs } from "../../parts/controls.js";
@@ -49,8 +49,7 @@ function Run({ first, tab }) {
   const scores = { before: run.scoreBefore, after: run.scoreAfter };
   const isScored = hasSucceeded && scores.after !== undefined;
   const [measure, isMeasureSeen] = useSeen(isScored);
-  const { edits } = run.result;
-  const counts = { edits: undecidedEdits(edits).length + awaitingEdits(edits).length };
+  const counts = { edits: undecidedEdits(run.result).length + run.result.awaitingEditIds.length };
   const tabs = Object.keys(TABS).map((name) => [
     `runs/${run.id}/${name}`,
     t(`run.tabs.${name}`),

@@ -1,7 +1,7 @@
 // The tailored resume: how it looks, and every export.
 import { downloadAddress } from "../../lib/api.js";
 import { useDraft } from "../../lib/hooks.js";
-import { awaitingEdits, fileNameOf } from "../../lib/resume.js";
+import { fileNameOf } from "../../lib/resume.js";
 import { html, useState } from "../../lib/view.js";
 import { find, t } from "../../lib/words.js";
 import { Button, Choices, Field } from "../../parts/controls.js";
@@ -20,7 +20,7 @@ const stemOf = (name) => name.replace(/\.\w+$/, "");
 export function TakeAway({ run }) {
   const [look, setLook] = useState({ theme: chosenTheme(), paper: "" });
   const isOwnDocx = run.result.resume.sourceFormat === "docx";
-  const awaiting = awaitingEdits(run.result.edits).length;
+  const awaiting = run.result.awaitingEditIds.length;
   const leftOut = run.result.notices.filter(({ code }) => code === "PROFILE_LINES_UNUSED");
   const request = (options) => ({ runId: run.id, options });
   const pdf = usePdf(run, look);

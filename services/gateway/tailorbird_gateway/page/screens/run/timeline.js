@@ -1,7 +1,7 @@
 // A run's events, drawn as its steps: those done, those under way and those to come.
 import { follow } from "../../lib/api.js";
 import { isDuty, rowsOf } from "../../lib/requirements.js";
-import { entriesOf, pieceOf, placeOf } from "../../lib/resume.js";
+import { entriesOf, isItem, placeOf } from "../../lib/resume.js";
 import { html, useEffect, useState } from "../../lib/view.js";
 import { dotted, listOf, serverSentence, t } from "../../lib/words.js";
 import { Button } from "../../parts/controls.js";
@@ -133,7 +133,7 @@ function absorb(
     if (entryId) {
       step.entries.set(entryId, {
         isChecked: true,
-        lines: new Map(passed.map((edit) => [pieceOf(edit), edit.after])),
+        lines: new Map(passed.map((edit) => [isItem(edit) ? edit.id : edit.lineId, edit.after])),
       });
     }
   }
