@@ -1,4 +1,4 @@
-"""The one walk over a DOCX: the parser makes anchors with it, and export resolves them.
+"""Anchors into a DOCX: the parser makes them, and an export finds its lines by them.
 
 An anchor names a paragraph by its part and its number there, and a stretch of that paragraph's
 text by character offsets. Index a document before changing it: a new paragraph shifts the numbers.

@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from tailorbird_common.documents.docx_anchors import Element, W
-from tailorbird_common.documents.docx_styles import TWIPS_PER_POINT, number
+from tailorbird_common.documents.docx_styles import EMU_PER_POINT, TWIPS_PER_POINT, number
 
 WP = "{http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing}"
 A = "{http://schemas.openxmlformats.org/drawingml/2006/main}"
 VML = "{urn:schemas-microsoft-com:vml}"
 
-_EMU_PER_POINT = 12_700
 _POINTS_PER_UNIT = {"pt": 1, "in": 72, "cm": 28.35, "mm": 2.835, "px": 0.75, "": 1}
 _CSS_LENGTH = re.compile(r"(-?[\d.]+)(pt|in|cm|mm|px|)")
 _SHARE_BEFORE = {"center": 0.5, "right": 1.0, "bottom": 1.0, "outside": 1.0}
@@ -87,15 +86,13 @@ def locate_table(table: Element, sheet: Sheet, paragraph: Area) -> Area | None:
 
 
 def _locate_drawing(anchor: Element, holders: list[Element], sheet: Sheet, paragraph: Area) -> Area:
-    width, height = (
-        each / _EMU_PER_POINT for each in _pair(anchor.find(f"{WP}extent"), "cx", "cy")
-    )
+    width, height = (each / EMU_PER_POINT for each in _pair(anchor.find(f"{WP}extent"), "cx", "cy"))
     starts = []
     for axis, size in (("H", width), ("V", height)):
         position = next(anchor.iter(f"{WP}position{axis}"), anchor)
         base = _base(position.get("relativeFrom", ""), sheet, paragraph)
         start, room = (base.left, base.width) if axis == "H" else (base.top, base.height)
-        offset = number(position.findtext(f"{WP}posOffset")) / _EMU_PER_POINT
+        offset = number(position.findtext(f"{WP}posOffset")) / EMU_PER_POINT
         share = _SHARE_BEFORE.get(position.findtext(f"{WP}align") or "", 0)
         starts.append(start + offset + share * (room - size))
     area, space = Area(starts[0], starts[1], width, height), None

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from docx.document import Document
 
 TWIPS_PER_POINT = 20
+EMU_PER_POINT = 12_700
 _DEFAULT_HALF_POINTS = 20
 _SINGLE_SPACING = 240
 
@@ -24,11 +25,25 @@ def number(text: str | None, default: float = 0.0) -> float:
 
 
 def grid_pitch(section: Element | None) -> float:
-    """How far apart a section's ruled lines are, in points; 0 if it has none."""
+    """The pitch of a section's line grid, in points; 0 if it has none."""
     grid = None if section is None else section.find(f"{W}docGrid")
     if grid is None or grid.get(f"{W}type", "default") == "default":
         return 0
     return number(grid.get(f"{W}linePitch")) / TWIPS_PER_POINT
+
+
+def list_levels(document: "Document") -> dict[tuple[str | None, str], Element]:
+    """The `w:lvl` that defines each level of each list, by the list's id and the level."""
+    relations = document.part.rels.values()
+    if not any(each.reltype.endswith("/numbering") and not each.is_external for each in relations):
+        return {}
+    root = document.part.numbering_part.element
+    designs = {each.get(f"{W}abstractNumId"): each for each in root.iter(f"{W}abstractNum")}
+    return {
+        (use.getparent().get(f"{W}numId"), level.get(f"{W}ilvl")): level
+        for use in root.iterfind(f"{W}num/{W}abstractNumId")
+        for level in designs.get(use.get(f"{W}val"), ())
+    }
 
 
 class Styles:

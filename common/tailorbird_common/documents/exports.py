@@ -1,4 +1,4 @@
-"""Every kind of export is made here, so that each says what type its file is."""
+"""Makes an Export with its file's MIME type."""
 
 from collections.abc import Iterable
 from pathlib import PurePath

@@ -1,4 +1,4 @@
-"""The parser's gRPC face."""
+"""The parser's gRPC service."""
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Sequence
@@ -24,13 +24,14 @@ from tailorbird_common.rpc.serving import Context
 from tailorbird_common.settings import Settings
 from tailorbird_parser import tasks
 from tailorbird_parser.reading.formats import is_short_text
-from tailorbird_parser.reading.isolation import Argument, Isolation, Note, Result
+from tailorbird_parser.reading.source import OnProgress
+from tailorbird_parser.reading.subprocess_pool import Argument, Result, SubprocessPool
 
 
 class ParserService(ParserServiceServicer):
     def __init__(self, settings: Settings, model: ModelClient) -> None:
         self._model = model
-        self._isolation = Isolation()
+        self._pool = SubprocessPool()
 
     async def ParseResume(
         self, request: ParseResumeRequest, context: Context
@@ -62,7 +63,7 @@ class ParserService(ParserServiceServicer):
 
     async def ReadPhoto(self, request: ReadPhotoRequest, context: Context) -> ReadPhotoResponse:
         file = request.file
-        photo = await self._isolation.run(tasks.read_photo, file, file.name, lambda text: None)
+        photo = await self._pool.run(tasks.read_photo, file, file.name, lambda text: None)
         return ReadPhotoResponse(photo=photo)
 
     async def CheckOcr(self, request: CheckOcrRequest, context: Context) -> CheckOcrResponse:
@@ -74,12 +75,12 @@ class ParserService(ParserServiceServicer):
 
     async def _run(
         self,
-        task: Callable[[Argument, Note], Result],
+        task: Callable[[Argument, OnProgress], Result],
         argument: Argument,
         files: Sequence[File],
         report: Reporter,
     ) -> Result:
-        """A short text meets no native code, and is not worth the start of a process."""
+        """A short text is read by Python code alone, so it needs no subprocess."""
         if len(files) <= 1 and all(map(is_short_text, files)):
             return await compute(task, argument, report.note)
-        return await self._isolation.run(task, argument, files[0].name, report.note)
+        return await self._pool.run(task, argument, files[0].name, report.note)

@@ -46,6 +46,8 @@ def test_a_link_keeps_its_label_and_its_address():
     assert [(link.label, link.url) for link in line.links] == [
         ("Portfolio", "https://example.com/p")
     ]
+    broken = read(pdf(put(50, 100, "See Portfolio for more"), entries=link.replace(" 702", "")))
+    assert (broken.lines[0].text, codes(broken.notices)) == (line.text, ["LINKS_UNREADABLE"])
 
 
 @pytest.mark.parametrize(

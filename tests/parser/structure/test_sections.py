@@ -13,7 +13,7 @@ from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading import read_file
 from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span, Style
 from tailorbird_parser.structure.builder import build_resume
-from tailorbird_parser.structure.wrapping import join_wrapped
+from tailorbird_parser.structure.lines.wrapping import join_wrapped
 from tests.parser.structure.support import entries, jobs, parse, texts
 
 

@@ -28,7 +28,7 @@ _UNSUPPORTED_STARTS = {
     rb"(From: <Saved by|MIME-Version:)": ("a web archive (.mht)", "print it to PDF"),
     rb"(?s)<\?xml.*mso-application": ("a Word XML file", f"open it in Word and {_SAVE}"),
 }
-# A member that gives a ZIP file away.
+# A file inside a ZIP archive that shows what the archive is.
 _UNSUPPORTED_MEMBERS = {
     "Index/Document.iwa": ("a Pages file", "in Pages, choose File > Export To > Word or PDF"),
     "index.xml": ("a Pages file", "in Pages, choose File > Export To > Word or PDF"),
@@ -49,7 +49,7 @@ _JSON_OBJECT = re.compile(r'\s*\{\s*["}]')
 _FENCED_JSON = re.compile(r'^(```|~~~)\w*[ \r]*\n(?=\s{0,80}\{\s*")', re.M)
 # Left to choose among all its code pages, detection takes short Western text for Baltic or Czech.
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "gb18030", "cp1252"]
-# Big5 has such pairs and everyday GB text has none, which is all that tells a short name's apart.
+# Big5 has such byte pairs and everyday GB text has none. Nothing else tells short texts apart.
 _BIG5_PAIR = re.compile(rb"[\xa1-\xf9][\x40-\x7e]")
 
 
@@ -77,7 +77,7 @@ def binary_format(file: File) -> str | None:
 
 
 def is_short_text(file: File) -> bool:
-    """Nothing that may be HTML is, in any encoding, as native code reads that."""
+    """Whether it is safe to read in this process. HTML never is, as native code parses it."""
     if len(file.content) >= _SHORT_TEXT_BYTES or binary_format(file):
         return False
     return not _ANY_HTML.search(file.content.replace(b"\0", b""))
@@ -87,7 +87,7 @@ def decode(file: File) -> str:
     from charset_normalizer import from_bytes
 
     encodings = [*_ENCODINGS, "cp950"] if _BIG5_PAIR.search(file.content) else _ENCODINGS
-    # With no bar on odd characters, a text that is full of bullets and icons is not ruled out.
+    # The high threshold keeps a text that is full of bullets and icons from being ruled out.
     matches = from_bytes(file.content, cp_isolation=encodings, threshold=100)
     match = next(filter(_is_utf_8, matches), matches.best())
     if match is None or len(_CONTROL.findall(str(match)[:1000])) > _MOST_CONTROLS:
@@ -101,7 +101,7 @@ def _is_utf_8(match: "CharsetMatch") -> bool:
 
 
 def without_json_fence(text: str) -> str:
-    """A JSON Resume as a chat gives it, less the fence and the talk around it. Rows keep count."""
+    """A JSON Resume out of a chat's code fence. Blank lines stand in, to keep the line numbers."""
     fenced = _FENCED_JSON.search(text)
     if not fenced:
         return text

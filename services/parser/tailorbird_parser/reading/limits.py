@@ -1,6 +1,9 @@
-"""What a file may not exceed, and how reading says no."""
+"""The limits on a file, and the errors that refuse one."""
+
+from collections.abc import Sequence
 
 from tailorbird.errors import Reason, TailorbirdError
+from tailorbird_parser.reading.source import SourceLine
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 20 * MEGABYTE
@@ -31,6 +34,10 @@ def check_text_size(name: str, characters: int, lines: int = 0) -> None:
         raise too_large(name, f"it holds over {MAX_CHARACTERS:,} characters")
     if lines > MAX_LINES:
         raise too_large(name, f"it holds over {MAX_LINES:,} lines")
+
+
+def check_lines(name: str, lines: Sequence[SourceLine]) -> None:
+    check_text_size(name, sum(len(line.text) for line in lines), len(lines))
 
 
 def check_pixels(name: str, width: int, height: int) -> None:

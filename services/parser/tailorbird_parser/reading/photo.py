@@ -22,7 +22,7 @@ _SHORTEST_SIDE, _LONGEST_SIDE = 40, 260
 _NARROWEST, _WIDEST = 0.55, 1.4
 _MOST_PICTURES = 12
 _PIXELS = 480  # on its longer side
-_MOST_PAPER = 0.35
+_MOST_WHITE = 0.35
 _MOST_IN_TWO_COLOURS = 0.85
 
 
@@ -30,7 +30,7 @@ def find_photo(file: File) -> bytes:
     """The first portrait as a JPEG with no metadata, cropped as it is shown. Empty if none."""
     read = {"pdf": _pdf_pictures, "docx": _docx_pictures}.get(formats.binary_format(file) or "")
     content = BytesIO()
-    if read and (photo := next(filter(_is_portrait, map(_on_paper, read(file))), None)):
+    if read and (photo := next(filter(_is_portrait, map(_on_white, read(file))), None)):
         photo.save(content, "JPEG", quality=90)
     return content.getvalue()
 
@@ -40,7 +40,10 @@ def _has_photo_size(width: float, height: float) -> bool:
 
 
 def _pdf_pictures(file: File) -> Iterator[Image.Image]:
-    """Those that start in the upper half of the first page, from the top."""
+    """Those that start in the upper half of the first page, from the top.
+
+    PDFium draws them, because the stored picture that pypdf gives has what the page crops away.
+    """
     with open_pdf(file.name, file.content) as pdf:
         page = pdf[0]
         _, foot, _, head = page.get_bbox()
@@ -54,7 +57,6 @@ def _pdf_pictures(file: File) -> Iterator[Image.Image]:
                 left, bottom, right, top = matrix.on_rect(*(edge.value for edge in edges))
                 if min(right - left, top - bottom) > _SHORTEST_SIDE and top > (foot + head) / 2:
                     pictures.append((top, handle))
-        # Each is drawn alone where it stands, so that what the page crops away stays out.
         for _, handle in sorted(pictures, key=lambda each: -each[0])[:_MOST_PICTURES]:
             raw.FPDFPageObj_SetIsActive(handle, True)
             yield from _drawn(page)
@@ -93,11 +95,11 @@ def _docx_pictures(file: File) -> Iterator[Image.Image]:
             continue  # The export says that a picture was left out.
 
 
-def _on_paper(picture: Image.Image) -> Image.Image:
+def _on_white(picture: Image.Image) -> Image.Image:
     picture.thumbnail((_PIXELS, _PIXELS))
-    paper = Image.new("RGB", picture.size, "white")
-    paper.paste(picture, mask=picture)
-    return paper
+    white = Image.new("RGB", picture.size, "white")
+    white.paste(picture, mask=picture)
+    return white
 
 
 def _is_portrait(picture: Image.Image) -> bool:
@@ -107,7 +109,7 @@ def _is_portrait(picture: Image.Image) -> bool:
         return False
     middle = np.asarray(picture)[height // 6 : height * 5 // 6, width // 4 : width * 3 // 4]
     pixels = middle.reshape(-1, 3)
-    paper = (pixels.min(axis=1) > 246).mean()
+    white = (pixels.min(axis=1) > 246).mean()
     colours = np.bincount((pixels // 16) @ np.array([256, 16, 1]))
     in_two_colours = np.sort(colours)[-2:].sum() / len(pixels)
-    return bool(paper < _MOST_PAPER and in_two_colours < _MOST_IN_TWO_COLOURS)
+    return bool(white < _MOST_WHITE and in_two_colours < _MOST_IN_TWO_COLOURS)

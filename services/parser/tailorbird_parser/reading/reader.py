@@ -2,33 +2,32 @@
 
 import json
 import re
-from collections.abc import Callable
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird_parser.reading import formats, limits
 from tailorbird_parser.reading.notices import warn
-from tailorbird_parser.reading.source import SourceDocument, SourceLine
+from tailorbird_parser.reading.source import OnProgress, SourceDocument, SourceLine
 
 _CONTACT = re.compile(r"\w@\w+[.-]|\d{3}\)?[ .-]?\d{3,4}[ .-]?\d{3,4}|\+\d[\d ()-]{8}")
 
 
-def read_file(file: File, note: Callable[[str], None] = lambda text: None) -> SourceDocument:
-    """`note` is told of slow work. For a stranger's file, call it through `isolation`."""
+def read_file(file: File, on_progress: OnProgress = lambda text: None) -> SourceDocument:
+    """`on_progress` is told of slow work. Read an untrusted file only in the `SubprocessPool`."""
     document = SourceDocument(file.name, formats.binary_format(file) or "text")
     match document.format:
         case "pdf":
             from tailorbird_parser.reading.pdf import read_pdf
 
-            read_pdf(document, file.content, note)
+            read_pdf(document, file.content, on_progress)
         case "docx":
             from tailorbird_parser.reading.word import read_docx
 
-            read_docx(document, file.content, note)
+            read_docx(document, file.content, on_progress)
         case "image":
             from tailorbird_parser.reading.ocr import read_pictures
 
-            read_pictures(document, [file.content], note)
+            read_pictures(document, [file.content], on_progress)
         case _:
             _read_characters(document, formats.without_json_fence(formats.decode(file)))
     if not document.lines and document.data is None:
@@ -44,8 +43,7 @@ def _read_characters(document: SourceDocument, text: str) -> None:
         from tailorbird_parser.reading.web_page import read_html
 
         read_html(document, text)
-        characters = sum(len(line.text) for line in document.lines)
-        limits.check_text_size(document.name, characters, len(document.lines))
+        limits.check_lines(document.name, document.lines)
         return
     limits.check_text_size(document.name, len(text))
     if document.format != "json":

@@ -1,9 +1,10 @@
-"""A file as the eye reads it: styled lines in reading order, with no meaning given to them yet.
+"""A file as styled lines in reading order, with no meaning given to them yet.
 
 Lengths are in points from the page's top left corner. A format with no geometry (DOCX, Markdown,
 text) has page 0, gives indentation as `left`, and leaves `right` at 0.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +12,8 @@ from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Anchor, Link
 
 DEFAULT_SIZE = 11.0
+
+OnProgress = Callable[[str], None]
 
 
 @dataclass(frozen=True, slots=True)

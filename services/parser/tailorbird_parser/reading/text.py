@@ -10,8 +10,8 @@ from tailorbird.v1.resume_pb2 import Anchor
 from tailorbird_common.language.glyphs import mend_encoding
 from tailorbird_parser.reading.limits import check_text_size
 from tailorbird_parser.reading.notices import warn
+from tailorbird_parser.reading.runs import Run, make_line
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceDocument, SourceLine
-from tailorbird_parser.reading.typed import Run, make_line
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -27,7 +27,7 @@ _FENCE = re.compile(r"\s*(```|~~~)\w*\s*")
 _WRITTEN_LINK = re.compile(r"(?<!\S)(\S*[^\s:]) <(https?://[^\s<>]+)>")  # Portfolio <https://…>
 _IDS = re.compile(r"((?:\\?\[[les]\d+(?:[ ,]+[les]\d+)*\\?\] ?)+)([*_.。]*)$")
 _LONGEST_IDS = 200
-# CommonMark leaves the stars of "**职责：**负责" standing, as Chinese has no space after them.
+# CommonMark does not take "**职责：**负责" for bold, as no space follows the stars.
 _BOLD = re.compile(r"(?<![*\\])\*\*(?=[^\s*])([^*]*[^\s*\\])\*\*(?!\*)")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from tailorbird.v1.resume_pb2 import Anchor
 from tailorbird_parser.reading.notices import warn
+from tailorbird_parser.reading.runs import Run, make_line
 from tailorbird_parser.reading.source import DEFAULT_SIZE, PLAIN, SourceDocument, SourceLine, Style
-from tailorbird_parser.reading.typed import Run, make_line
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _ELEMENTS = tomllib.loads(Path(__file__).with_name("elements.toml").read_text(encoding="utf-8"))
@@ -38,7 +38,7 @@ class _Scope:
     in_main: bool = False
 
 
-class Page(HTMLParser):
+class HtmlPage(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.lines: list[SourceLine] = []
@@ -94,7 +94,7 @@ class Page(HTMLParser):
         self.runs = []
 
 
-class _Fragment(Page):
+class _MarkdownLine(HtmlPage):
     """One line of Markdown, whose spaces count and whose `<T>` is text and not a tag."""
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -111,11 +111,11 @@ class _Fragment(Page):
 
 
 def html_runs(fragment: str) -> list[Run]:
-    return _feed(_Fragment(), fragment).runs
+    return _feed(_MarkdownLine(), fragment).runs
 
 
-def parse_page(text: str) -> Page:
-    return _feed(Page(), text)
+def parse_page(text: str) -> HtmlPage:
+    return _feed(HtmlPage(), text)
 
 
 def read_html(document: SourceDocument, text: str) -> None:
@@ -125,7 +125,7 @@ def read_html(document: SourceDocument, text: str) -> None:
         warn(document, "HIDDEN_TEXT")
 
 
-def _feed(page: Page, text: str) -> Page:
+def _feed(page: HtmlPage, text: str) -> HtmlPage:
     page.feed(text.replace("<![", "<!-["))  # The parser asserts on marked sections it doesn't know.
     page.close()
     page.end_line()

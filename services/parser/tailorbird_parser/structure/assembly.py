@@ -12,17 +12,17 @@ from tailorbird_common.resume.json_resume import SECTION_KINDS
 from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import SourceDocument, SourceLine
-from tailorbird_parser.structure.cues import split_label
-from tailorbird_parser.structure.details import find_details
 from tailorbird_parser.structure.entries import DraftEntry
-from tailorbird_parser.structure.names import find_referees
-from tailorbird_parser.structure.phones import is_short
+from tailorbird_parser.structure.person.details import find_details
+from tailorbird_parser.structure.person.names import find_referees
+from tailorbird_parser.structure.person.phones import is_short
+from tailorbird_parser.structure.text.classify import split_label
 
 _DOUBTFUL_CONFIDENCE = 0.75
 _LINKED_CONTACTS = {"mailto": pb.DETAIL_KIND_EMAIL, "tel": pb.DETAIL_KIND_PHONE}
 
 
-class Assembly:
+class ResumeAssembler:
     """Takes the header and then each section, in order."""
 
     def __init__(self, source: SourceDocument, header: Iterable[SourceLine]) -> None:
@@ -57,7 +57,7 @@ class Assembly:
                 _details(line, above, in_header=index < len(resume.header))
             )
         resume.person.referees.extend(find_referees(resume))
-        # A short number may be something else, so the surer ones come first.
+        # A short number may not be a phone number, so the full ones come first.
         resume.person.details.sort(
             key=lambda d: d.kind == pb.DETAIL_KIND_PHONE and is_short(d.value)
         )

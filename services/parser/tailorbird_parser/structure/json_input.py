@@ -13,7 +13,7 @@ from tailorbird_common.language.words import detect_language, fold
 from tailorbird_common.resume.json_resume import ENTRY_KEYS, SECTION_TITLES, Json
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span
-from tailorbird_parser.structure.assembly import Assembly
+from tailorbird_parser.structure.assembly import ResumeAssembler
 from tailorbird_parser.structure.entries import DraftEntry
 
 _WORD = re.compile(r"[a-z0-9]+|\w")
@@ -24,7 +24,7 @@ def read_json_resume(source: SourceDocument) -> Resume:
     data = source.data or {}
     basics = _object(data.get("basics"))
     header = _texts(basics.get("lines")) if _header_agrees(data, basics) else _header(basics)
-    assembly = Assembly(source, _lines(header))
+    assembler = ResumeAssembler(source, _lines(header))
     for key, title, items in _sections(data, basics):
         if key == "otherSections":
             items = [entry for item in items for entry in _list(_object(item).get("entries"))]
@@ -34,11 +34,11 @@ def read_json_resume(source: SourceDocument) -> Resume:
             entries = [DraftEntry(body=[line for item in items for line in _item_lines(item)])]
         entries = [entry for entry in entries if entry.heading or entry.body]
         if entries or ("meta" in data and not items and title):
-            assembly.add_section(key, next(iter(_lines([title])), None), entries)
-    if not (header or assembly.resume.sections):
+            assembler.add_section(key, next(iter(_lines([title])), None), entries)
+    if not (header or assembler.resume.sections):
         raise TailorbirdError(Reason.FILE_EMPTY, f"{source.name} holds no JSON Resume fields.")
-    _restore_links(assembly.resume, data)
-    return assembly.finish(_text(basics.get("name")), _text(basics.get("label")))
+    _restore_links(assembler.resume, data)
+    return assembler.finish(_text(basics.get("name")), _text(basics.get("label")))
 
 
 def _sections(data: Json, basics: Json) -> Iterator[tuple[str, str, list[Any]]]:

@@ -22,10 +22,10 @@ from tailorbird_common.resume.json_resume import SECTION_KINDS
 from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_common.rpc.progress import Reporter
-from tailorbird_parser.structure.cues import is_prose
-from tailorbird_parser.structure.titles import guess_kind
+from tailorbird_parser.structure.text.classify import is_prose
+from tailorbird_parser.structure.text.titles import guess_kind
 
-_INSTRUCTIONS = Path(__file__).with_name("data") / "find_entries.md"
+_INSTRUCTIONS = Path(__file__).with_suffix(".md")
 _PIECE_END = rf"\s(?:at|[-–—·/])\s|(?<=[{HAN}])\s|[\t|｜•,，:：()（）]"
 _PIECE = re.compile(rf"(?:at )?(?P<piece>(?:(?!{_PIECE_END}).)+)")
 _DESCRIPTION_SHOWN = 40
@@ -57,7 +57,7 @@ async def refine_resume(resume: Resume, model: ModelClient, report: Reporter) ->
     prompt = Prompt(
         name="find_entries",
         role=Role.READER,
-        instructions=_instructions(),
+        instructions=_INSTRUCTIONS.read_text(encoding="utf-8"),
         data={"sections": question.shown},
         reply=_Reply,
         max_tokens=100 + 15 * len(question.lines),
@@ -68,10 +68,6 @@ async def refine_resume(resume: Resume, model: ModelClient, report: Reporter) ->
         report.fell_back("The resume was read without the model", failure)
         return resume
     return question.answered(reply)
-
-
-def _instructions() -> str:
-    return _INSTRUCTIONS.read_text(encoding="utf-8")
 
 
 def _is_doubtful(section: Section) -> bool:
@@ -113,9 +109,7 @@ class _Question:
 
     def _show(self, number: int) -> str | dict[int, str]:
         line = self.lines[number]
-        if (is_prose(line.text) and not find_period(line.text)) or (
-            line.marker and is_prose(line.text)
-        ):
+        if is_prose(line.text) and (line.marker or not find_period(line.text)):
             return f"{line.marker} {line.text[:_DESCRIPTION_SHOWN]}".strip()
         pieces = dict(
             enumerate(_cut(line.text, self._places.get(line.id, "")), start=len(self._pieces) + 1)
@@ -222,7 +216,7 @@ def _split_off_description(entry: Entry) -> None:
 
 
 def _fill_from_code(entry: Entry, as_read: Section) -> None:
-    """Dates, places and subjects are not the model's to give."""
+    """Dates, locations and majors come from the code's reading, never from the model."""
     text = "\n".join(line.text for line in entry.heading)
     if period := find_period(text):
         entry.period.CopyFrom(period)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tailorbird.v1.resume_pb2 import Anchor
 from tailorbird_common.language.markers import find_marker
 from tailorbird_parser.reading.layout.boxes import Box, Page, Rect, is_date, merge_by_height
-from tailorbird_parser.reading.layout.columns import Block, find_blocks
+from tailorbird_parser.reading.layout.columns import Column, find_columns
 from tailorbird_parser.reading.layout.margins import take_margins
 from tailorbird_parser.reading.layout.rows import read_rows
 from tailorbird_parser.reading.layout.titles import find_titles
@@ -36,28 +36,28 @@ def order_boxes(
     document: SourceDocument,
     boxes: Sequence[Box],
     borders: Sequence[Rect] = (),
-    settled: Sequence[Box] = (),
+    fixed: Sequence[Box] = (),
 ) -> list[SourceLine]:
-    """`settled` are boxes whose order among themselves is known better than their places."""
-    ranks = {box: rank for rank, box in enumerate(settled)}
+    """`fixed` are boxes that keep their order, as their positions are only estimates."""
+    ranks = {box: rank for rank, box in enumerate(fixed)}
     for box in boxes:
         box.text = box.line.text
         box.is_date = is_date(box.text)
-    blocks = find_blocks(find_titles(boxes, borders))
-    edges = _column_edges(blocks)
+    columns = find_columns(find_titles(boxes, borders))
+    edges = _column_edges(columns)
     lines: list[SourceLine] = []
     bottoms: dict[int, float] = {}
-    for block in blocks:
-        free = [box for box in block.boxes if box not in ranks]
-        known = sorted((box for box in block.boxes if box in ranks), key=ranks.__getitem__)
+    for column in columns:
+        free = [box for box in column.boxes if box not in ranks]
+        known = sorted((box for box in column.boxes if box in ranks), key=ranks.__getitem__)
         for row in merge_by_height(known, read_rows(free, borders)):
             line = _join(row)
-            line.column = block.column
+            line.column = column.number
             if line.wraps or line.page:
-                line.column_left, line.column_right = edges[block.column]
+                line.column_left, line.column_right = edges[column.number]
                 top = min(box.top for box in row)
-                line.space_above = max(0.0, top - bottoms.get(block.column, top - DEFAULT_SIZE))
-                bottoms[block.column] = max(row, key=lambda box: len(box.text)).bottom
+                line.space_above = max(0.0, top - bottoms.get(column.number, top - DEFAULT_SIZE))
+                bottoms[column.number] = max(row, key=lambda box: len(box.text)).bottom
             lines.append(line)
     lengths = Counter(line.column for line in lines if line.column)
     if sum(length >= _LINES_OF_A_REAL_COLUMN for length in lengths.values()) > 1:
@@ -68,7 +68,7 @@ def order_boxes(
 def _prepare(box: Box, page: int, rules: Sequence[Rect]) -> None:
     line, cell = box.line, box.line.cells[0]
     line.wraps, line.page, line.top, line.bottom = not box.is_whole, page, box.top, box.bottom
-    line.ruled = any(_adorns(rule, box) for rule in rules)
+    line.ruled = any(_is_ruled_by(rule, box) for rule in rules)
     marker, length = find_marker(cell.text)
     if marker and not line.marker and length < len(cell.text):
         line.marker = marker
@@ -79,7 +79,8 @@ def _prepare(box: Box, page: int, rules: Sequence[Rect]) -> None:
     box.text = line.text
 
 
-def _adorns(rule: Rect, box: Box) -> bool:
+def _is_ruled_by(rule: Rect, box: Box) -> bool:
+    """Whether the rule underlines the box, runs beside it or shades it."""
     if rule.top > box.bottom + 0.8 * box.size or rule.bottom < box.top:
         return False
     if rule.top > box.baseline:
@@ -107,13 +108,13 @@ def _stack(pages: Sequence[Page]) -> tuple[list[Box], list[Rect]]:
     return boxes, borders
 
 
-def _column_edges(blocks: Sequence[Block]) -> dict[int, tuple[float, float]]:
+def _column_edges(columns: Sequence[Column]) -> dict[int, tuple[float, float]]:
     edges: dict[int, tuple[float, float]] = {}
-    for block in blocks:
-        left, right = edges.get(block.column, (float("inf"), float("-inf")))
-        edges[block.column] = (
-            min(left, *(box.left for box in block.boxes)),
-            max(right, *(box.right for box in block.boxes)),
+    for column in columns:
+        left, right = edges.get(column.number, (float("inf"), float("-inf")))
+        edges[column.number] = (
+            min(left, *(box.left for box in column.boxes)),
+            max(right, *(box.right for box in column.boxes)),
         )
     return edges
 

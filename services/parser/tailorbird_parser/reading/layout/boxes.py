@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from tailorbird_common.language.dates import find_periods
 from tailorbird_common.language.markers import is_marker
-from tailorbird_parser.reading.marks import is_cjk
+from tailorbird_parser.reading.characters import is_cjk
+from tailorbird_parser.reading.runs import tidy_spans
 from tailorbird_parser.reading.source import SourceLine, Span, Style
-from tailorbird_parser.reading.typed import tidy_spans
 
 ASCENT = 0.8  # The share of a line's height that is above its baseline.
 # Distances are in ems, the size of the text.
@@ -51,7 +51,7 @@ class Box:
     # The rest is filled in by the layout.
     text: str = ""
     is_title: bool = False
-    # Whether it is a title that looks as those of work and education do.
+    # Whether it is a title in the same style as those of work and education.
     is_main_title: bool = False
     is_date: bool = False
 
@@ -109,8 +109,8 @@ class Box:
         self.right = max(self.right, other.right)
         self.style, self.text = self.line.style, self.line.text
 
-    def take_in(self, others: Sequence["Box"], text: str) -> None:
-        """Become the whole of a phrase that was wrapped onto the others."""
+    def join_wrapped(self, others: Sequence["Box"], text: str) -> None:
+        """Join the rest of a phrase that wrapped onto the other boxes. `text` is the whole."""
         for other in others:
             self.extend(other, spaced=False)
         self.line.cells[0].spans, self.text = [Span(text, self.style)], text
@@ -159,11 +159,11 @@ def _fits(box: Box, row: Row) -> bool:
     return box.is_level_with(row[0]) and all(box.overlap(each) < box.size for each in row[-20:])
 
 
-def merge_by_height(settled: Sequence[Box], rows: Sequence[Row]) -> list[Row]:
+def merge_by_height(fixed: Sequence[Box], rows: Sequence[Row]) -> list[Row]:
     """Put the rows in among boxes that must keep their order."""
-    reached = list(accumulate((box.bottom for box in settled), max))
+    reached = list(accumulate((box.bottom for box in fixed), max))
     places = [(bisect_left(reached, row[0].middle), 0, row) for row in rows]
-    places += [(number, 1, [box]) for number, box in enumerate(settled)]
+    places += [(number, 1, [box]) for number, box in enumerate(fixed)]
     return [row for *_, row in sorted(places, key=lambda place: place[:2])]
 
 
@@ -175,13 +175,13 @@ def join_neighbours(boxes: Sequence[Box], reach: float) -> list[Box]:
         level = round(box.baseline / 6)
         nearby = [each for step in (-1, 0, 1) for each in by_level[level + step][-2:]]
         before = max(filter(box.is_level_with, nearby), key=lambda each: each.right, default=None)
-        if before is None or not _absorb(before, box, reach):
+        if before is None or not _try_to_join(before, box, reach):
             joined.append(box)
             by_level[level].append(box)
     return joined
 
 
-def _absorb(before: Box, box: Box, reach: float) -> bool:
+def _try_to_join(before: Box, box: Box, reach: float) -> bool:
     gap = (box.left - before.right) / min(box.size, before.size)
     text = before.line.text
     if is_marker(text) and not before.line.marker and -0.5 < gap < _MARKER_REACH:

@@ -1,7 +1,7 @@
-"""Finds columns, and puts them in the order that the eye reads.
+"""Finds columns, and puts them in reading order.
 
-Any strip of white with text on both sides may be a gutter. What stands beside it is either two
-columns, each read to its end, or one column whose rows have dates or labels at their side.
+A gutter is a vertical strip of white space with text on both sides. It divides either two columns,
+each read to its end, or one column from the side notes of its rows: dates, places or labels.
 """
 
 import re
@@ -19,16 +19,16 @@ _CONTACT = re.compile(r"\w@\w|\w\.[a-z]{2,3}/|www\.|\d{3}[ .-]?\d{3,4}[ .-]?\d{4
 
 
 @dataclass(slots=True)
-class Block:
-    """Boxes that are read row by row."""
+class Column:
+    """Boxes that are read row by row. A column that another interrupts keeps its number."""
 
-    column: int
+    number: int
     boxes: list[Box]
 
 
 @dataclass(slots=True)
 class _Band:
-    """The rows that one strip of white runs through."""
+    """The rows that one gutter, at `x`, runs through."""
 
     rows: list[Row]
     x: float
@@ -57,50 +57,50 @@ class _Band:
         )
 
 
-def find_blocks(boxes: Sequence[Box]) -> list[Block]:
+def find_columns(boxes: Sequence[Box]) -> list[Column]:
     return list(_split(list(boxes), 0, count(1), depth=0))
 
 
-def _split(boxes: list[Box], column: int, numbers: Iterator[int], depth: int) -> Iterator[Block]:
+def _split(boxes: list[Box], column: int, numbers: Iterator[int], depth: int) -> Iterator[Column]:
     rows = group_rows(boxes)
     done = 0
     for band in _choose_bands(rows) if depth < _MAX_DEPTH else []:
         if above := [box for row in rows[done : band.start] for box in row]:
-            yield Block(column, above)
+            yield Column(column, above)
         left, right = next(numbers), next(numbers)
         runs_on = band.end < len(rows) and not rows[band.end][0].is_title
         for part in order_columns(band.left, band.right, is_first=band.start <= 3, runs_on=runs_on):
             yield from _split(part, left if part[0].left < band.x else right, numbers, depth + 1)
         done = band.end
     if below := [box for row in rows[done:] for box in row]:
-        yield Block(column, below)
+        yield Column(column, below)
 
 
 def _choose_bands(rows: list[Row]) -> list[_Band]:
     """The likeliest bands of columns that do not overlap, from the top."""
     bands = [band for band in map(_trim, _find_bands(rows)) if _holds_columns(band)]
     chosen: list[_Band] = []
-    for band in sorted(bands, key=_strength, reverse=True):
+    for band in sorted(bands, key=_score, reverse=True):
         if all(band.end <= other.start or other.end <= band.start for other in chosen):
             chosen.append(band)
     return sorted(chosen, key=lambda band: band.start)
 
 
-def _strength(band: _Band) -> float:
-    """Long bands first; then one that parts no date from its row, and runs along the titles."""
+def _score(band: _Band) -> float:
+    """Prefer a long band, and then one that parts no date from its row and runs along titles."""
     left, right = band.left, band.right
     boxes = left + right
     edge = min((title.left for title in _flush_left_titles(right)), default=0)
     strays = [box for box in right if box.right < edge]
     row_ends = {row[-1] for row in band.rows[band.start : band.end]}
-    faults = (
+    penalty = (
         1.5 * band.count_level([box for box in boxes if box.is_date])
         + 0.02 * band.count_level(boxes)
         + sum(2 * (box in row_ends) if box.is_date else 1 for box in strays)
     )
     if _has_section(left) and _has_section(right):
-        return 2 * (len(_part_at_title(left)[1]) + len(_part_at_title(right)[1])) - faults
-    return len(boxes) - faults
+        return 2 * (len(_part_at_title(left)[1]) + len(_part_at_title(right)[1])) - penalty
+    return len(boxes) - penalty
 
 
 def _find_bands(rows: list[Row]) -> Iterator[_Band]:
@@ -127,11 +127,11 @@ def _crosses(row: Row, x: float) -> bool:
 
 
 def _trim(band: _Band) -> _Band:
-    """Give back the rows of full-width sections that merely leave the gutter clear."""
+    """Exclude the rows of full-width sections that only happen to leave the gutter clear."""
     titled = [n for n in range(band.start, band.end) if any(b.is_title for b in band.rows[n])]
     right_titled = [n for n in titled if any(b.is_title and b.left > band.x for b in band.rows[n])]
     if not right_titled or not any(box.is_title for box in band.left):
-        # A side with no sections is not read on past the other's next title.
+        # A side with no titles ends at the other side's next title.
         untitled = band.left if right_titled else band.right
         below = (n for n in titled if band.rows[n][0].top > untitled[-1].bottom)
         band.end = next(below, band.end)
@@ -157,12 +157,12 @@ def _is_one_column(band: _Band) -> bool:
     left, right = band.left, band.right
     if not left or not right:
         return False
-    if any(box.is_date for box in right) and _is_notes(right, band):
+    if any(box.is_date for box in right) and _is_side_notes(right, band):
         return True
-    is_gutter = any(box.is_date for box in left) and _is_notes(left, band)
+    is_side_column = any(box.is_date for box in left) and _is_side_notes(left, band)
     is_level = 2 * band.count_level(left) >= len(left)
     has_name = _largest(right) > 1.4 * _largest(left)
-    return is_gutter and is_level and not has_name and _width(right) > 1.3 * _width(left)
+    return is_side_column and is_level and not has_name and _width(right) > 1.3 * _width(left)
 
 
 def _opens_full_width(band: _Band, number: int) -> bool:
@@ -187,7 +187,7 @@ def _holds_columns(band: _Band) -> bool:
         return True
     if (_is_list(left) and _is_list(right)) or _are_twin_entries(left, right):
         return True
-    if _is_notes(left, band) or _is_notes(right, band):
+    if _is_side_notes(left, band) or _is_side_notes(right, band):
         return False
     fewer = min(left, right, key=len)
     return band.count_level(fewer) < 0.6 * len(fewer) and _stand_side_by_side(left, right)
@@ -214,17 +214,17 @@ def _is_flush(box: Box, other: Box) -> bool:
 
 
 def _has_section(side: Sequence[Box]) -> bool:
-    """Whether a title has text of its own under it, as one in a gutter of titles has not."""
+    """Whether a title has text of its own under it, unlike one in a side column of titles."""
     return any(
         title.is_title
         and not box.is_title
         and 0 < box.middle - title.middle < 6 * title.size
-        and not _is_gutter_of(title, side)
+        and not _has_only_titles_under(title, side)
         for title, box in pairwise(side)
     )
 
 
-def _is_gutter_of(title: Box, side: Sequence[Box]) -> bool:
+def _has_only_titles_under(title: Box, side: Sequence[Box]) -> bool:
     under = [box for box in side if box.left < title.right and box.top > title.top]
     return all(box.is_title or (box.style.bold and box.size == title.size) for box in under)
 
@@ -240,16 +240,16 @@ def _are_twin_entries(left: list[Box], right: list[Box]) -> bool:
     return is_whole and bool(theirs) and all(any(map(date.is_level_with, ours)) for date in theirs)
 
 
-def _is_notes(side: list[Box], band: _Band) -> bool:
+def _is_side_notes(side: list[Box], band: _Band) -> bool:
     """Whether the side only holds the dates, places or titles of the rows across the gutter."""
     title_styles = {box.style for box in side if box.is_title and box.style.bold}
-    cues = sum(box.is_date or box.is_title or box.style in title_styles for box in side)
+    notes = sum(box.is_date or box.is_title or box.style in title_styles for box in side)
     dates = [box for box in side if box.is_date]
-    if cues >= 0.7 * len(side):
+    if notes >= 0.7 * len(side):
         return True
     is_prose = sum(len(box.text) > 45 or bool(box.line.marker) for box in side) > 0.2 * len(side)
     beside = band.count_level(dates)
-    return not is_prose and bool(dates) and (cues >= 0.3 * len(side) or beside >= 0.2 * len(side))
+    return not is_prose and bool(dates) and (notes >= 0.3 * len(side) or beside >= 0.2 * len(side))
 
 
 def _stand_side_by_side(left: list[Box], right: list[Box]) -> bool:
@@ -270,10 +270,10 @@ def order_columns(
     """
     (left_lead, left_rest), (right_lead, right_rest) = _part_at_title(left), _part_at_title(right)
     balance = _width(right) / _width(left)
-    rival = 1.2 * _largest(left_lead) or max(
+    least_name_size = 1.2 * _largest(left_lead) or max(
         0.85 * _largest(left_rest), 1.12 * median(box.size for box in right)
     )
-    has_name = is_first and _largest(right_lead) > rival
+    has_name = is_first and _largest(right_lead) > least_name_size
     if has_name:
         parts = [right_lead, left_lead, left_rest, right_rest]
     elif not 0.75 < balance < 1.33:

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from tailorbird_parser.lexicon import regex
 from tailorbird_parser.reading.layout.boxes import Box, Page, group_rows
 
 _MARGIN = 0.1  # of the page's height
 _COUNT = r"\d{1,2}\s*(?:/|of)\s*\d{1,2}"
-_NAMED_PAGE = rf"page\s*(?:{_COUNT}|\d{{1,2}})|第\s*\d+\s*页(?:\W*共\s*\d+\s*页)?"
+_NAMED_PAGE = regex("page_number")
 _PAGE_NUMBER = re.compile(rf"[-–—\s]*(?:{_NAMED_PAGE}|{_COUNT}|\d{{1,2}})[-–—\s]*", re.I)
 _PAGE_OF_PAGES = re.compile(rf"page\s*{_COUNT}", re.I)
 _ENDS_IN_PAGE_NUMBER = re.compile(rf"(?:{_NAMED_PAGE}|\s{_COUNT})$", re.I)
@@ -23,12 +24,12 @@ def take_margins(pages: Sequence[Page]) -> list[list[Box]]:
     """Remove them, and return each different row once. The first page keeps its header."""
     edges = [(page, row) for page in pages for row in _edge_rows(page)]
     repeats = Counter(_wording(row) for _, row in edges)
-    name = _squeezed(max(pages[0].boxes, key=lambda box: box.size).text) if pages[0].boxes else ""
+    name = _key(max(pages[0].boxes, key=lambda box: box.size).text) if pages[0].boxes else ""
     taken: dict[str, list[Box]] = {}
     for page, row in edges:
         words = [box for box in row if not is_page_number(box.text)]
         is_numbered = words != row or any(_ENDS_IN_PAGE_NUMBER.search(box.text) for box in row)
-        is_named = bool(name) and any(_squeezed(box.text).startswith(name) for box in row)
+        is_named = bool(name) and any(_key(box.text).startswith(name) for box in row)
         if page is pages[0] and row[0].top < page.height / 2 and words:
             taken[_wording(row)] = []
         elif is_numbered or is_named or repeats[_wording(row)] > 1:
@@ -54,8 +55,8 @@ def _edge_rows(page: Page) -> Iterator[list[Box]]:
 def _wording(row: list[Box]) -> str:
     """The same for a header on every page, whatever its page number."""
     words = [box.text for box in row if not is_page_number(box.text)]
-    return _squeezed("".join(_ENDS_IN_PAGE_NUMBER.sub("", text) for text in words))
+    return _key("".join(_ENDS_IN_PAGE_NUMBER.sub("", text) for text in words))
 
 
-def _squeezed(text: str) -> str:
+def _key(text: str) -> str:
     return "".join(text.casefold().split())

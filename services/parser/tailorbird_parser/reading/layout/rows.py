@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from tailorbird_common.language.dates import locate_period
+from tailorbird_parser.lexicon import keywords
+from tailorbird_parser.reading.characters import is_cjk
 from tailorbird_parser.reading.layout.boxes import Box, Rect, Row, group_rows, unwrapped_text
 from tailorbird_parser.reading.layout.titles import is_known_title, put_titles_first
-from tailorbird_parser.reading.marks import is_cjk
 
 # Short lines right under one another, each with the number of its row.
 Stack = list[tuple[int, Box]]
 
-_DASHES = ("-", "–", "—", "~", "～", "至", "to")
+_DASHES = ("-", "–", "—", "~", "～", *keywords("range_words").keys)
 _BROKEN_DATE = re.compile(r"(?<=\d{4}-) (?=\d\d\b)")
 _LONGEST_NOTE = 40
 _SHORTEST_SENTENCE = 70
@@ -26,21 +27,21 @@ def read_rows(boxes: Sequence[Box], borders: Sequence[Rect]) -> list[Row]:
         _close_gaps(row, stops)
     rows = list(put_titles_first(rows, borders))
     for stack in _side_stacks(rows, borders):
-        _gather(stack, rows)
+        _attach_side_notes(stack, rows)
     for above, row in pairwise(rows):
-        _raise_sunken_date(row, above)
+        _raise_centred_date(row, above)
     return list(filter(None, rows))
 
 
 def _close_gaps(row: Row, stops: Counter[int]) -> None:
-    """Under an em is a stretched space, unless other lines start at that very place."""
+    """A gap under one em is a stretched space, unless other lines start at the same position."""
     for before, box in reversed(list(pairwise(row))):
         gap = (box.left - before.right) / min(box.size, before.size)
         is_at_stop = stops[round(box.left / 2)] >= 3 and gap > 0.4
         # Chinese forms pad a two-character label to the width of its neighbours.
         is_padded = len(before.text) == len(box.text.rstrip(":：")) == 1 and is_cjk(before.text)
-        is_gutter = is_at_stop or (before.is_main_title and before.style != box.style)
-        is_close = gap < 0.95 and not (is_gutter or box.line.marker)
+        is_own_cell = is_at_stop or (before.is_main_title and before.style != box.style)
+        is_close = gap < 0.95 and not (is_own_cell or box.line.marker)
         if box.line.wraps and (is_close or (is_padded and gap < 3)):
             before.extend(box, spaced=not is_padded)
             before.is_title = is_known_title(before.line)
@@ -48,7 +49,7 @@ def _close_gaps(row: Row, stops: Counter[int]) -> None:
             row.remove(box)
 
 
-def _raise_sunken_date(row: Row, above: Row) -> None:
+def _raise_centred_date(row: Row, above: Row) -> None:
     """A date that is centred on its entry's two heading lines joins the first."""
     if len(row) == 1 and row[0].is_date and above and not above[0].is_title:
         date = row[0]
@@ -76,8 +77,8 @@ def _side_stacks(rows: list[Row], borders: Sequence[Rect]) -> list[Stack]:
     return stacks
 
 
-def _gather(stack: Stack, rows: list[Row]) -> None:
-    """Mend a wrapped note, and lift a note out of the bullets that it happens to stand beside."""
+def _attach_side_notes(stack: Stack, rows: list[Row]) -> None:
+    """Join a side note that wrapped, and move one that is level with bullets up to its heading."""
     stack = [(number, box) for number, box in stack if box in rows[number]]
     if len(stack) < 2:
         return
@@ -88,19 +89,19 @@ def _gather(stack: Stack, rows: list[Row]) -> None:
     ]
     if not beside:
         return
-    _mend_wrapped(stack, rows, beside)
+    _join_wrapped_notes(stack, rows, beside)
     dates = [box for _, box in stack if box.is_date]
-    home = stack[0][0]
+    target = stack[0][0]
     for number, box in stack[1:] if dates else ():
         rest = [each for each in rows[number] if each is not box]
         # A timeline's second date stands beside the first bullet.
-        is_second = home == number - 1 and _has_bullet(rest) and not _has_bullet(rows[home])
+        is_second = target == number - 1 and _has_bullet(rest) and not _has_bullet(rows[target])
         starts_entry = box.is_date and box is not dates[0] and not is_second
-        if rest and (home < number - 1 or _is_body(rest[0])) and not starts_entry:
+        if rest and (target < number - 1 or _is_body(rest[0])) and not starts_entry:
             rows[number].remove(box)
-            rows[home].append(box)
+            rows[target].append(box)
         else:
-            home = number
+            target = number
 
 
 def _has_bullet(row: Row) -> bool:
@@ -111,13 +112,13 @@ def _is_body(box: Box) -> bool:
     return bool(box.line.marker) or (len(box.text) > _SHORTEST_SENTENCE and not box.style.bold)
 
 
-def _mend_wrapped(stack: Stack, rows: list[Row], beside: list[Box]) -> None:
+def _join_wrapped_notes(stack: Stack, rows: list[Row], beside: list[Box]) -> None:
     for place, (_, head) in enumerate(stack):
         boxes = [box for _, box in stack[place : place + 4]]
         period = _wrapped_period(boxes)
         if found := period or _wrapped_name(boxes, beside):
             count, text = found
-            head.take_in(boxes[1:count], text)
+            head.join_wrapped(boxes[1:count], text)
             head.is_date = period is not None
             for number, box in stack[place + 1 : place + count]:
                 rows[number].remove(box)
@@ -146,8 +147,8 @@ def _wrapped_name(boxes: list[Box], beside: list[Box]) -> tuple[int, str] | None
     first, second = boxes[:2]
     word = second.text[0] if is_cjk(second.text[0]) else second.text.split()[0]
     needed = (second.right - second.left) * len(word) / len(second.text) + 1.5 * first.size
-    wall = min((box.left for box in beside if box.left > first.right), default=float("inf"))
-    is_full = first.right + needed > wall and abs(first.left - second.left) < 1
+    right_limit = min((box.left for box in beside if box.left > first.right), default=float("inf"))
+    is_full = first.right + needed > right_limit and abs(first.left - second.left) < 1
     is_remnant = second.right - second.left < 0.6 * (first.right - first.left)
     is_plain = not any(box.is_date or box.line.marker for box in (first, second))
     if is_full and is_remnant and is_plain and first.style == second.style:

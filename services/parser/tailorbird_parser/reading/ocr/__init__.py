@@ -1,6 +1,6 @@
 """Reads pictures of text, and hands their word boxes to the same layout as a PDF's."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PIL import Image
 
@@ -12,20 +12,20 @@ from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.ocr.page import read_page
 from tailorbird_parser.reading.ocr.picture import clean_up, open_picture, straighten
 from tailorbird_parser.reading.ocr.tesseract import LEGIBLE, check_chinese_is_installed
-from tailorbird_parser.reading.source import SourceDocument
+from tailorbird_parser.reading.source import OnProgress, SourceDocument
 
 _DOUBTFUL = 0.7
 
 
 def read_pictures(
-    document: SourceDocument, contents: Sequence[bytes], note: Callable[[str], None]
+    document: SourceDocument, contents: Sequence[bytes], on_progress: OnProgress
 ) -> None:
     """Each picture is a page."""
     limits.check_pages(document.name, len(contents))
     pages = []
     for content in contents:
         picture = open_picture(document.name, content)
-        note(f"Reading {document.name} by OCR")
+        on_progress(f"Reading {document.name} by OCR")
         pages.append(recognize(document.name, picture))
     if not any(page.boxes for page in pages):
         problem = "has no legible text, even after OCR: give a sharper picture, or the text itself"

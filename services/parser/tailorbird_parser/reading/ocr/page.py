@@ -19,7 +19,7 @@ from tailorbird_parser.reading.ocr.regions import (
     find_phrases,
     usual_line_height,
 )
-from tailorbird_parser.reading.ocr.tesseract import Reading
+from tailorbird_parser.reading.ocr.tesseract import OcrText
 from tailorbird_parser.reading.source import DEFAULT_SIZE, Cell, SourceLine, Span, Style
 
 _INK = 150  # and darker
@@ -34,7 +34,7 @@ class _Measured:
     """In pixels."""
 
     phrase: Phrase
-    reading: Reading
+    reading: OcrText
     size: float
     baseline: float
     stroke: float
@@ -77,13 +77,13 @@ def _crop(picture: Image.Image, region: Region, line: float) -> Image.Image:
     return crop.resize(size, Image.Resampling.LANCZOS)
 
 
-def _is_noise(reading: Reading) -> bool:
+def _is_noise(reading: OcrText) -> bool:
     """Icons, photos and the edge of the paper come out as a few unsure marks."""
     letters = sum(2 if has_chinese(each) else each.isalnum() for each in clean(reading.text))
     return not letters or (letters < 4 and reading.confidence < tesseract.LEGIBLE)
 
 
-def _measure(phrase: Phrase, reading: Reading, ink: Mask) -> _Measured:
+def _measure(phrase: Phrase, reading: OcrText, ink: Mask) -> _Measured:
     region = phrase.region
     area = region.of(ink)
     if has_chinese(reading.text):

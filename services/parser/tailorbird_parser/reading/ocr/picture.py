@@ -12,11 +12,11 @@ from tailorbird_parser.reading import limits
 Shades = NDArray[np.float32]
 
 _FEWEST_PIXELS, _MOST_PIXELS = 3_500_000, 9_000_000
-_GROUND_SAMPLES = 260  # across the picture's shorter side
-_GROUND_WINDOW = 9  # samples: wider than any stroke, narrower than a shaded band
+_BACKGROUND_SAMPLES = 260  # across the picture's shorter side
+_BACKGROUND_WINDOW = 9  # samples: wider than any stroke, narrower than a shaded band
 _PATCH = 5  # samples
-_GRAIN = 30  # shades by which a plain ground may vary
-_DARK_GROUND = 165
+_GRAIN = 30  # shades by which a plain background may vary
+_DARK_BACKGROUND = 165
 _FAINTEST_INK = 0.1
 _MOST_TILT = 15  # degrees
 
@@ -48,7 +48,7 @@ def clean_up(picture: Image.Image) -> Image.Image:
     if not 0.9 < scale < 1.2:
         size = (max(1, int(picture.width * scale)), max(1, int(picture.height * scale)))
         picture = picture.resize(size, Image.Resampling.BICUBIC)
-    return straighten(_lift_ink(picture))
+    return straighten(_remove_background(picture))
 
 
 def straighten(picture: Image.Image) -> Image.Image:
@@ -57,12 +57,12 @@ def straighten(picture: Image.Image) -> Image.Image:
     return picture.rotate(tilt, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
 
 
-def _lift_ink(picture: Image.Image) -> Image.Image:
-    """Ink is what differs from the ground around it, be that a shadow or a dark sidebar."""
-    ground = np.asarray(_find_ground(picture), np.float32)
-    difference = ground - np.asarray(picture, np.float32)
-    darker = difference / np.maximum(ground, 100)
-    lighter = -difference / np.maximum(255 - ground, 100) * (ground < _DARK_GROUND)
+def _remove_background(picture: Image.Image) -> Image.Image:
+    """Ink is what differs from its background, which may be a shadow or a dark sidebar."""
+    background = np.asarray(_find_background(picture), np.float32)
+    difference = background - np.asarray(picture, np.float32)
+    darker = difference / np.maximum(background, 100)
+    lighter = -difference / np.maximum(255 - background, 100) * (background < _DARK_BACKGROUND)
     ink: Shades = np.maximum(darker, lighter)
     marks = ink[::3, ::3][ink[::3, ::3] > 2 * _FAINTEST_INK]
     full = float(np.percentile(marks, 80)) if marks.size else 1.0
@@ -70,21 +70,22 @@ def _lift_ink(picture: Image.Image) -> Image.Image:
     return Image.fromarray((255 * shades).astype(np.uint8))
 
 
-def _find_ground(picture: Image.Image) -> Image.Image:
-    step = max(5, min(picture.size) // _GROUND_SAMPLES)
+def _find_background(picture: Image.Image) -> Image.Image:
+    step = max(5, min(picture.size) // _BACKGROUND_SAMPLES)
     small = (picture.width // step + 1, picture.height // step + 1)
     samples = picture.resize(small, Image.Resampling.NEAREST)
-    median = samples.filter(ImageFilter.MedianFilter(_GROUND_WINDOW)).filter(
+    median = samples.filter(ImageFilter.MedianFilter(_BACKGROUND_WINDOW)).filter(
         ImageFilter.MedianFilter(5)
     )
-    # A big bold character is mostly ink, so the median takes it for ground. But a true ground
-    # shows somewhere along the same rows as a plain patch that is wider than a stroke.
-    ground, shades = np.asarray(median, np.int16), np.asarray(picture)
-    darkest = _darkest_patches(shades, step, len(ground))
-    lightest = 255 - _darkest_patches(255 - shades, step, len(ground))
-    plain = np.clip(ground, darkest, lightest)
-    ground = np.where(abs(plain - ground) > _GRAIN, plain, ground)
-    return Image.fromarray(ground.astype(np.uint8)).resize(picture.size, Image.Resampling.BILINEAR)
+    # A big bold character is mostly ink, so the median takes it for background. A real
+    # background also shows in the same rows as a plain patch that is wider than a stroke.
+    background, shades = np.asarray(median, np.int16), np.asarray(picture)
+    darkest = _darkest_patches(shades, step, len(background))
+    lightest = 255 - _darkest_patches(255 - shades, step, len(background))
+    plain = np.clip(background, darkest, lightest)
+    background = np.where(abs(plain - background) > _GRAIN, plain, background)
+    sampled = Image.fromarray(background.astype(np.uint8))
+    return sampled.resize(picture.size, Image.Resampling.BILINEAR)
 
 
 def _darkest_patches(shades: NDArray[np.uint8], step: int, rows: int) -> NDArray[np.uint8]:
@@ -94,13 +95,13 @@ def _darkest_patches(shades: NDArray[np.uint8], step: int, rows: int) -> NDArray
         shades = np.maximum.reduceat(shades, starts, axis)
     patches = np.asarray(Image.fromarray(shades).filter(ImageFilter.MaxFilter(_PATCH)))
     by_row = Image.fromarray(patches.min(axis=1, keepdims=True))
-    return np.asarray(by_row.filter(ImageFilter.MinFilter(_GROUND_WINDOW)))
+    return np.asarray(by_row.filter(ImageFilter.MinFilter(_BACKGROUND_WINDOW)))
 
 
 def _find_tilt(picture: Image.Image) -> float:
     """The angle at which the ink falls into the sharpest rows."""
     small = picture.reduce(max(1, round((picture.width * picture.height) ** 0.5 / 1000)))
-    # All the ink counts: a sample makes slanted rows ragged, and that passes for sharp.
+    # Use all the ink: sampling makes slanted rows ragged, which would score as sharp.
     ys, xs = np.nonzero(np.asarray(small) < 170)
     if not len(xs):
         return 0.0

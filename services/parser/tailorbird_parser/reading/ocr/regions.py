@@ -19,7 +19,7 @@ Runs = tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]
 _SHORTEST_RULE = 5.0
 _WIDE_GAP = 1.05
 _PHRASE_HEIGHTS = (0.45, 5.0)
-_MOST_BLOTS = 1500
+_MOST_BLOBS = 1500
 
 
 class Region(NamedTuple):
@@ -63,7 +63,7 @@ def erase_rules(ink: Mask, line: float) -> list[Region]:
     for mask, runs in zip((ink, ink.T), found, strict=True):
         for row, start, end in zip(*runs, strict=True):
             mask[max(row - 1, 0) : row + 2, start:end] = False
-    return _blots(found[0])[:_MOST_BLOTS]
+    return _blobs(found[0])[:_MOST_BLOBS]
 
 
 def find_phrases(ink: Mask, line: float) -> list[Phrase]:
@@ -71,9 +71,9 @@ def find_phrases(ink: Mask, line: float) -> list[Phrase]:
     if not rows.size:
         return []
     is_first = np.r_[True, (rows[1:] != rows[:-1]) | (starts[1:] - ends[:-1] > _WIDE_GAP * line)]
-    blots = _blots((rows[is_first], starts[is_first], ends[np.roll(is_first, -1)]))
-    blots = sorted(blots, key=lambda blot: blot.left - blot.right)[:_MOST_BLOTS]
-    lines = [part for blot in blots for part in _part_lines(blot, ink, line)]
+    blobs = _blobs((rows[is_first], starts[is_first], ends[np.roll(is_first, -1)]))
+    blobs = sorted(blobs, key=lambda blob: blob.left - blob.right)[:_MOST_BLOBS]
+    lines = [part for blob in blobs for part in _split_lines(blob, ink, line)]
     phrases = [_take_bullet(region, ink, line) for region in _join(lines, ink, line)]
     lowest, highest = _PHRASE_HEIGHTS
     return [
@@ -91,71 +91,70 @@ def _runs(mask: Mask) -> Runs:
     return rows[::2], edges[::2], edges[1::2]
 
 
-def _blots(runs: Runs) -> list[Region]:
-    """The bounds of each group of runs that touch."""
+def _blobs(runs: Runs) -> list[Region]:
+    """The bounds of each group of runs that touch, found by union-find."""
     rows, starts, ends = runs
     width = int(ends.max(initial=0)) + 1
     firsts = np.searchsorted(rows * width + ends, (rows - 1) * width + starts)
     lasts = np.searchsorted(rows * width + starts, (rows - 1) * width + ends, "right")
-    leaders = list(range(len(rows)))
+    parents = list(range(len(rows)))
 
-    def leader(run: int) -> int:
-        while leaders[run] != run:
-            leaders[run] = leaders[leaders[run]]
-            run = leaders[run]
+    def root(run: int) -> int:
+        while parents[run] != run:
+            parents[run] = parents[parents[run]]
+            run = parents[run]
         return run
 
     for run, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
         for above in range(first, last):
-            leaders[leader(run)] = leader(above)
+            parents[root(run)] = root(above)
     groups = defaultdict(list)
     for run, place in enumerate(zip(*(each.tolist() for each in runs), strict=True)):
-        groups[leader(run)].append(place)
+        groups[root(run)].append(place)
     return [
         Region(min(lefts), ys[0], max(rights), ys[-1] + 1)
         for ys, lefts, rights in (zip(*group, strict=True) for group in groups.values())
     ]
 
 
-def _part_lines(blot: Region, ink: Mask, line: float) -> Iterator[Region]:
-    """Close-set lines touch where a tail meets a tall letter."""
+def _split_lines(blob: Region, ink: Mask, line: float) -> Iterator[Region]:
+    """Split lines that touch, as close ones do where a descender meets a tall letter."""
     margin = int(0.7 * line)
-    if 1.8 * line < blot.height < 30 * line and blot.right - blot.left > 8 * line:
-        profile = blot.of(ink).sum(axis=1)
+    if 1.8 * line < blob.height < 30 * line and blob.right - blob.left > 8 * line:
+        profile = blob.of(ink).sum(axis=1)
         cut = margin + int(profile[margin:-margin].argmin())
         if profile[cut] < 0.1 * min(profile[:cut].max(), profile[cut:].max()):
-            for part in (blot._replace(bottom=blot.top + cut), blot._replace(top=blot.top + cut)):
+            for part in (blob._replace(bottom=blob.top + cut), blob._replace(top=blob.top + cut)):
                 inked = np.flatnonzero(part.of(ink).any(axis=0))
                 narrowed = part._replace(left=part.left + inked[0], right=part.left + inked[-1] + 1)
-                yield from _part_lines(narrowed, ink, line)
+                yield from _split_lines(narrowed, ink, line)
             return
-    yield blot
+    yield blob
 
 
-def _join(blots: list[Region], ink: Mask, line: float) -> list[Region]:
+def _join(blobs: list[Region], ink: Mask, line: float) -> list[Region]:
     """Dots, strokes and the words of large text join the phrase that they are level with."""
     joined: list[Region] = []
-    for blot in sorted(blots, key=lambda blot: -blot.height):
-        if blot.height > _PHRASE_HEIGHTS[1] * line:
+    for blob in sorted(blobs, key=lambda blob: -blob.height):
+        if blob.height > _PHRASE_HEIGHTS[1] * line:
             continue
-        is_dot = _is_dot(blot, ink, line)
-        hosts = [each for each in joined if _belongs(blot, each, is_dot)]
+        is_dot = _is_dot(blob, ink, line)
+        hosts = [each for each in joined if _belongs(blob, each, is_dot)]
         for host in hosts[:2]:
             joined.remove(host)
-            blot = blot.around(host)
-        joined.append(blot)
+            blob = blob.around(host)
+        joined.append(blob)
     return joined
 
 
-def _belongs(blot: Region, host: Region, is_dot: bool) -> bool:
-    shared = min(blot.bottom, host.bottom) - max(blot.top, host.top)
-    if shared < 0.7 * blot.height:
+def _belongs(blob: Region, host: Region, is_dot: bool) -> bool:
+    shared = min(blob.bottom, host.bottom) - max(blob.top, host.top)
+    if shared < 0.7 * blob.height:
         return False
-    if is_dot and blot.right < host.left:
-        return host.left - blot.right < 2.5 * host.height
-    return max(blot.left - host.right, host.left - blot.right) < 0.8 * min(
-        host.height, 2 * blot.height
-    )
+    if is_dot and blob.right < host.left:
+        return host.left - blob.right < 2.5 * host.height
+    gap = max(blob.left - host.right, host.left - blob.right)
+    return gap < 0.8 * min(host.height, 2 * blob.height)
 
 
 def _is_dot(region: Region, ink: Mask, line: float) -> bool:

@@ -18,7 +18,8 @@ from rapidfuzz.fuzz import partial_ratio_alignment
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.language.words import has_chinese
-from tailorbird_parser.reading.marks import is_cjk
+from tailorbird_parser.lexicon import pattern
+from tailorbird_parser.reading.characters import is_cjk
 
 LINE_HEIGHT = 28  # pixels; Tesseract is as accurate here as on anything larger, and quicker
 LEGIBLE = 0.55
@@ -32,7 +33,7 @@ _SPACE_WIDTH = 12
 _LIKE_AN_ADDRESS = re.compile(r"@|[a-z]{3}\.[a-z]{2}|[A-Za-z]{4}\W?com")
 _EMAIL = re.compile(r"[\w.+-]+@[\w-]+(?:\.\w+)+")
 _MISREADINGS = {
-    re.compile(r"(?<=[\d月]) ?一+ ?(?=\d|至今|现在)"): "—",  # between dates
+    pattern("misread_dash"): "—",
     re.compile(r"(?<=^\d)[.,]{2} ?"): "、",  # after a list's number
     re.compile(r"(?<=[A-Z]{2})l\b|(?<=[A-Z])l(?=/?[A-Z]{2})"): "I",  # API, CI/CD
 }
@@ -51,24 +52,24 @@ _INSTALL = (
 )
 
 
-class Reading(NamedTuple):
+class OcrText(NamedTuple):
     text: str
     confidence: float
 
 
-def read_phrases(name: str, pictures: Sequence[Image.Image]) -> list[Reading]:
+def read_phrases(name: str, pictures: Sequence[Image.Image]) -> list[OcrText]:
     if _ENGLISH not in _languages():
         raise _missing(f"{name} needs OCR, and Tesseract or its English pack is missing")
     try:
         return _in_either_language(pictures)
-    except RuntimeError as error:  # pytesseract's word for a failure and for a timeout
+    except RuntimeError as error:  # pytesseract raises it for a failure and for a timeout.
         message = f"{name} could not be read by OCR: Tesseract failed or ran out of time."
         raise TailorbirdError(Reason.FILE_UNREADABLE, message) from error
 
 
-def confidence(readings: Sequence[Reading]) -> float:
+def confidence(readings: Sequence[OcrText]) -> float:
     total = sum(len(reading.text) for reading in readings)
-    return sum(len(text) * sureness for text, sureness in readings) / max(total, 1)
+    return sum(len(text) * certainty for text, certainty in readings) / max(total, 1)
 
 
 def check_chinese_is_installed(name: str) -> None:
@@ -105,7 +106,7 @@ def _languages() -> list[str]:
         return []
 
 
-def _in_either_language(pictures: Sequence[Image.Image]) -> list[Reading]:
+def _in_either_language(pictures: Sequence[Image.Image]) -> list[OcrText]:
     """One language at a time: both at once is slower and worse."""
     if _CHINESE not in _languages():
         return _read(pictures, _ENGLISH)
@@ -117,29 +118,29 @@ def _in_either_language(pictures: Sequence[Image.Image]) -> list[Reading]:
         if confidence(english) > _SURE:
             return english
     chinese = _read(pictures, _CHINESE)
-    sure = [text for text, sureness in chinese if sureness > LEGIBLE]
+    sure = [text for text, certainty in chinese if certainty > LEGIBLE]
     if 10 * sum(map(has_chinese, "".join(sure))) > sum(len(text) for text, _ in chinese):
         return _with_email_in_english(chinese, pictures)
     return english or _read(pictures, _ENGLISH)
 
 
 def _with_email_in_english(
-    readings: list[Reading], pictures: Sequence[Image.Image]
-) -> list[Reading]:
+    readings: list[OcrText], pictures: Sequence[Image.Image]
+) -> list[OcrText]:
     """The Chinese model is poor at email addresses."""
     likely = [n for n, (text, _) in enumerate(readings) if _LIKE_AN_ADDRESS.search(text)]
     numbers = sorted(likely, key=lambda number: "@" not in readings[number].text)[:4]
     for number, again in zip(numbers, _read([pictures[n] for n in numbers], _ENGLISH), strict=True):
-        text, sureness = readings[number]
+        text, certainty = readings[number]
         email = _EMAIL.search(again.text)
         if email and (place := partial_ratio_alignment(email[0], text, score_cutoff=70)):
             before = text[: place.dest_start].rstrip(ascii_letters)
             after = text[place.dest_end :].lstrip(ascii_letters)
-            readings[number] = Reading(f"{before} {email[0]} {after}", sureness)
+            readings[number] = OcrText(f"{before} {email[0]} {after}", certainty)
     return readings
 
 
-def _read(pictures: Sequence[Image.Image], language: str) -> list[Reading]:
+def _read(pictures: Sequence[Image.Image], language: str) -> list[OcrText]:
     return [
         reading
         for start in range(0, len(pictures), _PHRASES_A_RUN)
@@ -147,7 +148,7 @@ def _read(pictures: Sequence[Image.Image], language: str) -> list[Reading]:
     ]
 
 
-def _read_sheet(pictures: Sequence[Image.Image], language: str) -> Iterator[Reading]:
+def _read_sheet(pictures: Sequence[Image.Image], language: str) -> Iterator[OcrText]:
     """The phrases are pasted one under another, so that one run reads them all."""
     tops = list(accumulate((each.height + 2 * _MARGIN for each in pictures), initial=0))
     sheet = Image.new("L", (max(each.width for each in pictures) + 2 * _MARGIN, tops[-1]), 255)
@@ -156,19 +157,19 @@ def _read_sheet(pictures: Sequence[Image.Image], language: str) -> Iterator[Read
     sheet.format = "BMP"  # pytesseract would otherwise spend time on compressing a PNG.
     options = "--psm 6 --dpi 250 -c tessedit_do_invert=0"
     table = pytesseract.image_to_data(sheet, language, options, timeout=_SECONDS_A_RUN)
-    words: list[list[tuple[int, Reading]]] = [[] for _ in pictures]
+    words: list[list[tuple[int, OcrText]]] = [[] for _ in pictures]
     for row in table.splitlines()[1:]:
-        *_, left, top_edge, _, height, sureness, text = row.split("\t", 11)
+        *_, left, top_edge, _, height, certainty, text = row.split("\t", 11)
         if text.strip():
             number = bisect(tops, int(top_edge) + int(height) // 2, hi=len(pictures)) - 1
             words[number].append(
-                (int(left) - _MARGIN, Reading(text.strip(), float(sureness) / 100))
+                (int(left) - _MARGIN, OcrText(text.strip(), float(certainty) / 100))
             )
     return map(_join, words, pictures)
 
 
-def _join(words: list[tuple[int, Reading]], picture: Image.Image) -> Reading:
-    """Tesseract's Chinese words are apart only where the ink is."""
+def _join(words: list[tuple[int, OcrText]], picture: Image.Image) -> OcrText:
+    """Tesseract splits Chinese into words. Keep a space only where the picture shows a gap."""
     is_inked = (np.asarray(picture).min(axis=0) < 160).tolist()
     text = ""
     for left, word in words:
@@ -179,4 +180,4 @@ def _join(words: list[tuple[int, Reading]], picture: Image.Image) -> Reading:
     text = text.strip()
     for misreading, meant in _MISREADINGS.items():
         text = misreading.sub(meant, text)
-    return Reading(text, confidence([word for _, word in words]))
+    return OcrText(text, confidence([word for _, word in words]))

@@ -1,4 +1,4 @@
-"""Takes each character of a page from PDFium, with its place and its ink."""
+"""Takes each character of a page from PDFium, with its position and how it is painted."""
 
 import ctypes
 import math
@@ -15,9 +15,9 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tailorbird_common.language.glyphs import UNREADABLE
-from tailorbird_parser.reading.marks import SOFT_HYPHEN, is_cjk, is_icon_font
+from tailorbird_parser.reading.characters import SOFT_HYPHEN, is_cjk, is_icon_font
 from tailorbird_parser.reading.pdf import fonts
-from tailorbird_parser.reading.pdf.frame import Frame
+from tailorbird_parser.reading.pdf.transform import PageTransform
 from tailorbird_parser.reading.source import Style
 
 _SUBSET_PREFIX = re.compile(r"^[A-Z]{6}\+")
@@ -30,7 +30,7 @@ _Pointer = ctypes.c_void_p
 
 
 @dataclass(frozen=True, slots=True)
-class Ink:
+class Paint:
     """How characters are drawn."""
 
     style: Style
@@ -46,45 +46,45 @@ class Glyphs(NamedTuple):
     left: float
     right: float
     baseline: float
-    ink: Ink
+    paint: Paint
     # What came before it: "" for nothing, " " for a space in the file, "?" for one PDFium guessed.
     after: str
     # The address of the page object that draws it.
     drawn_by: int
 
 
-def read_glyphs(text: pdfium.PdfTextPage, frame: Frame) -> Iterator[Glyphs]:
+def read_glyphs(text: pdfium.PdfTextPage, transform: PageTransform) -> Iterator[Glyphs]:
     """All but white space, in the order of drawing."""
     page, indices = ctypes.cast(text.raw, _Pointer).value, range(text.count_chars())
-    codes = map(_unchecked("FPDFText_GetUnicode", ctypes.c_uint, 0), repeat(page), indices)
+    codes = map(_fast_call("FPDFText_GetUnicode", ctypes.c_uint, 0), repeat(page), indices)
     letters = "".join(map(_letter, codes))
-    objects = list(map(_unchecked("FPDFText_GetTextObject", _Pointer, 0), repeat(page), indices))
-    is_guessed = _unchecked("FPDFText_IsGenerated", ctypes.c_int, 0)
+    objects = list(map(_fast_call("FPDFText_GetTextObject", _Pointer, 0), repeat(page), indices))
+    is_guessed = _fast_call("FPDFText_IsGenerated", ctypes.c_int, 0)
     spaces = {
         each.start() for each in _SPACE.finditer(letters) if not is_guessed(page, each.start())
     }
     pieces = list(_pieces(letters, objects, spaces))
     if not pieces:
         return
-    is_unmapped = _unchecked("FPDFText_HasUnicodeMapError", ctypes.c_int, 0)
-    inks = _Inks(text, frame.turns)
-    ink, last_object, last_right = inks.at(pieces[0][0], objects[pieces[0][0]]), 0, 0.0
+    is_unmapped = _fast_call("FPDFText_HasUnicodeMapError", ctypes.c_int, 0)
+    paints = _Paints(text, transform.turns)
+    paint, last_object, last_right = paints.at(pieces[0][0], objects[pieces[0][0]]), 0, 0.0
     for (start, end, after), left, right, baseline in zip(
-        pieces, *_places(page, pieces, frame), strict=True
+        pieces, *_places(page, pieces, transform), strict=True
     ):
         drawn_by, piece = objects[start], letters[start:end]
         # Some programs draw each letter apart; inside a word, only a new font is looked into.
         is_in_word = not after and abs(left - last_right) < 2
-        if drawn_by != last_object and (not is_in_word or inks.changes_font(drawn_by)):
-            ink = inks.at(start, drawn_by)
+        if drawn_by != last_object and (not is_in_word or paints.changes_font(drawn_by)):
+            paint = paints.at(start, drawn_by)
         last_object, last_right = drawn_by, right
         if piece == "f":
-            right -= _OVERHANG_OF_F * ink.style.size
+            right -= _OVERHANG_OF_F * paint.style.size
         elif piece > "\xff" and is_unmapped(page, start):
             piece = UNREADABLE  # PDFium gives the glyph's number as if it were a character.
         elif not piece.isascii():
-            piece, right = _correct(piece, left, right, ink.style)
-        yield Glyphs(piece, left, right, baseline, ink, after, drawn_by)
+            piece, right = _correct(piece, left, right, paint.style)
+        yield Glyphs(piece, left, right, baseline, paint, after, drawn_by)
 
 
 @cache
@@ -126,14 +126,14 @@ def _correct(piece: str, left: float, right: float, style: Style) -> tuple[str, 
 
 
 @cache
-def _unchecked(name: str, result: Any, pointers: int) -> Callable[..., Any]:
-    """A function of a text page and an index that takes plain addresses, which is much quicker."""
+def _fast_call(name: str, result: Any, pointers: int) -> Callable[..., Any]:
+    """A PDFium function of a page and an index, called with raw addresses, which is much faster."""
     signature = ctypes.PYFUNCTYPE(result, _Pointer, ctypes.c_int, *[_Pointer] * pointers)
     return ctypes.cast(getattr(raw, name), signature)
 
 
 def _places(
-    page: int | None, pieces: list[tuple[int, int, str]], frame: Frame
+    page: int | None, pieces: list[tuple[int, int, str]], transform: PageTransform
 ) -> tuple[list[float], ...]:
     """The left, right and baseline of each piece."""
     count = len(pieces)
@@ -144,11 +144,11 @@ def _places(
         ("FPDFText_GetLooseCharBox", [end - 1 for _, end, _ in pieces], [boxes]),
     ):
         slots = [_addresses(output, count) for output in outputs]
-        function = _unchecked(name, ctypes.c_int, len(outputs))
+        function = _fast_call(name, ctypes.c_int, len(outputs))
         deque(map(function, repeat(page), indices, *slots), maxlen=0)
-    lefts, baselines = frame.points(xs, ys)
-    one_side, _ = frame.points(boxes[0::4], boxes[1::4])
-    other_side, _ = frame.points(boxes[2::4], boxes[3::4])
+    lefts, baselines = transform.points(xs, ys)
+    one_side, _ = transform.points(boxes[0::4], boxes[1::4])
+    other_side, _ = transform.points(boxes[2::4], boxes[3::4])
     return lefts, list(map(max, one_side, other_side)), baselines
 
 
@@ -157,7 +157,7 @@ def _addresses(output: "array[float]", count: int) -> range:
     return range(start, start + length * output.itemsize, length * output.itemsize // count)
 
 
-class _Inks:
+class _Paints:
     """Looks up how characters are drawn, asking PDFium about each font once."""
 
     def __init__(self, text: pdfium.PdfTextPage, turns: int) -> None:
@@ -169,12 +169,12 @@ class _Inks:
         self._font = 0
         self._matrix = raw.FS_MATRIX()
         self._rgba = [ctypes.c_uint() for _ in range(4)]
-        self._known: dict[tuple[float, ...], Ink] = {}
+        self._known: dict[tuple[float, ...], Paint] = {}
 
     def changes_font(self, drawn_by: int) -> bool:
         return bool(self._font_of(drawn_by) != self._font)
 
-    def at(self, index: int, drawn_by: int) -> Ink:
+    def at(self, index: int, drawn_by: int) -> Paint:
         self._font, matrix = self._font_of(drawn_by), self._matrix
         raw.FPDFText_GetMatrix(self._text, index, matrix)
         raw.FPDFText_GetFillColor(self._text, index, *self._rgba)
@@ -185,7 +185,9 @@ class _Inks:
             self._known[key] = self._describe(index, drawn_by, size, mode, rgba)
         return self._known[key]
 
-    def _describe(self, index: int, drawn_by: int, size: float, mode: int, rgba: list[int]) -> Ink:
+    def _describe(
+        self, index: int, drawn_by: int, size: float, mode: int, rgba: list[int]
+    ) -> Paint:
         matrix, name = self._matrix, ctypes.create_string_buffer(128)
         raw.FPDFText_GetFontInfo(self._text, index, name, len(name), None)
         font = _SUBSET_PREFIX.sub("", name.value.decode("utf-8", "replace"))
@@ -207,4 +209,4 @@ class _Inks:
         )
         angle = math.atan2(matrix.b, matrix.a) - self._turns * math.pi / 2
         is_painted = mode != raw.FPDF_TEXTRENDERMODE_INVISIBLE and alpha > 10
-        return Ink(style, is_icon_font(font), is_painted, math.cos(angle) > 0.98)
+        return Paint(style, is_icon_font(font), is_painted, math.cos(angle) > 0.98)

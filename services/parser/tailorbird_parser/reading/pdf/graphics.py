@@ -1,4 +1,4 @@
-"""What a page holds besides text: rules, bullets, backgrounds, pictures and links."""
+"""What a page draws besides text: rules, bullets, backgrounds and pictures."""
 
 import ctypes
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ import pypdfium2 as pdfium
 import pypdfium2.raw as raw
 
 from tailorbird_parser.reading.layout.boxes import Box, Rect
-from tailorbird_parser.reading.pdf.frame import Frame
+from tailorbird_parser.reading.pdf.transform import PageTransform
 
 _MAX_SHAPES = 2000
 _MAX_NESTING = 8
@@ -38,7 +38,7 @@ class Graphics:
     text_order: dict[int, int] = field(default_factory=dict)
 
 
-def read_graphics(page: pdfium.PdfPage, frame: Frame) -> Graphics:
+def read_graphics(page: pdfium.PdfPage, transform: PageTransform) -> Graphics:
     graphics = Graphics()
     for order, (address, kind, matrix) in enumerate(page_objects(page)):
         if kind == raw.FPDF_PAGEOBJ_TEXT:
@@ -54,13 +54,13 @@ def read_graphics(page: pdfium.PdfPage, frame: Frame) -> Graphics:
         if graphics.path_count < _MAX_SHAPES or kind != raw.FPDF_PAGEOBJ_PATH:
             edges = [ctypes.c_float() for _ in range(4)]
             raw.FPDFPageObj_GetBounds(handle, *edges)
-            rect = frame.rect(*matrix.on_rect(*(edge.value for edge in edges)))
-            _sort_shape(graphics, handle, kind, Shape(rect, None, order))
+            rect = transform.rect(*matrix.on_rect(*(edge.value for edge in edges)))
+            _classify_shape(graphics, handle, kind, Shape(rect, None, order))
     return graphics
 
 
 def page_objects(page: pdfium.PdfPage) -> Iterator[tuple[int, int, pdfium.PdfMatrix]]:
-    """Each object's address, kind and placing, in the order of drawing."""
+    """Each object's address, kind and transformation, in the order of drawing."""
     return _walk(page.raw, raw.FPDFPage_CountObjects, raw.FPDFPage_GetObject, pdfium.PdfMatrix())
 
 
@@ -84,7 +84,7 @@ def _walk(
             )
 
 
-def _sort_shape(graphics: Graphics, handle: Any, kind: int, shape: Shape) -> None:
+def _classify_shape(graphics: Graphics, handle: Any, kind: int, shape: Shape) -> None:
     rect = shape.rect
     if kind != raw.FPDF_PAGEOBJ_PATH:
         graphics.fills.append(shape)
@@ -124,17 +124,3 @@ def mark_drawn_bullets(boxes: Sequence[Box], dots: Sequence[Rect]) -> None:
                 )
                 if not is_rating and not box.line.marker:
                     box.line.marker, box.left = "•", dot.left
-
-
-def read_links(page: pdfium.PdfPage, frame: Frame) -> list[tuple[Rect, str]]:
-    links: list[tuple[Rect, str]] = []
-    position, link, area = ctypes.c_int(), raw.FPDF_LINK(), raw.FS_RECTF()
-    while len(links) < _MAX_SHAPES and raw.FPDFLink_Enumerate(page, position, ctypes.byref(link)):
-        action = raw.FPDFLink_GetAction(link)
-        if action and raw.FPDFAction_GetType(action) == raw.PDFACTION_URI:
-            url = ctypes.create_string_buffer(2048)
-            raw.FPDFAction_GetURIPath(page.pdf, action, url, len(url))
-            if url.value and raw.FPDFLink_GetAnnotRect(link, area):
-                rect = frame.rect(area.left, area.bottom, area.right, area.top)
-                links.append((rect, url.value.decode("utf-8", "replace")))
-    return links

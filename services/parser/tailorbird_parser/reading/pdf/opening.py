@@ -23,7 +23,7 @@ def open_pdf(name: str, content: bytes) -> pdfium.PdfDocument:
 
 
 def _has_every_page(content: bytes) -> bool:
-    """A wrong table of contents is a common and harmless fault, unless the contents are gone."""
+    """A wrong cross-reference table is common and harmless, unless a page's contents are gone."""
     from pypdf import PdfReader
 
     try:

@@ -14,11 +14,11 @@ from statistics import median_low
 from tailorbird.v1.resume_pb2 import Link
 from tailorbird_common.language.glyphs import clean
 from tailorbird_common.language.markers import BULLETS, is_marker
+from tailorbird_parser.reading.characters import is_cjk
 from tailorbird_parser.reading.layout.boxes import ASCENT, Box, Rect
-from tailorbird_parser.reading.marks import is_cjk
 from tailorbird_parser.reading.pdf.glyphs import Glyphs
+from tailorbird_parser.reading.runs import tidy_spans
 from tailorbird_parser.reading.source import Cell, SourceLine, Span
-from tailorbird_parser.reading.typed import tidy_spans
 
 _DETAIL = re.compile(r"[@/]\w{3}|\w{3}\.\w\w|\d{3}")
 _SHORTEST_SENTENCE = 40  # bytes, so that a Chinese piece counts for more
@@ -38,7 +38,7 @@ class Word:
     @property
     def rect(self) -> Rect:
         first, last = self.pieces[0], self.pieces[-1]
-        size = first.ink.style.size
+        size = first.paint.style.size
         top = min(first.baseline, last.baseline) - ASCENT * size
         bottom = max(first.baseline, last.baseline) + (1 - ASCENT) * size
         return Rect(min(first.left, last.left), top, max(first.right, last.right), bottom)
@@ -64,9 +64,9 @@ def _interleave(runs: list[list[Glyphs]]) -> Iterator[list[Glyphs]]:
     """LibreOffice draws a line font by font, so that one run may fill the gaps of another."""
     last_on: dict[int, list[Glyphs]] = {}
     for run in sorted(runs, key=lambda run: run[0].left):
-        level, size = round(run[0].baseline), run[0].ink.style.size
+        level, size = round(run[0].baseline), run[0].paint.style.size
         host = last_on.get(level)
-        if host and run[0].left < host[-1].left and not run[0].ink.is_icon:
+        if host and run[0].left < host[-1].left and not run[0].paint.is_icon:
             whole = sorted(host + run, key=lambda piece: piece.left)
             if all(each.left > last.right - 0.3 * size for last, each in pairwise(whole)):
                 host[:], run[:] = whole, []
@@ -76,21 +76,21 @@ def _interleave(runs: list[list[Glyphs]]) -> Iterator[list[Glyphs]]:
 
 
 def _follows(last: Glyphs, piece: Glyphs) -> bool:
-    ink = piece.ink
-    size = ink.style.size
-    if ink is not last.ink:
-        if (ink.is_icon, ink.is_upright) != (last.ink.is_icon, last.ink.is_upright):
+    paint = piece.paint
+    size = paint.style.size
+    if paint is not last.paint:
+        if (paint.is_icon, paint.is_upright) != (last.paint.is_icon, last.paint.is_upright):
             return False
-        size = max(size, last.ink.style.size)
+        size = max(size, last.paint.style.size)
     rise, advance = abs(piece.baseline - last.baseline), piece.left - last.left
-    if not ink.is_upright:
+    if not paint.is_upright:
         return rise < 2 * size and abs(advance) < size
     return rise < 0.5 * size and -0.5 * size < advance and piece.left - last.right < 3.5 * size
 
 
 def _split_run(run: list[Glyphs]) -> list[Word]:
-    gaps = [(each.left - last.right) / each.ink.style.size for last, each in pairwise(run)]
-    if not run[0].ink.is_upright:
+    gaps = [(each.left - last.right) / each.paint.style.size for last, each in pairwise(run)]
+    if not run[0].paint.is_upright:
         gaps = [0.25 * (each.after == " ") for each in run[1:]]
     least = _CLEAR_SPACE if any(each.after == " " for each in run[1:]) else _SPACE
     words = [Word([run[0]], None, run[0].text)]
@@ -98,7 +98,7 @@ def _split_run(run: list[Glyphs]) -> list[Word]:
         # The wider the letters are spaced, the less evenly.
         excess = (gap - tracking) / (1 + 4 * max(tracking, 0))
         is_spaced = (each.after or excess > least) and _is_break(last, each, excess)
-        if is_spaced or (each.ink is not last.ink and _is_lost_ink(last, each)):
+        if is_spaced or (each.paint is not last.paint and _borders_hidden_text(last, each)):
             words.append(Word([each], excess, each.text))
         else:
             words[-1].pieces.append(each)
@@ -111,13 +111,13 @@ def _trackings(run: list[Glyphs], gaps: list[float]) -> Iterator[float]:
     inner: list[float] = []
     count = 0
     for gap, last, each in zip(gaps, run, run[1:], strict=False):
-        ours, theirs = each.ink.style, last.ink.style
+        ours, theirs = each.paint.style, last.paint.style
         if gap > 1.5 * _WIDE_GAP or ours.size != theirs.size or ours.color != theirs.color:
             yield from [*[_usual(inner)] * count, 0.0]
             inner, count = [], 0
             continue
         count += 1
-        # A dotted leader tells nothing.
+        # Repeated characters, such as a row of dots, say nothing about letter spacing.
         if each.after != " " and each.text != last.text and len(each.text) == len(last.text) == 1:
             inner.append(gap)
     yield from [_usual(inner)] * count
@@ -136,35 +136,35 @@ def _is_break(last: Glyphs, piece: Glyphs, gap: float) -> bool:
     return gap > (_SPACE / 2 if piece.after else _SPACE)
 
 
-def _is_lost_ink(last: Glyphs, piece: Glyphs) -> bool:
-    """Hidden text may be set hard against a visible word."""
-    ours, theirs = piece.ink, last.ink
+def _borders_hidden_text(last: Glyphs, piece: Glyphs) -> bool:
+    """Whether hidden text begins or ends here. It may touch a visible word."""
+    ours, theirs = piece.paint, last.paint
     is_shrunk = not 0.3 < ours.style.size / theirs.style.size < 3
     is_whitened = (ours.style.color == 0xFFFFFF) != (theirs.style.color == 0xFFFFFF)
     return is_shrunk or is_whitened or ours.is_painted != theirs.is_painted
 
 
 def make_phrases(words: Sequence[Word], links: Sequence[tuple[Rect, str]]) -> list[Box]:
-    _name_bullets(words)
+    _mark_bullets(words)
     phrases: list[list[Word]] = []
     for number, word in enumerate(words):
-        if phrases and _carries_on(phrases[-1], words, number):
+        if phrases and _continues_phrase(phrases[-1], words, number):
             phrases[-1].append(word)
         else:
             phrases.append([word])
     return [box for phrase in phrases if (box := _make_box(phrase, links))]
 
 
-def _name_bullets(words: Sequence[Word]) -> None:
-    """A symbol that opens several sentences is a bullet, whichever piece the file stores."""
+def _mark_bullets(words: Sequence[Word]) -> None:
+    """A symbol that opens several sentences is a bullet, whichever character the file stores."""
     uses: defaultdict[str, list[Word]] = defaultdict(list)
     openings: Counter[str] = Counter()
     for number, word in enumerate(words[:-1]):
         symbol, following = word.pieces[0], words[number + 1].pieces[0]
         if len(word.text) > 1 or word.gap is not None or is_cjk(symbol.text):
             continue
-        is_odd = not symbol.text.isascii() and symbol.ink.style.font != following.ink.style.font
-        if (symbol.ink.is_icon or is_odd) and not is_marker(symbol.text):
+        is_odd = not symbol.text.isascii() and symbol.paint.style.font != following.paint.style.font
+        if (symbol.paint.is_icon or is_odd) and not is_marker(symbol.text):
             rest = takewhile(lambda each: each.gap is not None, words[number + 2 : number + 12])
             text = " ".join(each.text for each in (words[number + 1], *rest))
             uses[symbol.text].append(word)
@@ -174,7 +174,7 @@ def _name_bullets(words: Sequence[Word]) -> None:
             word.pieces[0], word.text = word.pieces[0]._replace(text="•"), "•"
 
 
-def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
+def _continues_phrase(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
     word = words[number]
     if word.gap is None or (len(phrase) == 1 and is_marker(clean(phrase[0].text))):
         return False
@@ -187,14 +187,14 @@ def _carries_on(phrase: list[Word], words: Sequence[Word], number: int) -> bool:
 
 def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | None:
     words = _without_icons(words)
-    spans = tidy_spans(_steady_weight(list(_spans(words))))
+    spans = tidy_spans(_smooth_weight(list(_spans(words))))
     if not spans:
         return None
     first, last = words[0].rect, words[-1].rect
     cell = Cell(spans, min(first.left, last.left), max(first.right, last.right))
     longest = max(words, key=lambda word: len(word.text)).pieces[0]
     style, baseline = cell.style, longest.baseline
-    if not longest.ink.is_upright:
+    if not longest.paint.is_upright:
         baseline = min(first.top, last.top) + style.size
     for area, url in links:
         if area.top < first.bottom and area.bottom > first.top:
@@ -204,7 +204,7 @@ def _make_box(words: list[Word], links: Sequence[tuple[Rect, str]]) -> Box | Non
     return Box(SourceLine([cell]), cell.left, cell.right, baseline, style)
 
 
-def _steady_weight(spans: list[Span]) -> list[Span]:
+def _smooth_weight(spans: list[Span]) -> list[Span]:
     """A nameless font's weight is measured, and now and then wrongly for one character."""
     for before, span in [*pairwise(spans), *pairwise(reversed(spans))]:
         is_measured = (
@@ -219,9 +219,9 @@ def _without_icons(words: list[Word]) -> list[Word]:
     """A lone dingbat is a bullet; any other icon is dropped."""
     first = words[0].pieces[0]
     # A file may give an icon the text of the whole detail beside it.
-    if not first.ink.is_icon or _DETAIL.search(" ".join(word.text for word in words)):
+    if not first.paint.is_icon or _DETAIL.search(" ".join(word.text for word in words)):
         return [word for word in words if word.text.isascii() or clean(word.text).strip()]
-    if "ding" in first.ink.style.font.lower() or first.text in BULLETS:
+    if "ding" in first.paint.style.font.lower() or first.text in BULLETS:
         return [Word([first._replace(text="•")], None, "•")]
     return []
 
@@ -234,13 +234,13 @@ def _spans(words: list[Word]) -> Iterator[Span]:
         # Among spaced-out letters, a double space marks where a word ends.
         space = "  " if word.gap and word.gap > 1.5 * usual else " "
         first, last = word.pieces[0], word.pieces[-1]
-        if first.ink is last.ink and word.text.isascii():
+        if first.paint is last.paint and word.text.isascii():
             parts.append((first, space + word.text))
         else:
             parts += [(first, space), *((each, each.text) for each in word.pieces)]
-    for _, group in groupby(parts, key=lambda part: part[0].ink.style):
+    for _, group in groupby(parts, key=lambda part: part[0].paint.style):
         same = list(group)
-        yield Span(clean("".join(text for _, text in same)), same[0][0].ink.style)
+        yield Span(clean("".join(text for _, text in same)), same[0][0].paint.style)
 
 
 def _is_inside(rect: Rect, area: Rect) -> bool:

@@ -2,7 +2,7 @@
 
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from io import BytesIO
 
 import docx
@@ -18,8 +18,8 @@ from tailorbird_parser.reading.layout import order_boxes
 from tailorbird_parser.reading.layout.boxes import Box, group_rows, merge_by_height
 from tailorbird_parser.reading.layout.margins import is_page_number
 from tailorbird_parser.reading.notices import warn
-from tailorbird_parser.reading.source import SourceDocument, SourceLine
-from tailorbird_parser.reading.word.flow import Typesetter
+from tailorbird_parser.reading.source import OnProgress, SourceDocument, SourceLine
+from tailorbird_parser.reading.word.flow import FlowEstimator
 from tailorbird_parser.reading.word.pictures import find_pictures
 
 _XML_PARTS = ("/styles", "/numbering", "/header", "/footer")
@@ -27,23 +27,23 @@ _SIDEBAR_HEIGHT = 150  # points
 _LITTLE_TEXT = 40  # characters
 
 
-def read_docx(document: SourceDocument, content: bytes, note: Callable[[str], None]) -> None:
+def read_docx(document: SourceDocument, content: bytes, on_progress: OnProgress) -> None:
     word = open_docx(document.name, content)
     body = word.element.body
     limits.check_text_size(document.name, 0, sum(1 for _ in body.iter(f"{W}p")) // 2)
-    typesetter = Typesetter(word)
-    characters = sum(len(paragraph.text) for paragraph in typesetter.paragraphs.values())
+    estimator = FlowEstimator(word)
+    characters = sum(len(paragraph.text) for paragraph in estimator.paragraphs.values())
     limits.check_text_size(document.name, characters)
-    lines = _read_part(document, typesetter, body)
-    headers, others = _read_margins(document, typesetter, word, lines)
+    lines = _read_part(document, estimator, body)
+    headers, others = _read_margins(document, estimator, word, lines)
     document.lines = headers + lines + others
     document.picture_count = sum(1 for _ in find_pictures(word))
-    if typesetter.reader.found_hidden_text:
+    if estimator.reader.found_hidden_text:
         warn(document, "HIDDEN_TEXT")
     if next(body.iter(f"{W}ins", f"{W}del", f"{W}moveTo"), None) is not None:
         warn(document, "TRACKED_CHANGES")
     if sum(len(line.text) for line in document.lines) < _LITTLE_TEXT:
-        _read_pasted_pictures(document, word, note)
+        _read_pasted_pictures(document, word, on_progress)
 
 
 def open_docx(name: str, content: bytes) -> Document:
@@ -71,8 +71,10 @@ def _unusual(name: str) -> TailorbirdError:
     return TailorbirdError(Reason.FILE_UNSUPPORTED, message)
 
 
-def _read_part(document: SourceDocument, typesetter: Typesetter, root: Element) -> list[SourceLine]:
-    flowing, text_boxes = typesetter.set_part(root)
+def _read_part(
+    document: SourceDocument, estimator: FlowEstimator, root: Element
+) -> list[SourceLine]:
+    flowing, text_boxes = estimator.lay_out_part(root)
     floating = [box for _, boxes in text_boxes for box in boxes]
     if any(box.line.column for box in flowing):
         warn(document, "COLUMNS")
@@ -83,12 +85,12 @@ def _read_part(document: SourceDocument, typesetter: Typesetter, root: Element) 
         # A few small boxes, such as titles on shapes, leave the order of the rest as it is.
         return [box.line for row in merge_by_height(flowing, group_rows(floating)) for box in row]
     for area, _ in text_boxes:
-        _flow_around(flowing, area, typesetter.sheet.page)
-    return order_boxes(document, flowing + floating, settled=flowing)
+        _flow_around(flowing, area, estimator.sheet.page)
+    return order_boxes(document, flowing + floating, fixed=flowing)
 
 
 def _flow_around(flowing: list[Box], area: Area, page: Area) -> None:
-    """Text keeps clear of a sidebar."""
+    """Move the body's lines out from under a text box that is a sidebar, as Word does."""
     if area.height < _SIDEBAR_HEIGHT or area.width > page.width / 2:
         return
     for box in flowing:
@@ -101,14 +103,14 @@ def _flow_around(flowing: list[Box], area: Area, page: Area) -> None:
 
 
 def _read_margins(
-    document: SourceDocument, typesetter: Typesetter, word: Document, body: list[SourceLine]
+    document: SourceDocument, estimator: FlowEstimator, word: Document, body: list[SourceLine]
 ) -> tuple[list[SourceLine], list[SourceLine]]:
     """The first page's header; and the other headers and the footers. Nothing is given twice."""
     seen = {line.text for line in body}
     first: list[SourceLine] = []
     others: list[SourceLine] = []
     for root, is_first in _shown_margins(word):
-        for line in _read_part(document, typesetter, root):
+        for line in _read_part(document, estimator, root):
             line.cells = [cell for cell in line.cells if not is_page_number(cell.text)]
             if line.cells and line.text not in seen:
                 seen.add(line.text)
@@ -131,7 +133,7 @@ def _shown_margins(word: Document) -> Iterator[tuple[Element, bool]]:
 
 
 def _read_pasted_pictures(
-    document: SourceDocument, word: Document, note: Callable[[str], None]
+    document: SourceDocument, word: Document, on_progress: OnProgress
 ) -> None:
     """A scan pasted into an empty document is read as the picture that it is."""
     ids = [blip.get(f"{R}embed") for blip in word.element.iter("{*}blip")]
@@ -141,7 +143,7 @@ def _read_pasted_pictures(
         from tailorbird_parser.reading.ocr import read_pictures
 
         scanned = SourceDocument(document.name, "image")
-        read_pictures(scanned, scans, note)
+        read_pictures(scanned, scans, on_progress)
         if len(scanned.lines) > len(document.lines):
             document.lines, document.format = scanned.lines, scanned.format
             document.page_count = scanned.page_count

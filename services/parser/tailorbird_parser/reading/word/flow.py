@@ -1,4 +1,4 @@
-"""Sets a DOCX's paragraphs and tables roughly as Word would.
+"""Estimates where Word would place a DOCX's paragraphs and tables.
 
 A DOCX stores no positions, but its text boxes are placed relative to the text, and stored in any
 order. An estimate of where each line falls is enough to tell which comes first.
@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING
 from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, W, walk_paragraphs
 from tailorbird_common.documents.docx_boxes import Area, Sheet, locate_table, locate_text_box
 from tailorbird_common.documents.docx_styles import TWIPS_PER_POINT, grid_pitch, number
+from tailorbird_parser.reading.characters import is_cjk
 from tailorbird_parser.reading.layout.boxes import Box
-from tailorbird_parser.reading.marks import is_cjk
-from tailorbird_parser.reading.typed import Run
+from tailorbird_parser.reading.runs import Run
 from tailorbird_parser.reading.word.paragraphs import ParagraphReader
 from tailorbird_parser.reading.word.tables import TableRow, order_table
 
@@ -27,7 +27,11 @@ _LINE_HEIGHT, _TALL_LINE_HEIGHT = 1.2, 1.7
 _TALL_FONTS = ("微软雅黑", "Microsoft YaHei")
 
 
-class Typesetter:
+# Some lines, and how far down the page they end.
+_Lines = tuple[list[Box], float]
+
+
+class FlowEstimator:
     def __init__(self, document: "Document") -> None:
         self.reader = ParagraphReader(document)
         self.paragraphs = {each.element: each for each in walk_paragraphs(document)}
@@ -37,21 +41,21 @@ class Typesetter:
         self._floating: list[tuple[Area, list[Box]]] = []
         self._space_above = 0.0
 
-    def set_part(self, root: Element) -> tuple[list[Box], list[tuple[Area, list[Box]]]]:
+    def lay_out_part(self, root: Element) -> tuple[list[Box], list[tuple[Area, list[Box]]]]:
         """The lines that flow, in reading order; and each floating text box with its lines."""
         self._floating = []
-        boxes, _ = self._set(root, self.sheet.text, is_paged=True)
+        boxes, _ = self._lay_out(root, self.sheet.text, is_paged=True)
         return boxes, self._floating
 
-    def _set(self, parent: Element, area: Area, is_paged: bool = False) -> tuple[list[Box], float]:
-        """The lines, and where they end."""
+    def _lay_out(self, parent: Element, area: Area, is_paged: bool = False) -> _Lines:
+
         boxes: list[Box] = []
         top = area.top
         for child in _children(parent, f"{W}p", f"{W}tbl"):
             if is_paged:
                 top = self._turn_page(top, child)
-            setter = self._set_paragraph if child.tag == f"{W}p" else self._set_table
-            more, top = setter(child, replace(area, top=top))
+            lay_out = self._lay_out_paragraph if child.tag == f"{W}p" else self._lay_out_table
+            more, top = lay_out(child, replace(area, top=top))
             boxes += more
         return boxes, top
 
@@ -63,11 +67,11 @@ class Typesetter:
             return (top // page.height + 1) * page.height + text.top
         return top
 
-    def _set_paragraph(self, element: Element, area: Area) -> tuple[list[Box], float]:
+    def _lay_out_paragraph(self, element: Element, area: Area) -> _Lines:
         if element not in self.paragraphs:
             return [], area.top
         paragraph, styles = self.paragraphs[element], self.reader.styles
-        boxes, top = self._set_text_boxes(paragraph, area)
+        boxes, top = self._lay_out_text_boxes(paragraph, area)
         before = styles.points(element, "spacing", "before")
         indent = styles.points(element, "ind", "left")
         room = max(area.width - indent - styles.points(element, "ind", "right"), 12)
@@ -99,7 +103,7 @@ class Typesetter:
         height = size * (_TALL_LINE_HEIGHT if font in _TALL_FONTS else _LINE_HEIGHT)
         return styles.line_height(paragraph, height, self._grid_pitch)
 
-    def _set_text_boxes(self, paragraph: AnchoredParagraph, area: Area) -> tuple[list[Box], float]:
+    def _lay_out_text_boxes(self, paragraph: AnchoredParagraph, area: Area) -> _Lines:
         """Those that stand in the line are returned; those that float are kept aside."""
         inline: list[Box] = []
         top, height = area.top, self.sheet.page.height
@@ -110,7 +114,7 @@ class Typesetter:
                 continue
             place = locate_text_box(content, self.sheet, on_page)
             if place is None:
-                boxes, top = self._set(content, replace(area, top=top))
+                boxes, top = self._lay_out(content, replace(area, top=top))
                 inline += boxes
             elif boxes := self._fill(content, place := replace(place, top=place.top + page_top)):
                 self._floating.append((place, boxes))
@@ -119,7 +123,7 @@ class Typesetter:
     def _fill(self, content: Element, place: Area) -> list[Box]:
         space_above, self._space_above = self._space_above, 2 * _BOX_PADDING
         inner = replace(place, left=place.left + _BOX_PADDING, width=place.width - 2 * _BOX_PADDING)
-        boxes, bottom = self._set(content, inner)
+        boxes, bottom = self._lay_out(content, inner)
         self._space_above = space_above
         settings = content.getparent().getparent().find("{*}bodyPr")
         is_centred = settings is not None and settings.get("anchor") == "ctr"
@@ -131,7 +135,7 @@ class Typesetter:
             box.baseline = place.top + drop + (box.baseline - place.top) * squeeze
         return boxes
 
-    def _set_table(self, table: Element, area: Area) -> tuple[list[Box], float]:
+    def _lay_out_table(self, table: Element, area: Area) -> _Lines:
         widths = [
             number(column.get(f"{W}w")) / TWIPS_PER_POINT
             for column in table.iterfind(f"{W}tblGrid/{W}gridCol")
@@ -139,12 +143,12 @@ class Typesetter:
         page_top = area.top - area.top % self.sheet.page.height
         place = locate_table(table, self.sheet, replace(area, top=area.top - page_top))
         if place is None:
-            return self._set_rows(table, widths, area)
-        boxes, bottom = self._set_rows(table, widths, replace(place, top=place.top + page_top))
+            return self._lay_out_rows(table, widths, area)
+        boxes, bottom = self._lay_out_rows(table, widths, replace(place, top=place.top + page_top))
         leaves_room = sum(widths) < 0.85 * area.width or place.top + page_top > area.top + 20
         return boxes, area.top if leaves_room else bottom
 
-    def _set_rows(self, table: Element, widths: list[float], area: Area) -> tuple[list[Box], float]:
+    def _lay_out_rows(self, table: Element, widths: list[float], area: Area) -> _Lines:
         rows: list[TableRow] = []
         top = area.top
         for row in _children(table, f"{W}tr"):
@@ -158,7 +162,7 @@ class Typesetter:
                 span = max(1, int(_setting(cell, f"{W}tcPr/{W}gridSpan")))
                 width = sum(widths[column : column + span]) or area.width / len(cells)
                 inner = Area(left + _BOX_PADDING, top, width - 2 * _BOX_PADDING, 0)
-                rows[-1][column], end = self._set(cell, inner)
+                rows[-1][column], end = self._lay_out(cell, inner)
                 if cell.find(f"{W}tcPr/{W}vMerge") is None:
                     bottom = max(bottom, end)
                 column, left = column + span, left + width

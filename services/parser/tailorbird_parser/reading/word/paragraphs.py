@@ -1,4 +1,4 @@
-"""Makes the lines of one Word paragraph: their look, bullets, links and anchors."""
+"""Makes the lines of one Word paragraph: their style, bullets, links and anchors."""
 
 import re
 from collections import Counter
@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 from tailorbird.v1.resume_pb2 import Anchor
 from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, R, W, text_parts
 from tailorbird_common.documents.docx_boxes import VML, WP
-from tailorbird_common.documents.docx_styles import Styles, number
-from tailorbird_parser.reading.marks import is_icon_font
+from tailorbird_common.documents.docx_styles import Styles, list_levels, number
+from tailorbird_parser.reading.characters import SMALLEST_LEGIBLE_SIZE, is_icon_font
+from tailorbird_parser.reading.runs import Run, make_line, slice_runs
 from tailorbird_parser.reading.source import SourceLine, Style
-from tailorbird_parser.reading.typed import Run, make_line, slice_runs
 
 if TYPE_CHECKING:
     from docx.document import Document
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 _HYPERLINK_FIELD = re.compile(r'HYPERLINK\s+"([^"]+)"')
 _COLOR = re.compile(r"[0-9A-Fa-f]{6}")
 _LINE = re.compile(r"^.*$", re.MULTILINE)
-_SMALLEST_LEGIBLE_SIZE = 2.5
 _NO_FILL = (None, "auto", "FFFFFF", "ffffff")
 
 
@@ -68,7 +67,7 @@ class ParagraphReader:
         )
 
     def _is_hidden(self, run: Element, paragraph: Element, style: Style) -> bool:
-        if style.size < _SMALLEST_LEGIBLE_SIZE or self.styles.is_on(run, paragraph, "vanish"):
+        if style.size < SMALLEST_LEGIBLE_SIZE or self.styles.is_on(run, paragraph, "vanish"):
             return True
         is_white = min(style.color.to_bytes(3)) >= 0xF5
         return is_white and not self._has_backdrop and not self._is_shaded(run, paragraph)
@@ -111,15 +110,9 @@ def _anchor(key: str, offset: int, start: int, end: int) -> Anchor:
 
 def _list_formats(document: "Document") -> dict[tuple[str | None, str], str]:
     """Such as "bullet" or "decimal", for each list and level."""
-    if not any(each.reltype.endswith("/numbering") for each in document.part.rels.values()):
-        return {}
-    root = document.part.numbering_part.element
-    designs = {each.get(f"{W}abstractNumId"): each for each in root.iter(f"{W}abstractNum")}
+    levels = list_levels(document).items()
     return {
-        (use.getparent().get(f"{W}numId"), kind.getparent().get(f"{W}ilvl")): kind.get(f"{W}val")
-        for use in root.iter(f"{W}abstractNumId")
-        if use.get(f"{W}val") in designs
-        for kind in designs[use.get(f"{W}val")].iterfind(f"{W}lvl/{W}numFmt")
+        key: kind.get(f"{W}val") for key, level in levels for kind in level.findall(f"{W}numFmt")
     }
 
 
@@ -139,12 +132,11 @@ def _has_backdrop(document: "Document") -> bool:
 
 
 def _link_around(run: Element, paragraph: AnchoredParagraph) -> str:
-    for holder in run.iterancestors(f"{W}hyperlink", f"{W}fldSimple", f"{W}p"):
-        if relation := paragraph.part.rels.get(holder.get(f"{R}id")):
-            return str(relation.target_ref)
-        found = _HYPERLINK_FIELD.search(holder.get(f"{W}instr", ""))
-        return found[1] if found else ""
-    return ""
+    holder = next(run.iterancestors(f"{W}hyperlink", f"{W}fldSimple", f"{W}p"))
+    if relation := paragraph.part.rels.get(holder.get(f"{R}id")):
+        return str(relation.target_ref)
+    found = _HYPERLINK_FIELD.search(holder.get(f"{W}instr", ""))
+    return found[1] if found else ""
 
 
 def _field_urls(paragraph: Element) -> dict[Element, str]:

@@ -7,9 +7,8 @@ from docx.document import Document
 
 from tailorbird_common.documents.docx_anchors import MC, Element, R
 from tailorbird_common.documents.docx_boxes import A
-from tailorbird_common.documents.docx_styles import number
+from tailorbird_common.documents.docx_styles import EMU_PER_POINT, number
 
-_EMU_PER_POINT = 12_700
 _TALLEST_ICON = 40  # points
 
 
@@ -44,7 +43,7 @@ def _shown_size(blip: Element) -> tuple[float, float]:
             _lengths(group.find(f"{{*}}grpSpPr/{A}xfrm/{A}{tag}")) for tag in ("ext", "chExt")
         )
         width, height = width * outer[0] / inner[0], height * outer[1] / inner[1]
-    return width / _EMU_PER_POINT, height / _EMU_PER_POINT
+    return width / EMU_PER_POINT, height / EMU_PER_POINT
 
 
 def _lengths(extent: Element | None) -> tuple[float, float]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from tailorbird_parser.lexicon import keywords
 from tailorbird_parser.reading.layout.boxes import Box, is_date
 from tailorbird_parser.reading.layout.columns import order_columns
 from tailorbird_parser.reading.layout.titles import is_known_title
@@ -11,6 +12,7 @@ from tailorbird_parser.reading.layout.titles import is_known_title
 TableRow = dict[int, list[Box]]
 
 _LINES_OF_A_NOTE = 3
+_DASHES = ("-", "–", "—", "~", *keywords("range_words").chinese)
 
 
 def order_table(rows: Sequence[TableRow]) -> list[Box]:
@@ -45,7 +47,7 @@ def _read_row(cells: list[list[Box]]) -> Iterator[Box]:
     if not cells:
         return
     if len(cells) > 1:
-        _mend_upright_title(cells[0])
+        _join_broken_cell(cells[0])
     first, longest = cells[0], max(cells, key=len)
     if len(first) == 1 and first[0].is_title and len(longest) > 1:
         yield first[0]
@@ -66,16 +68,11 @@ def _read_row(cells: list[list[Box]]) -> Iterator[Box]:
         yield from (box for cell in cells for box in cell)
 
 
-def _mend_upright_title(cell: list[Box]) -> None:
-    """A narrow cell has its title, or its period, broken over paragraphs."""
+def _join_broken_cell(cell: list[Box]) -> None:
+    """Join a title or a period that a narrow cell breaks over several paragraphs."""
     is_upright = all(len(box.text) <= 2 for box in cell)
-    is_period = (
-        len(cell) <= 3
-        and cell[0].is_date
-        and any(
-            before.text[-1] in "-–—~至" or box.text[0] in "-–—~至" for before, box in pairwise(cell)
-        )
-    )
+    has_dash = any(a.text[-1] in _DASHES or b.text[0] in _DASHES for a, b in pairwise(cell))
+    is_period = len(cell) <= 3 and cell[0].is_date and has_dash
     if len(cell) > 1 and (is_upright or is_period):
         for box in cell[1:]:
             cell[0].extend(box, spaced=is_period)

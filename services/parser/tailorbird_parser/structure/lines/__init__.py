@@ -1,0 +1,1 @@
+"""Turns printed lines back into the lines that their writer typed."""

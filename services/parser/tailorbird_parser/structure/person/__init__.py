@@ -1,0 +1,1 @@
+"""Finds the candidate's name, and contact and personal details."""

@@ -1,0 +1,1 @@
+"""Divides the lines into the header and the sections, and tells each section's kind."""

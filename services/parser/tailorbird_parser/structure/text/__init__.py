@@ -1,0 +1,1 @@
+"""Tells what a piece of text is from its words alone: a title, a place, a role, an employer."""
