@@ -15,7 +15,7 @@ from benchmarks.workload import WORKLOAD
 from tailorbird import Client
 from tailorbird.v1 import applications_pb2 as api
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
-from tailorbird_cli.page.alone import serve_alone
+from tailorbird_cli.page.standalone import serve_standalone
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.access.callers import LOCAL
 from tailorbird_orchestrator.store import applications, schema
@@ -73,7 +73,7 @@ def main() -> None:
             listing = client.application_rpc.ListApplications
             met = [measure("over gRPC", lambda: len(client.call(listing, request).applications))]
         with (
-            in_thread(serve_alone(settings, PRIVATE_PORT)) as link,
+            in_thread(serve_standalone(settings, PRIVATE_PORT)) as link,
             httpx.Client(base_url=link.partition("?")[0], trust_env=False) as http,
         ):
             http.get(link)

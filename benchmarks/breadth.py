@@ -26,7 +26,7 @@ from benchmarks.page_client import PageClient
 from tailorbird import Client
 from tailorbird.v1.document_pb2 import Source
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
-from tailorbird_cli.page.alone import serve_alone
+from tailorbird_cli.page.standalone import serve_standalone
 from tailorbird_common.settings import Settings
 
 SHORT_RESUME = Source(
@@ -75,7 +75,7 @@ def time_size(folder: Path, size: Size, sheet: Timesheet) -> None:
     inputs = {way: make_inputs(folder / way, size, f"{way} {size}") for way in WAYS}
     timed = {way: partial(sheet.timed, way, size) for way in WAYS}
     warm_up = make_inputs(folder / "warm-up", WARM_UP, "warm-up")
-    with in_thread(serve_alone(settings, PRIVATE_PORT)) as link, PageClient(link) as page:
+    with in_thread(serve_standalone(settings, PRIVATE_PORT)) as link, PageClient(link) as page:
         copied = page.start(SHORT_RESUME, SHORT_JOB).result()
         copy_run(settings.home, copied.id, size.stored_runs)
         features.use_client(page, warm_up, lambda _: nullcontext())

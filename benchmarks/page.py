@@ -9,7 +9,7 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread
-from tailorbird_cli.page.alone import serve_alone
+from tailorbird_cli.page.standalone import serve_standalone
 from tailorbird_common.settings import Settings
 
 REPEATS = 30
@@ -26,7 +26,7 @@ MILLISECONDS_TO_NEW_SCORE = """
             requestAnimationFrame(painted);
         });
         const changes = { characterData: true, childList: true, subtree: true };
-        observer.observe(document.querySelector(".measure .now"), changes);
+        observer.observe(document.querySelector(".score-panel .now"), changes);
         document.querySelectorAll(".piece:has(.reject)")[place].querySelector(button).click();
     })
 """
@@ -40,7 +40,7 @@ def show_weight(name: str, page: Page) -> None:
 def find_scoring_edit(page: Page) -> int:
     """The place of an edit that moves the score. It and those before it are left rejected."""
     page.locator(".piece .reject").first.wait_for()
-    score = page.locator(".measure .now")
+    score = page.locator(".score-panel .now")
     for place, piece in enumerate(page.locator(".piece:has(.reject)").all()):
         earlier = score.inner_text()
         piece.locator(".reject").click()
@@ -67,7 +67,7 @@ def time_decisions(page: Page) -> None:
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as home,
-        in_thread(serve_alone(Settings(home=Path(home), model=""), PRIVATE_PORT)) as link,
+        in_thread(serve_standalone(Settings(home=Path(home), model=""), PRIVATE_PORT)) as link,
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

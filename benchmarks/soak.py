@@ -18,7 +18,7 @@ from redis import Redis
 
 from benchmarks.load import megabytes, posting, slow_model
 from tailorbird import Client, TailorbirdError
-from tailorbird._shared import Patience
+from tailorbird._shared import Backoff
 from tailorbird.interviews import InterviewHandle
 from tailorbird.sources import to_source
 from tailorbird.v1.interview_pb2 import INTERVIEW_STATE_ENDED, REMARK_KIND_REPLY, Remark
@@ -38,12 +38,12 @@ ANSWER = "I built the weekly sales dashboard in Tableau, which cut reporting fro
 
 
 def persistently(call: Callable[[], Result]) -> Result:
-    patience = Patience(STUCK_SECONDS)
+    backoff = Backoff(STUCK_SECONDS)
     while True:
         try:
             return call()
         except TailorbirdError as error:
-            time.sleep(patience.pause_after(error))
+            time.sleep(backoff.pause_after(error))
 
 
 def make_run(client: Client, number: int) -> None:

@@ -13,7 +13,7 @@ def main() -> None:
     os.environ.setdefault("GRPC_ENABLE_FORK_SUPPORT", "0")
     # Loading libraries makes many objects and little garbage.
     gc.set_threshold(100_000)
-    # Nor is there any use in looking for garbage on the way out.
+    # Skips the last collection, which would only delay the exit.
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -55,7 +55,7 @@ class Questionnaire:
             self._ask(question, _setting(target, field))
 
     def _ask(self, question: str, correction_of: Callable[[str], Correction]) -> bool:
-        """Until the answer is one that a resume can hold. Whether there was one."""
+        """Asks until the answer is valid or empty. Returns whether there was one."""
         while answer := typer.prompt(question, "", show_default=False, err=True).strip():
             try:
                 self.resume = correct_resume(self.resume, [correction_of(answer)])

@@ -59,7 +59,7 @@ class Outputs:
             if _is_file_of(path, run.resume) or _is_file_of(path, run.job):
                 raise _is_input(path)
         for path, export in exports:
-            write_whole(path, export.file.content)
+            write_atomically(path, export.file.content)
         return exports
 
     def _unused(self, path: Path) -> Path:
@@ -83,14 +83,14 @@ def _check_theme(name: str) -> None:
 
 
 def _is_file_of(path: Path, document: Document) -> bool:
-    """By its name and content, since the run may have been started in another folder."""
+    """Compares the name and the content, since the run may have been started in another folder."""
     with suppress(OSError), path.open("rb") as file:
         has_content = hashlib.file_digest(file, "sha256").hexdigest() in document.file_digests
         return has_content and path.name.casefold() == Path(document.name).name.casefold()
     return False
 
 
-def write_whole(path: Path, content: bytes, *, is_private: bool = False) -> None:
+def write_atomically(path: Path, content: bytes, *, is_private: bool = False) -> None:
     """A private file can be read only by its owner, from its first byte."""
     unfinished = path.with_name(f".tailorbird-{secrets.token_hex(4)}")
     try:
@@ -116,7 +116,7 @@ def write_new(path: Path, content: bytes) -> None:
     except OSError as error:
         raise _cannot_write(path, str(error.strerror).lower()) from None
     try:
-        write_whole(path, content)
+        write_atomically(path, content)
     except TailorbirdError:
         path.unlink()
         raise

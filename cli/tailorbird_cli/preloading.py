@@ -26,5 +26,5 @@ def preload(service: str | None, settings: Settings) -> None:
             load(f"tailorbird_{name}.{module}")
     if (settings.model or settings.writer_model) and set(names) & set(WORKERS):
         load("tailorbird_common.model.endpoint")
-    # None of that is garbage, so no collection need look at it again.
+    # Modules are never garbage, so later collections can skip them.
     gc.freeze()

@@ -1,10 +1,8 @@
-"""The interactive review: what moves the score or makes edits first, then edits and advice."""
+"""The interactive review. Questions come first, since their answers make further edits."""
 
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-import typer
 
 from tailorbird import Reason, RunHandle, TailorbirdError
 from tailorbird.v1 import edit_pb2
@@ -12,11 +10,11 @@ from tailorbird.v1 import orchestrator_pb2 as api
 from tailorbird.v1.edit_pb2 import Edit, Question
 from tailorbird.v1.job_pb2 import JobCorrection
 from tailorbird.v1.run_pb2 import Run
-from tailorbird_cli.candidate import choose_alternative, choose_entry, edited_line
+from tailorbird_cli.user_input import ask_line, choose_alternative, choose_entry, edited_line
 from tailorbird_cli.views import edits, report
+from tailorbird_cli.views.match import show_perhaps
 from tailorbird_cli.views.posting import unknown_headings
 from tailorbird_cli.views.screen import complain, heading, say, show_notice
-from tailorbird_cli.views.verdicts import show_perhaps
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEEDS_CONFIRMATION,
@@ -30,7 +28,7 @@ _REPLIES = {
     **dict.fromkeys(("n", "no", "否"), edit_pb2.REPLY_NO),
     **dict.fromkeys(("s", "not sure", "不确定"), edit_pb2.REPLY_NOT_SURE),
 }
-_MENDABLE = (Reason.BAD_REQUEST, Reason.MODEL_NEEDED, Reason.NOT_FOUND)
+_USER_MISTAKES = (Reason.BAD_REQUEST, Reason.MODEL_NEEDED, Reason.NOT_FOUND)
 
 
 def review_run(handle: RunHandle, run: Run) -> Run:
@@ -57,8 +55,8 @@ class _Review:
             f for f in unknown_headings(self.run.result.job).items() if f[0] not in asked
         ]:
             field, words = waiting[0]
-            text = _prompt(f"What is the {words}? (Enter skips it):")
-            with _trying():
+            text = ask_line(f"What is the {words}? (Enter skips it):")
+            with _reporting_mistakes():
                 if text:
                     self._update(self._handle.correct(JobCorrection(**{field: text})))
                 asked.add(field)
@@ -75,7 +73,7 @@ class _Review:
             say()
             show_perhaps(waiting[0])
             keys = "[y]es, [n]o" + ", [u]ndo the last" * bool(seen) + ", [d]one"
-            typed = _prompt(f"Does this line show it? {keys} (Enter skips it):").casefold()
+            typed = ask_line(f"Does this line show it? {keys} (Enter skips it):").casefold()
             reply, requirement_id = _REPLIES.get(typed), waiting[0].requirement_id
             if typed in ("d", "done"):
                 return
@@ -97,10 +95,10 @@ class _Review:
             say()
             say(question.text, style="bold")
             choices = "[y]es, [n]o" if question.topic else "The figure, [n]one"
-            text = _prompt(f"{choices}, not [s]ure, or your own words:")
+            text = ask_line(f"{choices}, not [s]ure, or your own words:")
             if text.casefold() == "done":
                 return
-            with _trying():
+            with _reporting_mistakes():
                 if text:
                     self._answer(question, text)
                 asked.add(question.id)
@@ -117,10 +115,10 @@ class _Review:
             choices = _choices_for(edit)
             is_out = edit in edits.proposed_edits(self.run.result)
             default = "Enter does not apply it" if is_out else "Enter leaves it"
-            choice = _prompt(f"{', '.join(choices.values())}, [d]one ({default}):").casefold()[:1]
+            choice = ask_line(f"{', '.join(choices.values())}, [d]one ({default}):").casefold()[:1]
             if choice == "d":
                 return False
-            with _trying():
+            with _reporting_mistakes():
                 if choice in choices:
                     self._act(edit, choice)
                 elif choice:
@@ -141,10 +139,10 @@ class _Review:
             for advice in waiting:
                 if advice.line_id == line_id:
                     report.show_advice(self.run.result, advice)
-            choice = _prompt("re[t]ype, [d]one (Enter leaves it):").casefold()[:1]
+            choice = ask_line("re[t]ype, [d]one (Enter leaves it):").casefold()[:1]
             if choice == "d":
                 return
-            with _trying():
+            with _reporting_mistakes():
                 if choice == "t":
                     text = report.line_text(self.run.result, line_id)
                     self._retype(api.EditDecision(line_id=line_id), text)
@@ -162,7 +160,7 @@ class _Review:
                 choice = choose_alternative(question)
             if question.topic:
                 entry_id = choose_entry(self.run.result, question)
-            text = _prompt("In your own words, if you like:" if question.topic else "The figure:")
+            text = ask_line("In your own words, if you like:" if question.topic else "The figure:")
         run = self._handle.answer(question.id, reply, text, entry_id=entry_id, choice=choice)
         taken_as = report.outcome_of(run.result, question).reply
         if question.topic and not reply and taken_as == edit_pb2.REPLY_YES:
@@ -179,7 +177,7 @@ class _Review:
                 self._retype(api.EditDecision(edit_id=edit.id), final_text(edit))
             case "i":
                 revision = api.ReviseEntryRequest(
-                    run_id=self.run.id, entry_id=edit.entry_id, instruction=_prompt("Instruction:")
+                    run_id=self.run.id, entry_id=edit.entry_id, instruction=ask_line("Instruction:")
                 )
                 self._update(self._client.call(self._client.rpc.ReviseEntry, revision))
             case _:
@@ -223,15 +221,11 @@ def _choices_for(edit: Edit) -> dict[str, str]:
 
 
 @contextmanager
-def _trying() -> Iterator[None]:
-    """What the user can mend is said, and asked again."""
+def _reporting_mistakes() -> Iterator[None]:
+    """Prints an error that the user can correct, so that the loop asks again."""
     try:
         yield
     except TailorbirdError as error:
-        if error.reason not in _MENDABLE:
+        if error.reason not in _USER_MISTAKES:
             raise
         complain(error.message)
-
-
-def _prompt(text: str) -> str:
-    return str(typer.prompt(text, default="", show_default=False, prompt_suffix=" ")).strip()

@@ -20,14 +20,14 @@ def worker_service(name: str, settings: Settings, model: ModelClient) -> Service
     add = getattr(load(f"tailorbird.v1.{name}_pb2_grpc"), f"add_{title}Servicer_to_server")
     return Service(
         load(f"tailorbird.v1.{name}_pb2").DESCRIPTOR,
-        partial(add, _MadeAtFirstCall(make)),
+        partial(add, _LazyServicer(make)),
         admit_to_worker(settings.mesh_token.get_secret_value(), settings.worker_calls),
         max_calls=settings.worker_calls,
     )
 
 
-class _MadeAtFirstCall:
-    """Stands in for a servicer, as most commands never call most workers."""
+class _LazyServicer:
+    """Makes its servicer at the first call, as most commands never call most workers."""
 
     def __init__(self, make: Callable[[], object]) -> None:
         self._servicer = cache(make)

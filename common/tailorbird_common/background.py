@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
-_TIDYING_SECONDS = 1
+_CANCEL_AGAIN_SECONDS = 1
 
 
 @asynccontextmanager
@@ -20,11 +20,11 @@ async def in_background(work: Coroutine[None, None, Result]) -> AsyncIterator[as
 
 
 async def cancel_all(tasks: Iterable[asyncio.Task[Any]]) -> None:
-    """Until they end: Python 3.11's `wait_for`, which Redis's client uses, can swallow a cancel."""
+    """Cancels until they end: Redis's client can swallow a cancel on Python 3.11."""
     left = set(tasks)
     ending = asyncio.gather(*left, return_exceptions=True)
     while left:
         for task in left:
             task.cancel()
-        _, left = await asyncio.wait(left, timeout=_TIDYING_SECONDS)
+        _, left = await asyncio.wait(left, timeout=_CANCEL_AGAIN_SECONDS)
     await ending

@@ -7,8 +7,8 @@ from typing import Any
 from tailorbird_common.loading import load
 
 # A container may see all its host's cores, and more threads than this gain little.
-_ASKED = os.environ.get("OMP_NUM_THREADS", "")
-THREADS = int(_ASKED) if _ASKED.isdecimal() and int(_ASKED) else min(os.cpu_count() or 1, 4)
+_SETTING = os.environ.get("OMP_NUM_THREADS", "")
+THREADS = int(_SETTING) if _SETTING.isdecimal() and int(_SETTING) else min(os.cpu_count() or 1, 4)
 
 
 def load_runtime() -> Any:

@@ -27,7 +27,7 @@ MAX_BATCH = 10_000
 MAX_TEXT_CHARACTERS = 100_000
 MAX_ITEMS = 2_000
 
-_OF_FIELDS = {
+_FIELD_LIMITS = {
     "File.name": MAX_NAME_CHARACTERS,
     "FileList.name": MAX_NAME_CHARACTERS,
     "FileList.files": MAX_POSTING_FILES,
@@ -58,7 +58,7 @@ def check_job(name: str, job: Job) -> None:
 
 async def check_request(request: Message) -> None:
     """Every text and list in it, at any depth, so that a new field is limited from the start."""
-    # These would be stored and sent back, with no limit.
+    # Unknown fields would be stored and sent back, with no limit.
     request.DiscardUnknownFields()
     waiting, checked = [request], 0
     while waiting:
@@ -69,7 +69,7 @@ async def check_request(request: Message) -> None:
 
 
 def _check_fields(message: Message) -> Iterator[Message]:
-    """Gives the messages inside it."""
+    """Checks its own fields, and yields the messages inside it for the caller to check."""
     for field, value in message.ListFields():
         name = f"{message.DESCRIPTOR.name}.{field.name}"
         values = [value]
@@ -88,14 +88,14 @@ def _check_fields(message: Message) -> Iterator[Message]:
         check_job("A posting", message)
 
 
-def _check_field(name: str, count: int, usual: int, unit: str) -> None:
-    _check(name, count, _OF_FIELDS.get(name, usual), unit, Reason.BAD_REQUEST)
+def _check_field(name: str, count: int, default: int, unit: str) -> None:
+    _check(name, count, _FIELD_LIMITS.get(name, default), unit, Reason.BAD_REQUEST)
 
 
 def _check(
     name: str, count: int, limit: int, unit: str, reason: Reason = Reason.FILE_TOO_LARGE
 ) -> None:
     if count > limit:
-        # An error's message is cut short, and the limit must not be what is lost.
+        # An error's message has a maximum length, so a long name must not push the limit out.
         message = f"{name[-200:]} has {count:,} {unit}, and the limit is {limit:,}."
         raise TailorbirdError(reason, message)

@@ -1,7 +1,7 @@
 """Importing late, and safely from any thread.
 
 Two threads that enter one package by different modules can deadlock on Python's import locks, or
-be handed a module that is half made. So every late import of a package's inner module takes turns.
+be handed a module that is half made. So late imports hold one lock.
 """
 
 import importlib

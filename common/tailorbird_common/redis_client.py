@@ -1,4 +1,4 @@
-"""Reaching Redis. All that is kept there may be lost, so no caller waits long for it."""
+"""Redis clients. Timeouts are short, since Redis holds nothing that cannot be lost."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ _OPTIONS: dict[str, Any] = {
     "decode_responses": True,
 }
 # After a failover the old primary keeps its connections, and refuses writes. A retry connects
-# anew, and so finds the new one. Redis 6.2's refusal of a script is no `ReadOnlyError`.
+# anew, and so finds the new one. Redis 6.2 refuses a script with a plain `ResponseError`.
 _RETRY = (NoBackoff(), 1, (ResponseError,))
 
 

@@ -45,13 +45,13 @@ def is_skill(requirement: Requirement) -> bool:
 
 
 def name_key(name: str) -> str:
-    """The same for every name of one thing."""
+    """A key that all the names of one thing share."""
     term = load_vocabulary().lookup(name)
     return comparable(term.name if term else " ".join(name.split()))
 
 
 def key_of(requirement: Requirement) -> str:
-    """The same for the same requirement of any posting. Stored answers hold these."""
+    """A key that the same requirement has in any posting. Stored answers hold these."""
     if requirement.kind == RequirementKind.REQUIREMENT_KIND_YEARS:
         return f"years:{requirement.years:g}:{name_key(requirement.years_of)}"
     # To have studied accounting is not to have done it.
@@ -64,7 +64,7 @@ def keys_of(row: Row) -> frozenset[str]:
 
 
 def name_for_reader(name: str, posting_language: str, language: str) -> str:
-    """The posting's wording, in the vocabulary's capitals. Only another language translates it."""
+    """The posting's wording with the vocabulary's capitals, translated if the languages differ."""
     term = load_vocabulary().lookup(name)
     if term is None:
         return name

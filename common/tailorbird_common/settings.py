@@ -81,7 +81,7 @@ class Settings(BaseSettings):
     tls_key: Path | None = None
     tls_authority: Path | None = None
     tls_mutual: bool = False
-    # Of the workers in this process, which need no TLS. The command itself sets it.
+    # The address of the workers in this process, which need no TLS. The command sets it.
     private_address: str = ""
 
     worker_calls: int = Field(default=1024, gt=0)

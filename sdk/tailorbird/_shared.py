@@ -85,7 +85,7 @@ class Connection:
             raise TailorbirdError.from_rpc(error, f"The orchestrator at {self.target}") from None
 
 
-class Patience:
+class Backoff:
     """How long to wait before reconnecting, and when to give up."""
 
     def __init__(self, seconds: float) -> None:
@@ -102,7 +102,7 @@ class Patience:
             raise error
         return min(0.1 + now - self._outage_start, _LONGEST_PAUSE_SECONDS, self._seconds / 2)
 
-    def renew(self) -> None:
+    def reset(self) -> None:
         self._last_failure = float("-inf")
 
 

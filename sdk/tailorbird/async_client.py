@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Self
 import grpc
 
 from tailorbird._shared import (
+    Backoff,
     Connection,
-    Patience,
     Request,
     Response,
     answer_request,
@@ -163,17 +163,17 @@ class AsyncRunHandle:
     async def events(self, after: int = 0) -> AsyncIterator[Event]:
         """Each event once and in order, until the run ends. It reconnects by itself."""
         request = api.WatchRunRequest(run_id=self.id, after_sequence=after)
-        patience = Patience(self.client.reconnect_seconds)
+        backoff = Backoff(self.client.reconnect_seconds)
         while True:
             try:
                 watch = self.client.stream(self.client.rpc.WatchRun, request, has_deadline=False)
                 async for event in watch:
                     request.after_sequence = event.sequence
-                    patience.renew()
+                    backoff.reset()
                     yield event
                 return
             except TailorbirdError as error:
-                await asyncio.sleep(patience.pause_after(error))
+                await asyncio.sleep(backoff.pause_after(error))
 
     async def result(self) -> Run:
         """Wait for the run to succeed. One that fails or is cancelled raises its error."""

@@ -9,8 +9,8 @@ from typing import Any, Self
 import grpc
 
 from tailorbird._shared import (
+    Backoff,
     Connection,
-    Patience,
     Request,
     Response,
     answer_request,
@@ -153,17 +153,17 @@ class RunHandle:
     def events(self, after: int = 0) -> Iterator[Event]:
         """Each event once and in order, until the run ends. It reconnects by itself."""
         request = api.WatchRunRequest(run_id=self.id, after_sequence=after)
-        patience = Patience(self.client.reconnect_seconds)
+        backoff = Backoff(self.client.reconnect_seconds)
         while True:
             try:
                 watch = self.client.stream(self.client.rpc.WatchRun, request, has_deadline=False)
                 for event in watch:
                     request.after_sequence = event.sequence
-                    patience.renew()
+                    backoff.reset()
                     yield event
                 return
             except TailorbirdError as error:
-                time.sleep(patience.pause_after(error))
+                time.sleep(backoff.pause_after(error))
 
     def result(self) -> Run:
         """Wait for the run to succeed. One that fails or is cancelled raises its error."""

@@ -1,4 +1,4 @@
-"""Sitting an interview, for code that blocks."""
+"""Taking an interview, for code that blocks."""
 
 import time
 import uuid
@@ -7,7 +7,7 @@ from typing import Self
 
 import grpc
 
-from tailorbird._shared import Patience, Request, export_options
+from tailorbird._shared import Backoff, Request, export_options
 from tailorbird.client import Client
 from tailorbird.errors import TailorbirdError
 from tailorbird.v1 import interviews_pb2 as api
@@ -27,7 +27,7 @@ OnRemark = Callable[[Remark], object]
 class InterviewHandle:
     """Each call returns when it is the candidate's turn, or the interview has ended.
 
-    `on_remark` hears each remark once and in order. A dropped connection is mended by itself.
+    `on_remark` gets each remark once and in order. A dropped connection is made again.
     """
 
     def __init__(self, client: Client, on_remark: OnRemark | None = None) -> None:
@@ -35,7 +35,7 @@ class InterviewHandle:
         # As it stood after the last call.
         self.interview = Interview()
         self._on_remark = on_remark
-        self._last_heard = 0
+        self._last_sequence = 0
 
     def start(
         self, intake: api.Intake, questions: int = 0, *, candidate: str = "", request_id: str = ""
@@ -96,19 +96,19 @@ class InterviewHandle:
         request: Request,
     ) -> list[Remark]:
         """Each of these requests is safe to send again."""
-        heard: list[Remark] = []
-        patience = Patience(self.client.reconnect_seconds)
+        remarks: list[Remark] = []
+        backoff = Backoff(self.client.reconnect_seconds)
         while True:
             try:
                 for update in self.client.stream(method, request):
                     self.interview.id = update.interview_id
                     if update.HasField("interview"):
                         self.interview = update.interview
-                    elif update.remark.sequence > self._last_heard:
-                        self._last_heard = update.remark.sequence
-                        heard.append(update.remark)
+                    elif update.remark.sequence > self._last_sequence:
+                        self._last_sequence = update.remark.sequence
+                        remarks.append(update.remark)
                         if self._on_remark:
                             self._on_remark(update.remark)
-                return heard
+                return remarks
             except TailorbirdError as error:
-                time.sleep(patience.pause_after(error))
+                time.sleep(backoff.pause_after(error))

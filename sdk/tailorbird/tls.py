@@ -50,7 +50,7 @@ class Tls:
         return grpc.ssl_server_credentials([(key, certificate)], clients_authority, self.mutual)
 
     def _read(self) -> tuple[bytes | None, bytes | None, bytes | None]:
-        """Tried out first, as gRPC would say only that it cannot listen or connect."""
+        """The files are checked first, as gRPC would say only that it cannot listen or connect."""
         import ssl
 
         if bool(self.certificate) != bool(self.key):

@@ -75,7 +75,7 @@ def call_metadata(key: str, user: str = "") -> Metadata:
 
 
 def _secure_options(target: str) -> list[tuple[str, object]]:
-    """A list of addresses is no name that a certificate can hold, so its first stands for all."""
+    """A certificate cannot name a list of addresses, so it is checked against the first."""
     scheme, _, addresses = target.partition(":")
     if scheme not in ("ipv4", "ipv6"):
         return [*_CHANNEL_OPTIONS]

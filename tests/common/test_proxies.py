@@ -9,7 +9,7 @@ import pytest
 
 from tailorbird import TailorbirdError
 from tailorbird_common.model import ModelClient
-from tailorbird_common.model.proxies import is_nearby
+from tailorbird_common.model.proxies import is_local
 from tests.common.test_model_client import GOOD, ask
 from tests.support.mesh import JOB, RESUME
 from tests.support.model_scripts import honest
@@ -50,7 +50,7 @@ async def test_a_model_here_is_called_directly(
 @pytest.fixture
 def far_model(scripted_model, proxy, monkeypatch):
     """The scripted model, taken for one elsewhere."""
-    monkeypatch.setattr("tailorbird_common.model.proxies.is_nearby", lambda url: False)
+    monkeypatch.setattr("tailorbird_common.model.proxies.is_local", lambda url: False)
     scripted_model.reply_in_turn(GOOD)
     return scripted_model
 
@@ -98,8 +98,8 @@ async def test_a_proxy_of_an_unknown_kind_is_a_bad_setting(far_model, proxy, mon
 def test_only_this_machine_and_its_network_are_nearby():
     near = "127.1 0.0.0.0 [::1] [::ffff:127.0.0.1] LOCALHOST. 192.168.1.9 10.0.0.2 ollama mac.local"
     far = "api.example.com localhost.example.com 127.0.0.1.example.com 8.8.8.8 [2606:4700::1]"
-    assert [host for host in near.split() if not is_nearby(f"http://{host}:11434/v1")] == []
-    assert [host for host in far.split() if is_nearby(f"https://{host}/v1")] == []
+    assert [host for host in near.split() if not is_local(f"http://{host}:11434/v1")] == []
+    assert [host for host in far.split() if is_local(f"https://{host}/v1")] == []
 
 
 def test_a_command_reaches_its_services_and_its_model_past_a_proxy(command, scripted_model, proxy):

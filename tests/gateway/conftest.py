@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
-from tailorbird_cli.page.alone import serve_alone
+from tailorbird_cli.page.standalone import serve_standalone
 from tailorbird_common.settings import Settings
 from tailorbird_gateway.server import serve_gateway
 from tests.gateway.support import PROXY_NAME
@@ -20,7 +20,7 @@ def start(stores):
     """Starts the page alone with some settings changed, and gives its link."""
     with ExitStack() as stack:
         yield lambda **changes: stack.enter_context(
-            in_thread(serve_alone(Settings(**stores, **changes), PRIVATE_PORT))
+            in_thread(serve_standalone(Settings(**stores, **changes), PRIVATE_PORT))
         )
 
 

@@ -64,7 +64,7 @@ def answer_yes(question, words="", where=None):
 
 
 def score(page):
-    return page.locator(".measure .now")
+    return page.locator(".score-panel .now")
 
 
 def downloaded(page, control):

@@ -70,7 +70,7 @@ CALL = """async ([method, request]) => {
 def example(link, browse):
     def opened(**options):
         page = browse(link, **options)
-        page.locator(".send-off button[type=button]").click()
+        page.locator(".form-footer button[type=button]").click()
         page.locator(".card a[href$=edits]").click()
         return page
 

@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from playwright.sync_api import expect
 
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread
-from tailorbird_cli.page.alone import serve_alone
+from tailorbird_cli.page.standalone import serve_standalone
 from tailorbird_common.settings import Settings
 from tests.gateway.support import (
     SOURCES,
@@ -35,7 +35,7 @@ def test_the_page_loads_while_the_scorer_is_away_and_claims_nothing_of_a_model(s
 
 def test_after_a_restart_an_interview_goes_on_once_any_tab_has_the_new_link(stores, browse):
     def serving(address):
-        return in_thread(serve_alone(Settings(**stores), address))
+        return in_thread(serve_standalone(Settings(**stores), address))
 
     with serving(PRIVATE_PORT) as link:
         page = browse(link)

@@ -106,10 +106,10 @@ def test_marks_and_the_prompt_for_a_chat_in_chinese_on_a_phone(http, report):
 def test_a_fact_goes_under_the_job_that_is_picked_and_its_story_has_no_score(http, report):
     run = tailored(http, documents())
     page = report(Sitting(http, **run).answer(FACT, "TURN_KIND_PROJECT"), **PHONE)
-    expect(page.locator(".measure")).to_contain_text("no score for knowledge")
-    expect(page.locator(".measure .telling")).to_contain_text("How your stories were told")
+    expect(page.locator(".score-panel")).to_contain_text("no score for knowledge")
+    expect(page.locator(".score-panel .telling")).to_contain_text("How your stories were told")
     expect(page.locator(".graded .telling")).to_contain_text("does not say whether")
-    expect(page.locator(".measure .now, .graded .bar")).to_have_count(0)
+    expect(page.locator(".score-panel .now, .graded .bar")).to_have_count(0)
 
     expect(page.get_by_label("Your wording")).to_have_value(FACT)
     job = page.get_by_label("Which job does it belong to?")
@@ -164,9 +164,9 @@ def test_two_answers_of_five_are_not_compared_with_last_time(http, report):
         return sitting
 
     sit(6)
-    expect(report(sit(6)).locator(".measure")).to_contain_text("since last time")
+    expect(report(sit(6)).locator(".score-panel")).to_contain_text("since last time")
     page = report(sit(5))
-    expect(page.locator(".measure")).not_to_contain_text("since last time")
+    expect(page.locator(".score-panel")).not_to_contain_text("since last time")
 
 
 @pytest.mark.parametrize(

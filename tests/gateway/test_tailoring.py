@@ -57,7 +57,7 @@ def test_the_example_is_explained_decided_and_taken_away(page):
     edits = [page.locator(f"#{one.get_attribute('id')}") for one in page.locator(".is-open").all()]
     for edit in edits:
         press(edit, "Reject")
-    expect(score(page)).to_have_text(page.locator(".measure .was").inner_text())
+    expect(score(page)).to_have_text(page.locator(".score-panel .was").inner_text())
     expect(page.locator(".is-open")).to_have_count(0)
     for edit in edits:
         press(edit, "Accept")

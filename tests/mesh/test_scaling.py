@@ -13,7 +13,7 @@ from redis.asyncio import Redis
 
 from tailorbird.v1 import scorer_pb2, scorer_pb2_grpc
 from tailorbird_common.model import ModelClient, ModelFailure
-from tailorbird_common.rpc.serving import Service, demand_token, serving
+from tailorbird_common.rpc.serving import Service, require_token, serving
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.workers import Workers
 from tests.common.test_model_client import GOOD, ask
@@ -44,7 +44,7 @@ async def stack():
 
 async def start(stack, scorer, listen="127.0.0.1:0", max_calls=100):
     add = partial(scorer_pb2_grpc.add_ScorerServiceServicer_to_server, scorer)
-    service = Service(scorer_pb2.DESCRIPTOR, add, demand_token("token"), max_calls=max_calls)
+    service = Service(scorer_pb2.DESCRIPTOR, add, require_token("token"), max_calls=max_calls)
     return await stack.enter_async_context(serving(listen, [service]))
 
 

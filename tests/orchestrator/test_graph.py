@@ -11,7 +11,7 @@ from tailorbird.v1 import edit_pb2, rewriter_pb2, rewriter_pb2_grpc, run_pb2
 from tailorbird.v1.edit_pb2 import Edit
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread
 from tailorbird_common.resume.walk import all_entries
-from tailorbird_common.rpc.serving import Service, demand_token, serving
+from tailorbird_common.rpc.serving import Service, require_token, serving
 from tailorbird_orchestrator.store.database import StoreUnavailable
 from tailorbird_orchestrator.tailoring import graph
 from tailorbird_orchestrator.tailoring.checkpoints import RunCheckpointer
@@ -76,7 +76,7 @@ def rewriter():
 def steered(serve, rewriter):
     """A client of the real orchestrator, parser and scorer, with that rewriter."""
     add = partial(rewriter_pb2_grpc.add_RewriterServiceServicer_to_server, rewriter)
-    service = Service(rewriter_pb2.DESCRIPTOR, add, demand_token("token"))
+    service = Service(rewriter_pb2.DESCRIPTOR, add, require_token("token"))
     with in_thread(serving(PRIVATE_PORT, [service])) as address:
         yield serve(rewriter_target=address, mesh_token="token")
 

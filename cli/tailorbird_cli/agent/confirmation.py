@@ -1,4 +1,4 @@
-"""Asking the user, past the agent: the MCP client shows a form that the model does not fill in."""
+"""Asking the user directly: the MCP client shows a form that the model does not fill in."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ _FIELD_PREFIX = "edit_"
 
 def can_ask(context: Context[Any, Any]) -> bool:
     ways = context.client_capabilities.elicitation if context.client_capabilities else None
-    # A client that names no way of asking shows forms.
+    # In MCP, an empty elicitation capability means that the client shows forms.
     return ways is not None and (ways.form is not None or ways.url is None)
 
 

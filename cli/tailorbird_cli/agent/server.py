@@ -105,7 +105,7 @@ class _Tools:
     def __init__(self, client: Client, folder: Path) -> None:
         self._client = client
         self._folder = folder
-        # By run and edit. Every other decision is taken to be the user's.
+        # The run and edit ids of what the agent rejected. Any other decision is the user's.
         self._own_rejections: set[tuple[str, str]] = set()
 
     def read_resume(self, resume_path: ResumePath) -> Row:
@@ -136,12 +136,12 @@ class _Tools:
 
     def get_run(self, run_id: str) -> Row:
         """A run's score and its edits: applied, waiting for the user, refused and rejected."""
-        with self._opening(run_id) as run:
+        with self._open_run(run_id) as run:
             return _describe(run)
 
     def get_prompt(self, run_id: str) -> str:
         """How to write the draft, with the posting and the resume. Ids are in square brackets."""
-        with self._opening(run_id):
+        with self._open_run(run_id):
             return self._client.run(run_id).prompt()
 
     def submit_draft(
@@ -157,7 +157,7 @@ class _Tools:
         if bool(draft) == bool(text):
             raise ToolError("Give draft or text, and not both.")
         written = ResumeDraft(**draft.model_dump()) if draft else text
-        with self._opening(run_id):
+        with self._open_run(run_id):
             return _describe(self._client.run(run_id).submit_draft(written))
 
     def decide_edits(
@@ -170,7 +170,7 @@ class _Tools:
         """
         if not (reject or accept) or set(reject) & set(accept):
             raise ToolError("Give the ids of edits, each in either reject or accept.")
-        with self._opening(run_id) as run:
+        with self._open_run(run_id) as run:
             # A supported edit applies while it is undecided, and only the user's yes is stored.
             decisions = [self._decision(run, one, Decision.DECISION_UNSPECIFIED) for one in accept]
             decisions += [self._decision(run, one, Decision.DECISION_REJECTED) for one in reject]
@@ -190,7 +190,7 @@ class _Tools:
         """Write the resume with its applied edits to a new file. No file is ever overwritten."""
         target = self._path(path)
         chosen = ExportOptions(theme=theme, paper=paper, track_changes=track_changes)
-        with self._opening(run_id) as run:
+        with self._open_run(run_id) as run:
             export = self._client.run(run_id).export(target.suffix, chosen)
             write_new(target, export.file.content)
         warnings = results.describe_notices(export.notices, run.result, _mask_of(run.result.resume))
@@ -216,7 +216,7 @@ class _Tools:
         request = letters_pb2.GetLetterPromptRequest(
             run_id=run_id, kind=_kind(kind), options=options
         )
-        with self._opening(run_id):
+        with self._open_run(run_id):
             return self._client.call(self._client.letter_rpc.GetLetterPrompt, request).text
 
     def submit_letter(
@@ -239,13 +239,13 @@ class _Tools:
         request = letters_pb2.WriteLetterRequest(
             run_id=run_id, kind=_kind(kind), options=options, reply=text
         )
-        with self._opening(run_id) as run:
+        with self._open_run(run_id) as run:
             letter = self._client.call(self._client.letter_rpc.WriteLetter, request)
         return letters.describe_letter(letter, _mask_of(run.result.resume))
 
     def get_letter(self, letter_id: str) -> Row:
         """A letter as it now stands."""
-        with self._opening_letter(letter_id) as (letter, mask):
+        with self._open_letter(letter_id) as (letter, mask):
             return letters.describe_letter(letter, mask)
 
     def export_letter(
@@ -257,14 +257,14 @@ class _Tools:
     ) -> Row:
         """Write a letter to a new file, without what is held back. No file is ever overwritten."""
         target, chosen = self._path(path), ExportOptions(theme=theme, paper=paper)
-        with self._opening_letter(letter_id) as (letter, mask):
+        with self._open_letter(letter_id) as (letter, mask):
             handle = LetterHandle(self._client, letter.run_id, letter.id)
             export = handle.export(target.suffix, chosen)
             write_new(target, export.file.content)
         return {"path": path, "warnings": mask.hide([each.message for each in export.notices])}
 
     def ask_about_letter(self, letter_id: str, context: Context[Any, Any]) -> Elicit[BaseModel]:
-        with self._opening_letter(letter_id) as (letter, mask):
+        with self._open_letter(letter_id) as (letter, mask):
             form = letters.form_for(letter, mask)
         if form is None:
             raise ToolError("Nothing in the letter waits for the user.")
@@ -275,13 +275,13 @@ class _Tools:
 
     def settle_letter(self, letter_id: str, decisions: list[letters_pb2.SentenceDecision]) -> Row:
         request = letters_pb2.EditLetterRequest(letter_id=letter_id, decisions=decisions)
-        with self._opening_letter(letter_id) as (letter, mask):
+        with self._open_letter(letter_id) as (letter, mask):
             if decisions:
                 letter = self._client.call(self._client.letter_rpc.EditLetter, request)
             return letters.describe_letter(letter, mask)
 
     def ask(self, run_id: str, context: Context[Any, Any]) -> Elicit[BaseModel]:
-        with self._opening(run_id) as run:
+        with self._open_run(run_id) as run:
             waiting = _describe(run)["waiting_for_user"]
         if not waiting:
             raise ToolError("No edit waits for the user.")
@@ -296,7 +296,7 @@ class _Tools:
             )
             for one in edit_ids
         ]
-        with self._opening(run_id) as run:
+        with self._open_run(run_id) as run:
             described = _describe(self._decide(run, decisions) if decisions else run)
         return {"confirmed_by_user": edit_ids, **described}
 
@@ -304,12 +304,12 @@ class _Tools:
         edit = next((edit for edit in run.result.edits if edit.id == edit_id), None)
         if edit is None:
             raise ToolError(f"The run has no edit {edit_id[:80]!r}; get_run gives their ids.")
-        if obstacle := self._obstacle(run, edit, decision):
-            raise ToolError(f"Edit {edit_id} {obstacle} {_where_to_decide(run)}")
+        if reason := self._why_not_allowed(run, edit, decision):
+            raise ToolError(f"Edit {edit_id} {reason} {_where_to_decide(run)}")
         seen = api.SeenEdit(edit_id=edit_id, decision=edit.decision)
         return api.EditDecision(edit_id=edit_id, decision=decision, undo=not decision, seen=seen)
 
-    def _obstacle(self, run: Run, edit: Edit, decision: Decision.ValueType) -> str:
+    def _why_not_allowed(self, run: Run, edit: Edit, decision: Decision.ValueType) -> str:
         is_rejected = edit.decision == Decision.DECISION_REJECTED
         if edit.decision and not (is_rejected and (run.id, edit.id) in self._own_rejections):
             return "was decided by the user, and only they can change that."
@@ -325,7 +325,7 @@ class _Tools:
         return self._client.call(self._client.rpc.DecideEdits, request)
 
     @contextmanager
-    def _opening(self, run_id: str) -> Iterator[Run]:
+    def _open_run(self, run_id: str) -> Iterator[Run]:
         """Gives the run once it has succeeded, and masks its person in any error."""
         with _reporting_errors():
             run = self._client.run(run_id).result()
@@ -333,11 +333,11 @@ class _Tools:
             yield run
 
     @contextmanager
-    def _opening_letter(self, letter_id: str) -> Iterator[tuple[Letter, Mask]]:
+    def _open_letter(self, letter_id: str) -> Iterator[tuple[Letter, Mask]]:
         request = letters_pb2.GetLetterRequest(letter_id=letter_id)
         with _reporting_errors():
             letter = self._client.call(self._client.letter_rpc.GetLetter, request)
-        with self._opening(letter.run_id) as run:
+        with self._open_run(letter.run_id) as run:
             yield letter, _mask_of(run.result.resume)
 
     def _read(self, path: str) -> Resume:
@@ -350,7 +350,7 @@ class _Tools:
         return to_source(text or self._path(path))
 
     def _path(self, given: str) -> Path:
-        """Inside the folder once links are followed, and not hidden, as keys and settings are."""
+        """It must be in the folder once links are followed, and not hidden, as key files are."""
         try:
             path = (self._folder / Path(given).expanduser()).resolve()
             is_hidden = any(part[0] == "." for part in path.relative_to(self._folder).parts)
@@ -375,7 +375,7 @@ def _describe(run: Run) -> Row:
 
 
 def _mask_of(resume: Resume) -> Mask:
-    """It meets the details in the prompt's order, so that a mark means the same in both."""
+    """Numbers the details in the prompt's order, so that [[P1]] means the same in both."""
     mask = Mask(resume.person)
     mask.hide([resume.person.name, results.describe_resume(resume)])
     return mask

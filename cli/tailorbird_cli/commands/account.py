@@ -19,7 +19,7 @@ from tailorbird.v1.account_pb2 import (
 from tailorbird_cli.commands.options import Json
 from tailorbird_cli.confirmation import confirm
 from tailorbird_cli.connection import connect
-from tailorbird_cli.outputs import write_whole
+from tailorbird_cli.outputs import write_atomically
 from tailorbird_cli.views.json_lines import print_message, print_row
 from tailorbird_cli.views.screen import complain, counted, say
 
@@ -32,8 +32,8 @@ _NOT_WRITTEN = "not-written.txt"
 
 Yes = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 Tenant = Annotated[str | None, typer.Option(help="The user's tenant, beside the database.")]
-# A bound key, and a command beside the database, ignore the header that TAILORBIRD_USER sets.
-# Named in the request as well, that user is refused where the caller would else be deleted.
+# A bound key, and a command beside the database, ignore the header that TAILORBIRD_USER sets. So
+# the request names that user too, and is refused rather than deleting the caller's own data.
 User = Annotated[
     str | None, typer.Option(envvar="TAILORBIRD_USER", help="Another user than yourself.")
 ]
@@ -53,7 +53,7 @@ def export(
     with connect() as client:
         responses = client.stream(client.account_rpc.ExportUser, request, has_deadline=False)
         content = b"".join(response.chunk for response in responses)
-    write_whole(output, content, is_private=True)
+    write_atomically(output, content, is_private=True)
     if as_json:
         print_row({"file": str(output)})
     else:

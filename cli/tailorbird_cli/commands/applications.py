@@ -1,8 +1,11 @@
 """Commands on where a user has applied."""
 
+from collections.abc import Callable
 from datetime import date
+from functools import wraps
+from inspect import Signature, signature
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -13,7 +16,7 @@ from tailorbird.v1.export_pb2 import ExportOptions
 from tailorbird_cli.commands import options
 from tailorbird_cli.commands.options import Json
 from tailorbird_cli.connection import connect
-from tailorbird_cli.outputs import write_whole
+from tailorbird_cli.outputs import write_atomically
 from tailorbird_cli.views.applications import show_application, show_line
 from tailorbird_cli.views.json_lines import print_message, print_row
 from tailorbird_cli.views.screen import print_verbatim, say, show_notice
@@ -25,17 +28,49 @@ Status = Annotated[
     Literal["saved", "applied", "interviewing", "offer", "rejected", "withdrawn"] | None,
     typer.Option(help="How far it has come."),
 ]
-Title = Annotated[str | None, typer.Option(help="The job's title.")]
-Company = Annotated[str | None, typer.Option(help="The employer.")]
-Link = Annotated[str | None, typer.Option(help="Where the posting is. It is not fetched.")]
-Notes = Annotated[str | None, typer.Option(help="Your notes, in place of any earlier ones.")]
 FollowUp = Annotated[
     str | None, typer.Option(metavar="DATE", help="When to follow it up, such as 2027-03-31.")
 ]
-Applied = Annotated[str | None, typer.Option(metavar="DATE", help="When it was sent.")]
 SentFileId = Annotated[
     str | None, typer.Option("--sent", metavar="ID", help="One of its sent files.")
 ]
+
+
+def _fields(
+    title: Annotated[str | None, typer.Option(help="The job's title.")] = None,
+    company: Annotated[str | None, typer.Option(help="The employer.")] = None,
+    link: Annotated[
+        str | None, typer.Option(help="Where the posting is. It is not fetched.")
+    ] = None,
+    status: Status = None,
+    notes: Annotated[
+        str | None, typer.Option(help="Your notes, in place of any earlier ones.")
+    ] = None,
+    follow_up: FollowUp = None,
+    applied: Annotated[str | None, typer.Option(metavar="DATE", help="When it was sent.")] = None,
+) -> ApplicationFields:
+    return ApplicationFields(
+        title=title,
+        company=company,
+        link=link,
+        status=_status(status) if status else None,
+        notes=notes,
+        follow_up_date=follow_up,
+        apply_date=applied,
+    )
+
+
+def _with_field_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Gives a command the options of `_fields` as its first argument. Typer has no groups."""
+    shared, (_, *own) = signature(_fields).parameters, signature(command).parameters.values()
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        command(_fields(**{name: given.pop(name) for name in shared}), **given)
+
+    parameters = [at.replace(kind=at.KEYWORD_ONLY) for at in (*own, *shared.values())]
+    run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+    return run
 
 
 @app.command("list")
@@ -74,23 +109,16 @@ def show(
 
 
 @app.command()
+@_with_field_options
 def add(
+    fields: ApplicationFields,
     job: Annotated[
         str | None, typer.Option(help="The posting: a file, a link, or - for standard input.")
     ] = None,
-    title: Title = None,
-    company: Company = None,
-    link: Link = None,
-    status: Status = None,
-    notes: Notes = None,
-    follow_up: FollowUp = None,
-    applied: Applied = None,
     as_json: Json = False,
 ) -> None:
     """Save a posting without tailoring for it yet."""
-    request = api.CreateApplicationRequest(
-        fields=_fields(title, company, link, status, notes, follow_up, applied),
-    )
+    request = api.CreateApplicationRequest(fields=fields)
     with connect() as client:
         if job:
             request.posting.CopyFrom(options.job_source(job, client))
@@ -98,19 +126,11 @@ def add(
 
 
 @app.command("set")
+@_with_field_options
 def set_fields(
-    application_id: ApplicationId,
-    title: Title = None,
-    company: Company = None,
-    link: Link = None,
-    status: Status = None,
-    notes: Notes = None,
-    follow_up: FollowUp = None,
-    applied: Applied = None,
-    as_json: Json = False,
+    fields: ApplicationFields, application_id: ApplicationId, as_json: Json = False
 ) -> None:
     """Change an application. An empty value clears its field."""
-    fields = _fields(title, company, link, status, notes, follow_up, applied)
     if not fields.ListFields():
         raise typer.BadParameter("Say what to change, such as --status applied.")
     request = api.UpdateApplicationRequest(application_id=application_id, fields=fields)
@@ -144,7 +164,7 @@ def sent(
     follow_up: FollowUp = None,
     as_json: Json = False,
 ) -> None:
-    """Mark an application as sent, and keep the very files."""
+    """Mark an application as sent, and keep its files."""
     look = ExportOptions(format=FORMATS[extension], theme=theme, paper=paper or "")
     request = api.MarkSentRequest(
         application_id=application_id,
@@ -163,6 +183,8 @@ def sent(
         print_message(response)
         return
     show_application(response.application)
+    if request.run_id or letter:
+        say("The files were written as they are now. To keep an earlier export, give it as --file.")
     for notice in response.notices:
         show_notice(notice)
 
@@ -186,7 +208,7 @@ def export(
             file = client.call(rpc.ExportApplications, api.ExportApplicationsRequest()).file
     if output.suffix.lower() != (suffix := Path(file.name).suffix.lower()):
         raise typer.BadParameter(f"{output} must end in {suffix}.", param_hint="-o")
-    write_whole(output, file.content, is_private=True)
+    write_atomically(output, file.content, is_private=True)
     if as_json:
         print_row({"file": str(output)})
     else:
@@ -217,26 +239,6 @@ def delete(
         print_row({"deleted": sent_file or application_id})
     else:
         say(f"Deleted file {sent_file}." if sent_file else f"Deleted application {application_id}.")
-
-
-def _fields(
-    title: str | None,
-    company: str | None,
-    link: str | None,
-    status: str | None,
-    notes: str | None,
-    follow_up: str | None,
-    applied: str | None,
-) -> ApplicationFields:
-    return ApplicationFields(
-        title=title,
-        company=company,
-        link=link,
-        status=_status(status) if status else None,
-        notes=notes,
-        follow_up_date=follow_up,
-        apply_date=applied,
-    )
 
 
 def _status(word: str) -> ApplicationStatus.ValueType:

@@ -14,7 +14,7 @@ from tailorbird.v1 import orchestrator_pb2 as api
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_cli.commands.options import Jobs, Json, job_source, read_source
 from tailorbird_cli.connection import connect
-from tailorbird_cli.views import documents, json_lines, posting, ranking
+from tailorbird_cli.views import json_lines, parsed_resume, posting, ranking
 from tailorbird_cli.views.screen import complain
 
 Read = TypeVar("Read")
@@ -29,7 +29,7 @@ def parse(files: Files, as_json: Json = False) -> None:
     with connect() as client:
         batch = _Batch(client, as_json=as_json, use_model=True)
         for name, resume in batch.read([(path, batch.resume) for path in files]):
-            (json_lines.print_resume if as_json else documents.show_resume)(name, resume)
+            (json_lines.print_resume if as_json else parsed_resume.show_resume)(name, resume)
     raise typer.Exit(batch.has_failures)
 
 
@@ -107,10 +107,10 @@ class _Batch:
     def read(
         self, tasks: Sequence[tuple[str, Callable[[str], Read]]]
     ) -> Iterator[tuple[str, Read]]:
-        pool, leaving = ThreadPoolExecutor(_FILES_AT_ONCE), threading.Event()
+        pool, stopping = ThreadPoolExecutor(_FILES_AT_ONCE), threading.Event()
         try:
             for path, reading in [
-                (path, pool.submit(_within_limit, read_one, path, leaving))
+                (path, pool.submit(_retry_if_rate_limited, read_one, path, stopping))
                 for path, read_one in tasks
             ]:
                 try:
@@ -118,7 +118,7 @@ class _Batch:
                 except TailorbirdError as error:
                     self._report(path, error)
         finally:
-            leaving.set()
+            stopping.set()
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _report(self, path: str, error: TailorbirdError) -> None:
@@ -130,12 +130,13 @@ class _Batch:
             complain(error.message if name in error.message else f"{name}: {error.message}")
 
 
-def _within_limit(read_one: Callable[[str], Read], path: str, leaving: threading.Event) -> Read:
-    """A long batch goes at the pace that its server allows."""
+def _retry_if_rate_limited(
+    read_one: Callable[[str], Read], path: str, stopping: threading.Event
+) -> Read:
     while True:
         try:
             return read_one(path)
         except TailorbirdError as error:
             pause = error.reason == Reason.RATE_LIMITED and error.retry_after
-            if not pause or leaving.wait(pause.total_seconds()):
+            if not pause or stopping.wait(pause.total_seconds()):
                 raise

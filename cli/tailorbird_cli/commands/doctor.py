@@ -125,7 +125,7 @@ def _is_alive(client: Client) -> bool:
 
 
 async def _diagnose_here(settings: "Settings") -> list[Diagnosis]:
-    """With no orchestrator, which would not start if a store were down."""
+    """Starts no orchestrator, since that would fail if a store were down."""
     from tailorbird_cli.mesh import with_local_workers
     from tailorbird_cli.page.model_choice import with_chosen_model
     from tailorbird_common.observability.telemetry import tracing_command
@@ -133,7 +133,7 @@ async def _diagnose_here(settings: "Settings") -> list[Diagnosis]:
     from tailorbird_orchestrator.wiring import make_home
 
     log_file = None
-    # The check of the database tells of a home that cannot be used.
+    # A home that cannot be used is reported by the check of the database.
     with suppress(TailorbirdError):
         make_home(settings.home)
         log_file = settings.home / LOG_FILE

@@ -1,4 +1,4 @@
-"""Sitting an interview, and preparing for one."""
+"""Taking an interview, and preparing for one."""
 
 import sys
 from collections.abc import Callable, Sequence
@@ -13,10 +13,10 @@ from tailorbird.v1 import interview_pb2
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.export_pb2 import Export, ExportOptions
 from tailorbird.v1.interview_pb2 import Profile
-from tailorbird_cli import candidate
+from tailorbird_cli import user_input
 from tailorbird_cli.commands.options import INTERRUPTED, Json, job_paths, job_source
 from tailorbird_cli.connection import connect
-from tailorbird_cli.outputs import Outputs, write_whole
+from tailorbird_cli.outputs import Outputs, write_atomically
 from tailorbird_cli.views.interview import Transcript, print_report, show_markdown
 from tailorbird_cli.views.json_lines import print_message
 from tailorbird_cli.views.report import outcome_of, show_outcome
@@ -57,7 +57,7 @@ def interview(
     candidate_id: Annotated[
         str, typer.Option("--candidate", metavar="ID", help="Use this candidate's memory.")
     ] = "",
-    take_up: Annotated[
+    continue_id: Annotated[
         str, typer.Option("--continue", metavar="ID", help="Take this interview up again.")
     ] = "",
     again: Annotated[
@@ -73,9 +73,9 @@ def interview(
     """
     is_at_terminal = sys.stdin.isatty() and sys.stdout.isatty() and not as_json
     has_documents = bool(resume or job or run or again)
-    if take_up and (has_documents or role or weak):
+    if continue_id and (has_documents or role or weak):
         raise typer.BadParameter("--continue takes an interview as it was started.")
-    if not (take_up or has_documents or role.strip() or is_at_terminal):
+    if not (continue_id or has_documents or role.strip() or is_at_terminal):
         raise typer.BadParameter("Give --resume and --job, or --run, or --role.")
     paths = check_outputs(output, [resume, *job_paths([job])])
     intake = _intake(resume, job, run, Profile(role=role, weak_spots=weak), language)
@@ -88,11 +88,13 @@ def interview(
             client, lambda remark: transcript.show(remark, handle.interview.id)
         )
         try:
-            if take_up:
-                handle.take_up(take_up)
+            if continue_id:
+                handle.take_up(continue_id)
             else:
                 if is_at_terminal and not has_documents:
-                    profile = candidate.ask_what_is_missing(client, intake.profile, intake.language)
+                    profile = user_input.ask_what_is_missing(
+                        client, intake.profile, intake.language
+                    )
                     intake.profile.CopyFrom(profile)
                 handle.start(intake, questions, candidate=candidate_id)
             transcript.shows_replies = not is_at_terminal
@@ -168,7 +170,7 @@ def offer_evidence(handle: InterviewHandle, *, may_ask: bool) -> None:
             for entry_id, label in entries.items():
                 say(f"Add --entry {entry_id} if it belongs to {label}", style="dim", indent=2)
         elif typer.confirm("Is it true as written, and may your resume use it?", default=False):
-            chosen = candidate.choose_among(entries) if entries else None
+            chosen = user_input.choose_among(entries) if entries else None
             confirm_evidence(handle, turn.number, entry_id=chosen or "")
 
 
@@ -201,7 +203,7 @@ def check_outputs(paths: list[Path] | None, inputs: Sequence[Path | None] = ()) 
 
 def write_outputs(paths: Sequence[Path], export: Callable[[str], Export], *, as_json: bool) -> None:
     for path, made in [(path, export(path.suffix.lower()[1:])) for path in paths]:
-        write_whole(path, made.file.content)
+        write_atomically(path, made.file.content)
         for notice in made.notices:
             complain(notice.message, style="yellow")
         if not as_json:
@@ -225,9 +227,9 @@ def _converse(handle: InterviewHandle, *, is_at_terminal: bool) -> None:
     refused = ""
     while handle.is_waiting:
         if is_at_terminal:
-            text = candidate.typed_answer(handle.interview, refused)
+            text = user_input.typed_answer(handle.interview, refused)
         else:
-            text = candidate.piped_answer()
+            text = user_input.piped_answer()
         try:
             if text is None:
                 handle.end()

@@ -1,6 +1,5 @@
 """Commands on stored interviews."""
 
-from datetime import UTC
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -14,7 +13,7 @@ from tailorbird_cli.commands.options import Json
 from tailorbird_cli.connection import connect
 from tailorbird_cli.views.interview import Transcript
 from tailorbird_cli.views.json_lines import enum_word, print_message
-from tailorbird_cli.views.screen import say
+from tailorbird_cli.views.screen import local_time, say
 
 app = typer.Typer(help="List, show, export and delete interviews.", no_args_is_help=True)
 
@@ -135,7 +134,10 @@ def _stored(client: Client, interview_id: str) -> InterviewHandle:
 
 def _show_line(interview: Interview) -> None:
     report = interview.report
-    standing = f"{report.score:.0f}" if report.HasField("score") else enum_word(interview, "state")
-    started = interview.create_time.ToDatetime(UTC).astimezone()
+    outcome = f"{report.score:.0f}" if report.HasField("score") else enum_word(interview, "state")
     about = ", ".join(filter(None, (interview.title, interview.company, interview.candidate)))
-    say((interview.id, "cyan"), (f"  {started:%Y-%m-%d %H:%M}  ", "dim"), f"{standing:>8}  {about}")
+    say(
+        (interview.id, "cyan"),
+        (f"  {local_time(interview.create_time)}  ", "dim"),
+        f"{outcome:>8}  {about}",
+    )

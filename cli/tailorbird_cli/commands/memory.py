@@ -1,6 +1,5 @@
 """Commands on what is remembered of interviews."""
 
-from datetime import UTC
 from typing import Annotated
 
 import typer
@@ -10,7 +9,7 @@ from tailorbird.v1.interview_pb2 import Recollection
 from tailorbird_cli.commands.options import Json
 from tailorbird_cli.connection import connect
 from tailorbird_cli.views.json_lines import print_message
-from tailorbird_cli.views.screen import bar, heading, say
+from tailorbird_cli.views.screen import bar, heading, local_date, say
 
 app = typer.Typer(help="See and erase what is remembered of interviews.", no_args_is_help=True)
 
@@ -42,12 +41,12 @@ def erase(candidate: Candidate = "") -> None:
 
 
 def _show(recollection: Recollection, name: str) -> None:
-    day, habits = recollection.time.ToDatetime(UTC).astimezone().date(), recollection.habits
+    day, habits = local_date(recollection.time), recollection.habits
     heading(f"{day}  {name}".strip(), (f"  candidate {recollection.candidate_id}", "not bold dim"))
     for result in recollection.topics:
         unscored = "skipped" if result.skipped else "not graded"
-        standing = bar(result.score) if result.HasField("score") else f"{unscored:36}"
-        say(standing, f"  {result.topic}", indent=2)
+        score = bar(result.score) if result.HasField("score") else f"{unscored:36}"
+        say(score, f"  {result.topic}", indent=2)
     pace = f"About {habits.words_per_answer:.0f} words and {habits.seconds_per_answer:.0f} s"
     order, examples = f"{habits.structured_share:.0%}", f"{habits.example_share:.0%}"
     manner = f"{order} in a clear order, {examples} with an example"

@@ -25,7 +25,7 @@ INTERRUPTED = 130
 
 RunId = Annotated[str, typer.Argument(metavar="ID")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
-# Text, since a path would lose one of a link's two slashes.
+# Strings, since a Path would lose one of a link's two slashes.
 Jobs = Annotated[
     list[str],
     typer.Option(

@@ -17,13 +17,13 @@ from tailorbird.v1.run_pb2 import Run, Step
 from tailorbird_cli.commands import options
 from tailorbird_cli.commands.options import Json, OutputPaths, RunId
 from tailorbird_cli.commands.resume import parse_correction
-from tailorbird_cli.commands.tailor import see_through, write_outputs
+from tailorbird_cli.commands.tailor import follow_run, write_outputs
 from tailorbird_cli.connection import connect
-from tailorbird_cli.views import edits, posting, report, why
+from tailorbird_cli.views import edits, explanation, posting, report
 from tailorbird_cli.views.json_lines import print_message, print_row
 from tailorbird_cli.views.scores import show_scores
 from tailorbird_cli.views.screen import complain, print_verbatim, say, show_notice
-from tailorbird_cli.views.waterfall import show_waterfall
+from tailorbird_cli.views.trace import show_trace
 from tailorbird_common.resume.walk import all_lines
 
 app = typer.Typer(
@@ -94,9 +94,10 @@ def show(
         trace = client.call(client.account_rpc.GetTrace, GetTraceRequest(run_id=run_id))
     if edit_id is None:
         _show(run, as_json=False)
-        show_waterfall(trace)
+        show_trace(trace)
     else:
-        (why.print_why if as_json else why.show_why)(why.explain_edit(run, trace, edit_id))
+        explained = explanation.explain_edit(run, trace, edit_id)
+        (explanation.print_explanation if as_json else explanation.show_explanation)(explained)
 
 
 @app.command()
@@ -117,7 +118,7 @@ def watch(
     outputs = options.outputs_from(output, theme, paper, track_changes, name_by_job)
     outputs.check()
     with connect() as client:
-        see_through(client.run(run_id), outputs, as_json=as_json, review=review, after=after)
+        follow_run(client.run(run_id), outputs, as_json=as_json, review=review, after=after)
 
 
 @app.command("review")
@@ -204,7 +205,7 @@ def rerun(
         if job:
             request.job.CopyFrom(options.job_source(job, client))
         run = client.call(client.rpc.Rerun, request)
-        see_through(client.run(run.id), outputs, as_json=as_json)
+        follow_run(client.run(run.id), outputs, as_json=as_json)
 
 
 @app.command()

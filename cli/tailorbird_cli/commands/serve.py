@@ -75,9 +75,9 @@ def _serving(
 
     match service:
         case None:
-            from tailorbird_cli.page.alone import serve_alone
+            from tailorbird_cli.page.standalone import serve_standalone
 
-            return serve_alone(settings, listen or _PAGE_ADDRESS)
+            return serve_standalone(settings, listen or _PAGE_ADDRESS)
         case "gateway":
             from tailorbird_gateway.server import serve_gateway
 

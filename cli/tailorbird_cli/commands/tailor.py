@@ -61,7 +61,7 @@ def tailor(
             try:
                 posting = options.job_source(job, client)
                 handle = client.start(resume_source, posting, options=chosen)
-                see_through(handle, outputs, as_json=as_json, review=review)
+                follow_run(handle, outputs, as_json=as_json, review=review)
             except TailorbirdError as error:
                 if as_json and len(jobs) > 1:
                     print_failure(display_name(job), error)
@@ -77,7 +77,7 @@ def tailor(
     raise typer.Exit(bool(failures))
 
 
-def see_through(
+def follow_run(
     handle: RunHandle, outputs: Outputs, *, as_json: bool, review: bool = False, after: int = 0
 ) -> None:
     """Watch a run to its end, report on it, and write its outputs."""

@@ -1,1 +1,1 @@
-"""The page alone: with all the services in its own process."""
+"""The standalone page, with all the services in its own process."""

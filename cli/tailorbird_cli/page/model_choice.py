@@ -1,8 +1,6 @@
 """The model that was chosen on the page, for the commands too. The environment wins over it."""
 
 import asyncio
-import os
-import tempfile
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 from types import ModuleType
@@ -13,6 +11,7 @@ from pydantic.alias_generators import to_camel
 
 from tailorbird import Reason, TailorbirdError
 from tailorbird_cli.mesh import WORKERS
+from tailorbird_cli.outputs import write_atomically
 from tailorbird_common.loading import load
 from tailorbird_common.model import ModelFailure
 from tailorbird_common.model.probe import probe
@@ -29,7 +28,7 @@ class Choice(BaseModel):
     # Empty for no model.
     model: str = Field(default="", max_length=200)
     writer_model: str = Field(default="", max_length=200)
-    # With no name or password in it, as it is shown on the page.
+    # It may hold no name or password, since the page shows it.
     address: str = Field(default="", pattern=r"^(https?://[^\s/@]+(/\S*)?)?$", max_length=2000)
     # None keeps the stored key, if the address is the same.
     key: str | None = Field(default=None, pattern=r"^[!-~]*$", max_length=4000)
@@ -80,7 +79,7 @@ class ModelChoice:
 
     async def choose(self, choice: bytes) -> None:
         chosen = self._read(choice)
-        _store(self._path, chosen)
+        write_atomically(self._path, chosen.model_dump_json().encode(), is_private=True)
         self._choice = chosen
         await self._apply(self.settings)
 
@@ -155,11 +154,3 @@ def _load(path: Path) -> Choice:
     except (OSError, ValidationError):
         message = f"{path} cannot be read; delete it, and choose the model again."
         raise TailorbirdError(Reason.BAD_SETTING, message) from None
-
-
-def _store(path: Path, choice: Choice) -> None:
-    """Whole or not at all, and from its first byte readable only by its owner."""
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
-    with os.fdopen(descriptor, "w", encoding="utf-8") as file:
-        file.write(choice.model_dump_json())
-    Path(draft).replace(path)

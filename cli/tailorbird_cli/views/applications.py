@@ -1,13 +1,10 @@
 """Applications, for people."""
 
-from datetime import UTC
 from typing import Any
-
-from google.protobuf.timestamp_pb2 import Timestamp
 
 from tailorbird.v1.applications_pb2 import Application
 from tailorbird_cli.views.json_lines import enum_word
-from tailorbird_cli.views.screen import heading, say
+from tailorbird_cli.views.screen import heading, local_date, say
 
 
 def show_line(application: Application) -> None:
@@ -25,7 +22,7 @@ def show_application(application: Application) -> None:
     show_line(application)
     facts = {
         "Link": application.link,
-        "Saved": _day(application.create_time),
+        "Saved": local_date(application.create_time),
         "Applied": application.apply_date,
     }
     for label, value in facts.items():
@@ -44,11 +41,7 @@ def show_application(application: Application) -> None:
         if items:
             heading(label)
         for one, words in items:
-            say((one.id, "cyan"), (f"  {_day(one.create_time)}  ", "dim"), words)
+            say((one.id, "cyan"), (f"  {local_date(one.create_time)}  ", "dim"), words)
     if application.notes:
         heading("Notes")
         say(application.notes)
-
-
-def _day(time: Timestamp) -> str:
-    return f"{time.ToDatetime(UTC).astimezone():%Y-%m-%d}"

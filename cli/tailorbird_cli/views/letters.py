@@ -8,7 +8,7 @@ from tailorbird.v1.letters_pb2 import Letter, LetterSentence, SentenceState
 from tailorbird_cli.views.json_lines import enum_word, to_row
 from tailorbird_cli.views.screen import complain, print_verbatim, say
 
-_LONGEST_GLIMPSE = 60
+_EXCERPT_LENGTH = 60
 _LEFT_OUT = {
     SentenceState.SENTENCE_STATE_REJECTED: "rejected",
     SentenceState.SENTENCE_STATE_OVER_LIMIT: "over the limit",
@@ -63,13 +63,13 @@ def show_sentences(letter: Letter) -> None:
 
 def show_headline(letter: Letter) -> None:
     about = letter.options.question or " ".join(letter.text.split())
-    glimpse = about[:_LONGEST_GLIMPSE] + "…" * (len(about) > _LONGEST_GLIMPSE)
+    excerpt = about[:_EXCERPT_LENGTH] + "…" * (len(about) > _EXCERPT_LENGTH)
     day = letter.create_time.ToDatetime().date().isoformat()
-    say((letter.id, "cyan"), f"  {enum_word(letter, 'kind'):8}  ", (day, "dim"), f"  {glimpse}")
+    say((letter.id, "cyan"), f"  {enum_word(letter, 'kind'):8}  ", (day, "dim"), f"  {excerpt}")
 
 
 def _describe(sentence: LetterSentence) -> list[str]:
-    lines = [f"{sentence.id} ({_standing(sentence)}): {sentence.text}"]
+    lines = [f"{sentence.id} ({_status(sentence)}): {sentence.text}"]
     lines += [f"    {each.message}" for each in sentence.findings]
     is_waiting = sentence.state in (
         SentenceState.SENTENCE_STATE_HELD,
@@ -80,7 +80,7 @@ def _describe(sentence: LetterSentence) -> list[str]:
     )
 
 
-def _standing(sentence: LetterSentence) -> str:
+def _status(sentence: LetterSentence) -> str:
     if sentence.state in _LEFT_OUT:
         return _LEFT_OUT[sentence.state]
     if sentence.state == SentenceState.SENTENCE_STATE_HELD:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.match_pb2 import SEVERITY_BLOCKING
 from tailorbird.v1.orchestrator_pb2 import Ranking, ScoredPair
+from tailorbird_cli.views.match import show_verdicts
 from tailorbird_cli.views.scores import show_scores
 from tailorbird_cli.views.screen import bar, heading, say, show_notice
-from tailorbird_cli.views.verdicts import show_verdicts
 
 _GAPS_PER_PAIR = 3
 _SHARED_GAPS_SHOWN = 10

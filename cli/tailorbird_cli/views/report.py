@@ -1,7 +1,5 @@
 """What came of a run: the scores, each edit with its reason, and what is still missing."""
 
-from datetime import UTC
-
 from tailorbird.v1 import edit_pb2
 from tailorbird.v1.draft_pb2 import Plan
 from tailorbird.v1.edit_pb2 import Answer, AnswerOutcome, Question, Suggestion
@@ -9,13 +7,11 @@ from tailorbird.v1.run_pb2 import Run, RunResult
 from tailorbird_cli.views.diff import marked
 from tailorbird_cli.views.edits import show_edits
 from tailorbird_cli.views.json_lines import enum_word
+from tailorbird_cli.views.match import show_verdicts
 from tailorbird_cli.views.posting import show_how_to_correct
 from tailorbird_cli.views.scores import show_scores
-from tailorbird_cli.views.screen import counted, heading, say, say_item
-from tailorbird_cli.views.verdicts import show_verdicts
-from tailorbird_common.resume.edits import (
-    apply_edits,
-)
+from tailorbird_cli.views.screen import counted, heading, local_time, say, say_item
+from tailorbird_common.resume.edits import apply_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines, entry_label
 
 REPLY_WORDS = {
@@ -28,7 +24,7 @@ _QUESTIONS_SHOWN = _ADVICE_SHOWN = _NEEDS_SHOWN = 5
 
 
 def show_headline(run: Run) -> None:
-    created = run.create_time.ToDatetime(UTC).astimezone().strftime("%Y-%m-%d %H:%M")
+    created = local_time(run.create_time)
     scores = f"{run.score_before:.0f} → {run.score_after:.0f}  " * run.HasField("score_before")
     job = " at ".join(filter(None, (run.job_title, run.company))) or run.job.name
     what = f"{run.candidate or run.resume.name}: {job}"

@@ -1,7 +1,9 @@
 """Printing for people: styled on a terminal, plain when piped. Users' text stays text."""
 
 from collections.abc import Iterable
+from datetime import UTC
 
+from google.protobuf.timestamp_pb2 import Timestamp
 from rich.console import Console, ConsoleOptions, RenderableType
 from rich.padding import Padding
 from rich.segment import Segment
@@ -71,6 +73,7 @@ def show_notice(notice: Notice, indent: int = 0) -> None:
 
 
 def complain(message: str, style: str = "red") -> None:
+    """Prints to standard error."""
     _errors.print(Text(message, style), soft_wrap=True)
 
 
@@ -79,6 +82,14 @@ def bar(score: float, style: str = "cyan") -> Text:
     full, empty = "█░" if console.is_terminal else "#."
     cells = (full * filled, style), (empty * (_BAR_CELLS - filled), "dim")
     return Text.assemble(*cells, (f" {score:5.1f}", "bold"))
+
+
+def local_time(time: Timestamp, form: str = "%Y-%m-%d %H:%M") -> str:
+    return time.ToDatetime(UTC).astimezone().strftime(form)
+
+
+def local_date(time: Timestamp) -> str:
+    return local_time(time, "%Y-%m-%d")
 
 
 def counted(number: int, noun: str) -> str:

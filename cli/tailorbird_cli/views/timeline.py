@@ -37,7 +37,7 @@ _HELD_BACK = {
 
 
 @dataclass
-class _UnderWay:
+class _RunningStep:
     spinner: Spinner
     title: str
     next_steps: str
@@ -52,12 +52,12 @@ def show_timeline(events: Iterable[Event]) -> None:
     with Live(console=console, transient=True, refresh_per_second=15) as live:
         for event in events:
             timeline.take(event)
-            live.update(timeline.under_way())
+            live.update(timeline.running_steps())
 
 
 class _Timeline:
     def __init__(self) -> None:
-        self._steps: dict[tuple[int, int, str], _UnderWay] = {}
+        self._steps: dict[tuple[int, int, str], _RunningStep] = {}
         self._labels: dict[str, str] = {}
         self._warnings: set[str] = set()
 
@@ -71,14 +71,14 @@ class _Timeline:
                 _show_place(event.queue_place)
             case "step_started":
                 next_steps = " or ".join(_TITLES[step].lower() for step in event.step_started.next)
-                self._steps[place] = _UnderWay(Spinner("dots"), _TITLES[event.step], next_steps)
-                self._show_doing(place, self._labels.get(event.entry_id, ""))
+                self._steps[place] = _RunningStep(Spinner("dots"), _TITLES[event.step], next_steps)
+                self._show_activity(place, self._labels.get(event.entry_id, ""))
             case "note":
-                self._show_doing(place, event.note)
+                self._show_activity(place, event.note)
             case "draft":
-                self._show_doing(place, f"draft: {event.draft.text}")
+                self._show_activity(place, f"draft: {event.draft.text}")
             case "provisional_match":
-                self._show_doing(
+                self._show_activity(
                     place, f"{_score(event.provisional_match)} until the model has judged"
                 )
             case "notice" if event.notice.message not in self._warnings:
@@ -88,16 +88,18 @@ class _Timeline:
                 self._steps.pop(place, None)
                 self._show_finished(event)
 
-    def under_way(self) -> RenderableType:
+    def running_steps(self) -> RenderableType:
         steps = list(self._steps.values())
         coming = [
             Text(f"  next: {step.next_steps}", "dim") for step in steps[-1:] if step.next_steps
         ]
         return Group(*(step.spinner for step in steps), *coming)
 
-    def _show_doing(self, place: tuple[int, int, str], doing: str) -> None:
+    def _show_activity(self, place: tuple[int, int, str], activity: str) -> None:
         if step := self._steps.get(place):
-            step.spinner.update(text=Text.assemble(step.title.ljust(_TITLE_WIDTH), (doing, "dim")))
+            step.spinner.update(
+                text=Text.assemble(step.title.ljust(_TITLE_WIDTH), (activity, "dim"))
+            )
 
     def _show_finished(self, event: Event) -> None:
         finished, result = event.step_finished, event.step_finished.result

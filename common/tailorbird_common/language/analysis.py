@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tailorbird_common.caching import cached_property, text_cache
 from tailorbird_common.language.numbers import Quantity, find_quantities
 from tailorbird_common.language.vocabulary import Mention, Term, load_vocabulary
 from tailorbird_common.language.words import (
@@ -13,7 +14,6 @@ from tailorbird_common.language.words import (
     split_words,
     stem,
 )
-from tailorbird_common.memos import cached_property, remember
 
 _OPENS_AN_ITEM = ".;:!?•·|-–—"
 
@@ -30,7 +30,7 @@ class Analysis:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        """Of all but the words of grammar."""
+        """The stems of all but the stop words."""
         return frozenset(stem(word.text) for word in self.words if not is_stop_word(word.text))
 
     @cached_property
@@ -59,7 +59,7 @@ class Analysis:
 
     @cached_property
     def names(self) -> list[Span]:
-        """The Latin words that are written as names: with a capital that grammar did not give."""
+        """The Latin words that are written as names: with a capital that opens no sentence."""
         in_numbers = {place for each in self.numbers for place in range(each.start, each.end)}
         return [
             word
@@ -75,6 +75,6 @@ class Analysis:
         return any(map(str.isupper, word.text[is_first:]))
 
 
-@remember(2_000)
+@text_cache(2_000)
 def analyse(text: str) -> Analysis:
     return Analysis(text)

@@ -13,7 +13,7 @@ EARLIEST_YEAR = 1940
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 # A two-digit year from here up is in the twentieth century.
 _CENTURY_PIVOT = 50
-# One character for one, so that offsets hold.
+# Each character maps to one character, so that offsets stay valid.
 _PLAIN = str.maketrans(
     "０１２３４５６７８９．／’‘－–—―‐‑−~～〜─\u00ad", "0123456789./''------------"
 )
@@ -49,7 +49,7 @@ _WHOLE_DATES = _compile(
     rf"{_YEAR}\s*年\s*{_MONTH}(?:\s*月份?(?:\s*{_DAY}\s*日)?)?",
     rf"{_YEAR}(?P<mark>\s?[./]\s?|-){_MONTH}(?:(?P=mark){_DAY})?(?!%)月?",
     rf"{_DAY}(?P<mark>[.-]){_MONTH}(?P=mark){_YEAR}",
-    # The day is first where it must be, and where it makes the first of a month.
+    # The day comes first if it is over 12, or if it is 01.
     rf"(?:01|1[3-9]|2\d|3[01])/{_MONTH}/{_YEAR}",
     rf"{_MONTH}/{_DAY}/{_YEAR}",
     rf"{_MONTH}(?:\s?[./]\s?|-){_YEAR}",
@@ -65,7 +65,7 @@ _SHORT_DATES = _compile(
     rf"{_MONTH}/{_SHORT_YEAR}(?!/)",
     rf"'{_SHORT_YEAR}",
 )
-# Beside a sound date, a year with a slip of the finger is still the other end of the range.
+# Beside a valid date, a mistyped year is still the other end of the range.
 _ANY_YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _MISTYPED_DATES = _compile(
     rf"{_MONTH_NAME}\.? {_ANY_YEAR}",
@@ -139,7 +139,7 @@ def find_period(text: str) -> Period | None:
 
 
 def locate_period(text: str) -> PeriodMention | None:
-    """Like `find_period`, with the place."""
+    """Like `find_period`, with its place in the text."""
     return min(find_periods(text), key=lambda mention: not mention.is_range, default=None)
 
 

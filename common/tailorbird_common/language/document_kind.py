@@ -21,7 +21,7 @@ def looks_like_resume(text: str) -> bool:
     if not (headings := _count_headings(lines)):
         return False
     dated, has_contact = _count_periods(lines), _opens_with_contact(lines)
-    signs = min(headings, 3) + min(dated, 3) + has_contact - _count_addresses(text)
+    signs = min(headings, 3) + min(dated, 3) + has_contact - _count_posting_phrases(text)
     return (dated > 0 or has_contact) and signs >= _FEWEST_SIGNS_OF_A_RESUME
 
 
@@ -29,7 +29,7 @@ def looks_like_posting(text: str) -> bool:
     """A posting asks things of its reader, and tells of nobody's past jobs."""
     lines = _lines(text)
     least = _FEWEST_SIGNS_OF_A_POSTING + 2 * _opens_with_contact(lines) + _count_headings(lines)
-    return _count_addresses(text) >= least and not _count_periods(lines)
+    return _count_posting_phrases(text) >= least and not _count_periods(lines)
 
 
 def _lines(text: str) -> list[str]:
@@ -49,7 +49,7 @@ def _opens_with_contact(lines: list[str]) -> bool:
     return any(map(_CONTACT.search, lines[:_LINES_OF_CONTACT]))
 
 
-def _count_addresses(text: str) -> int:
+def _count_posting_phrases(text: str) -> int:
     return len(find_phrases(text.replace("’", "'"), _phrases("posting")))
 
 

@@ -50,7 +50,7 @@ class Encoder:
         return max((float(self._specificity[row]) for row in self.find_words(word)), default=0.0)
 
     def find_words(self, text: str) -> frozenset[int]:
-        """The table's rows for the words of `text`, leaving out the words of grammar."""
+        """The table's rows for the words of `text`, leaving out stop words."""
         return frozenset(row for word in split_words(text) for row in self._rows_of_word(word.text))
 
     def combine(self, word_sets: Sequence[Iterable[int]], *, focus: float = 0) -> Vector:

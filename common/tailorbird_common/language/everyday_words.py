@@ -43,7 +43,7 @@ def is_meant_as_name(name: str, text: str, start: int, end: int) -> bool:
         return True
     is_item = bool(_ITEM_OPENS.search(before) and _ITEM_CLOSES.match(text, end))
     if name == name.lower():
-        # No capital can tell, so it must stand alone: "Skills: training, payroll".
+        # With no capital to go by, it counts only in a list: "Skills: training, payroll".
         return is_item
     if _CHINESE.search(before[-2:] + text[end : end + 2]):
         return True

@@ -24,7 +24,7 @@ _REPLACEMENTS = {
     "⼾": "户",
     UNREADABLE: "",
 }
-# Job boards print resumes with their UTF-8 taken for cp1252. Each of these stood for a later byte.
+# Some job boards decode UTF-8 as cp1252. These characters stand for its continuation bytes.
 _BYTES = {bytes([b]).decode("cp1252", "ignore") or chr(b): b for b in range(0x80, 0xC0)}
 _BYTE = f"[{''.join(_BYTES)}]"
 _GARBLED = re.compile(f"[ÂÃ]{_BYTE}|[âï]{_BYTE}{{2}}")
@@ -54,10 +54,10 @@ def clean(text: str) -> str:
     """Tabs stay, other white space becomes spaces, and what is not text goes."""
     if text.isascii() and text.isprintable():
         return text
-    return unicodedata.normalize("NFC", "".join(map(_plain, mend_encoding(text))))
+    return unicodedata.normalize("NFC", "".join(map(_plain, fix_encoding(text))))
 
 
-def mend_encoding(text: str) -> str:
+def fix_encoding(text: str) -> str:
     """The text with Latin letters and punctuation as they were before a wrong decoding."""
     text = _GARBLED.sub(lambda found: bytes(_BYTES.get(c, ord(c)) for c in found[0]).decode(), text)
     for garbled, mark in _CUT_SHORT.items():

@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from tailorbird_common.memos import remember
+from tailorbird_common.caching import text_cache
 
 _LABEL = re.compile(r"(?P<label>[^:：,，;；、|\t]{1,40}?)\s*(?::(?!//)|：)\s*(?=\S)")
 _CELL_LABEL = re.compile(r"(?P<label>[^:：,，;；、|·•\t]{1,40})\t(?=[^\t]*[,，;；、|·•][^\t]*$)")
-# A slash or a dash parts items only between spaces: "CI/CD" is one thing.
+# A slash separates items only between spaces: "CI/CD" is one thing.
 _SEPARATOR = re.compile(r"\s*(?:,(?!\d{3}\b)|[，;；、|｜•·∙⋅●▪■◆\t])\s*|\s+[/>]\s+")
 _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 _CONJUNCTION = re.compile(r"(?:and|&)\s+")
@@ -40,7 +40,7 @@ class ListLine:
     separator: str
 
 
-@remember(1_000)
+@text_cache(1_000)
 def split_list(text: str) -> ListLine:
     """Split a line at its separators, but never inside brackets.
 

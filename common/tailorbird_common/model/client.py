@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tailorbird.v1.resume_pb2 import Person
 from tailorbird_common.loading import load
-from tailorbird_common.model.limit import Limit, open_limit
+from tailorbird_common.model.limit import CallLimiter, open_limiter
 from tailorbird_common.model.masking import Mask
 from tailorbird_common.model.prompt import (
     ModelFailure,
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 OnPartial = Callable[[dict[str, Any], int], None]
 
 _ATTEMPTS = 3
-_ROOM_AFTER_A_CUT = 4
+_CAP_FACTOR_AFTER_CUT_OFF = 4
 _REPLY_CHARACTERS_QUOTED = 2_000
 
 
@@ -40,13 +40,13 @@ class ModelClient:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._endpoints: dict[str, Endpoint] = {}
-        self._limit: Limit | None = None
+        self._limiter: CallLimiter | None = None
 
     async def aclose(self) -> None:
         for endpoint in self._endpoints.values():
             await endpoint.aclose()
-        if self._limit:
-            await self._limit.close()
+        if self._limiter:
+            await self._limiter.close()
 
     def name(self, role: Role) -> str:
         """The model for a role; empty if none is set."""
@@ -75,7 +75,7 @@ class ModelClient:
         mask = Mask(person)
         data = json.dumps(mask.hide(prompt.data), ensure_ascii=False, separators=(",", ":"))
         question = turns = [("user", data)]
-        raised_limit = prompt.max_tokens * _ROOM_AFTER_A_CUT
+        raised_limit = prompt.max_tokens * _CAP_FACTOR_AFTER_CUT_OFF
         for attempt in range(1, _ATTEMPTS + 1):
             on_text = on_partial and partial(_show_partial, mask, on_partial, attempt)
             completion = await endpoint.complete(prompt, turns, on_text)
@@ -96,7 +96,7 @@ class ModelClient:
                     ("assistant", mask.hide(answer)),
                     ("user", f"That reply cannot be used: {fault}. Send only the mended JSON."),
                 ]
-                # An empty turn is refused, and a first cut calls for room, not a shorter reply.
+                # Endpoints refuse an empty turn. A first cut-off only needs the higher cap.
                 is_first_cut = completion.cut_short and attempt == 1
                 turns = question + correction if answer and not is_first_cut else question
             else:
@@ -107,9 +107,9 @@ class ModelClient:
         if model not in self._endpoints:
             # Loading langchain takes a second, in which other calls should go on.
             module = await asyncio.to_thread(load, f"{__package__}.endpoint")
-            self._limit = self._limit or open_limit(self._settings)
+            self._limiter = self._limiter or open_limiter(self._settings)
             if model not in self._endpoints:
-                self._endpoints[model] = module.Endpoint(self._settings, model, self._limit)
+                self._endpoints[model] = module.Endpoint(self._settings, model, self._limiter)
         return self._endpoints[model]
 
 

@@ -12,7 +12,7 @@ from tailorbird.v1.progress_pb2 import Usage
 
 Turns = list[tuple[str, str]]
 
-# Each showing is parsed, sent on and stored, and nobody reads faster than this.
+# Each update is parsed, sent on and stored, so updates are limited to a reader's pace.
 _SHOW_EVERY_SECONDS = 0.2
 
 
@@ -20,13 +20,13 @@ _SHOW_EVERY_SECONDS = 0.2
 class Completion:
     text: str = ""
     finish_reason: str | None = None
-    # As the endpoint names it.
+    # The model, as the endpoint names it.
     model: str | None = None
-    # As the settings name it.
+    # The model, as the settings name it.
     asked_model: str = ""
     input_tokens: int = 0
     output_tokens: int = 0
-    # Those of the output that went on thinking, where the endpoint says.
+    # The part of the output tokens that went on reasoning, if the endpoint says.
     reasoning_tokens: int = 0
     # Whether the model seems to have answered without being shown the schema.
     lacked_schema: bool = False
@@ -68,13 +68,13 @@ async def whole_reply(chat: ChatOpenAI, messages: Turns, body: dict[str, Any]) -
 async def stream_reply(
     chat: ChatOpenAI, messages: Turns, body: dict[str, Any], on_text: Callable[[str], None]
 ) -> Completion:
-    """Shows the text so far."""
-    completion, shown, next_showing = Completion(), "", 0.0
+    """Calls `on_text` with the text so far."""
+    completion, shown, next_update = Completion(), "", 0.0
     async for chunk in chat.astream(messages, extra_body=body, stream_usage=False):
         completion.add(chunk)
-        if completion.text != shown and time.monotonic() >= next_showing:
+        if completion.text != shown and time.monotonic() >= next_update:
             on_text(shown := completion.text)
-            next_showing = time.monotonic() + _SHOW_EVERY_SECONDS
+            next_update = time.monotonic() + _SHOW_EVERY_SECONDS
     if completion.text != shown:
         on_text(completion.text)
     return completion

@@ -1,4 +1,4 @@
-"""Reaching an endpoint: its address, its key and the way to it."""
+"""Connecting to an endpoint: its address, its key and its proxy."""
 
 import os
 import ssl
@@ -31,13 +31,13 @@ def client_options(settings: Settings) -> dict[str, Any]:
 
 def http_options(settings: Settings) -> dict[str, Any]:
     """For the SDK's HTTP clients, which by themselves would send a local call to the proxy."""
-    # Ignoring the environment would also ignore the authorities that it names.
+    # Ignoring the environment would also ignore the certificate authorities that it names.
     has_authorities = os.environ.get("SSL_CERT_FILE") or os.environ.get("SSL_CERT_DIR")
     return {
         "trust_env": False,
         "proxy": proxy_for(settings.openai_base_url),
         "verify": ssl.create_default_context() if has_authorities else True,
-        # A redirect to another host drops the usual header's key, but not that of another.
+        # A redirect to another host drops `Authorization`, but would leak an `api-key` header.
         "follow_redirects": not client_options(settings)["default_headers"],
     }
 

@@ -30,14 +30,14 @@ class Dialect:
     # Some models answer only in a stream, and some never; None where either will do.
     streams: bool | None = None
 
-    def after_refusal(self, complaint: str, *, was_streamed: bool) -> Self | None:
+    def after_refusal(self, text: str, *, was_streamed: bool) -> Self | None:
         """What to try after a 400; None if nothing is left."""
-        if self.cap_name and self.cap_name in complaint:
+        if self.cap_name and self.cap_name in text:
             return replace(self, cap_name=_CAP_NAMES[_CAP_NAMES.index(self.cap_name) + 1])
-        named = {name for name in _OPTIONAL_PARAMETERS if name in complaint}
+        named = {name for name in _OPTIONAL_PARAMETERS if name in text}
         if named - self.refused_parameters:
             return replace(self, refused_parameters=self.refused_parameters | named)
-        if self.streams is None and _STREAMING.search(complaint):
+        if self.streams is None and _STREAMING.search(text):
             return replace(self, streams=not was_streamed)
         if self.json_mode:
             return replace(self, json_mode=_JSON_MODES[_JSON_MODES.index(self.json_mode) + 1])
@@ -67,8 +67,8 @@ class Dialect:
         return {name: value for name, value in body.items() if name not in self.refused_parameters}
 
 
-def names_a_parameter(complaint: str) -> bool:
-    return _PARAMETER.search(complaint) is not None
+def names_a_parameter(text: str) -> bool:
+    return _PARAMETER.search(text) is not None
 
 
 def schema_of(prompt: Prompt[Any]) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from tailorbird_common.model import refusals
 from tailorbird_common.model.completion import Completion, Turns, stream_reply, whole_reply
 from tailorbird_common.model.connection import client_options, http_options, open_http
 from tailorbird_common.model.dialect import Dialect, names_a_parameter
-from tailorbird_common.model.limit import Limit
+from tailorbird_common.model.limit import CallLimiter
 from tailorbird_common.model.listing import list_models
 from tailorbird_common.model.prompt import ModelFailure, Prompt, read_object, without_reasoning
 from tailorbird_common.observability import tracing
@@ -28,19 +28,19 @@ _PAUSES_SECONDS = (0.25, 1.0)
 # For a 429 that names no time. Providers count calls by the second and by the minute.
 _THROTTLE_PAUSES_SECONDS = (2.0, 10.0)
 _LONGEST_PAUSE_SECONDS = 600
-# Added to the cap of a model that thinks, each after the one before has proved too little.
-_ROOMS_TO_THINK = (4_096, 16_384, 32_768)
+# Tokens added to the cap of a reasoning model. The next is tried once one has proved too few.
+_REASONING_BUDGETS = (4_096, 16_384, 32_768)
 
 
 class Endpoint:
-    def __init__(self, settings: Settings, model: str, limit: Limit) -> None:
+    def __init__(self, settings: Settings, model: str, limiter: CallLimiter) -> None:
         tracing.keep_langsmith_off()
         self._settings = settings
         self._model = model
-        self._limit = limit
+        self._limiter = limiter
         self._dialect = Dialect()
         self._ignores_schema = False
-        self._room_to_think = 0
+        self._reasoning_budget = 0
         self._http = open_http(settings)
         self._chat = ChatOpenAI(
             model=model,
@@ -59,13 +59,13 @@ class Endpoint:
     async def complete(
         self, prompt: Prompt[Any], turns: Turns, on_text: OnText | None
     ) -> Completion:
-        """One reply within the timeout, with any changes of dialect and pauses that it takes."""
+        """One reply within the timeout, retried in another dialect or after a pause if need be."""
         if spent_budget.get():
             raise ModelFailure("the token budget is spent.")
         dialect, outages, was_refused = self._dialect, 0, False
         while True:
             try:
-                completion = await self._send_in_turn(prompt, turns, dialect, on_text)
+                completion = await self._send_within_limit(prompt, turns, dialect, on_text)
             except ModelFailure:
                 raise
             except (TimeoutError, openai.APITimeoutError):
@@ -74,13 +74,13 @@ class Endpoint:
                     "raise TAILORBIRD_MODEL_TIMEOUT to wait longer."
                 ) from None
             except (openai.BadRequestError, openai.UnprocessableEntityError) as error:
-                if self._room_to_think and dialect.cap_name and refusals.is_too_long(error):
+                if self._reasoning_budget and dialect.cap_name and refusals.is_too_long(error):
                     # Some servers count the cap against the context.
                     dialect = replace(dialect, cap_name="")
                     continue
                 await self._raise_if_final(error)
-                # One 400 that names nothing of ours may be chance, and must not be remembered.
-                if was_refused or names_a_parameter(refusals.complaint_of(error)):
+                # A first 400 that names none of our parameters may be chance, so it is retried.
+                if was_refused or names_a_parameter(refusals.error_text(error)):
                     dialect = _after_refusal(dialect, error, is_watched=on_text is not None)
                 was_refused = True
             # Whatever else an endpoint does wrong: no answer, a 5xx, a broken stream, a web page.
@@ -95,16 +95,16 @@ class Endpoint:
                 self._dialect = dialect
                 return replace(completion, asked_model=self._model)
 
-    async def _send_in_turn(
+    async def _send_within_limit(
         self, prompt: Prompt[Any], turns: Turns, dialect: Dialect, on_text: OnText | None
     ) -> Completion:
-        async with self._limit.slot(self._model):
+        async with self._limiter.slot(self._model):
             try:
                 return await self._send(prompt, turns, dialect, on_text)
             except openai.APIStatusError as error:
-                # Before the slot is given up, so that the next call hears of it.
+                # Set before the slot is released, so that the next call waits too.
                 if (seconds := refusals.retry_after(error)) > 0:
-                    await self._limit.pause(self._model, min(seconds, _LONGEST_PAUSE_SECONDS))
+                    await self._limiter.pause(self._model, min(seconds, _LONGEST_PAUSE_SECONDS))
                 raise
 
     async def _send(
@@ -112,14 +112,14 @@ class Endpoint:
     ) -> Completion:
         system = dialect.system_text(prompt, ignores_schema=self._ignores_schema)
         messages = [("system", system), *turns]
-        room = self._room_to_think
+        budget = self._reasoning_budget
         streamed = dialect.is_streamed(is_watched=on_text is not None)
-        body = dialect.parameters(prompt, prompt.max_tokens + room, streamed=streamed)
+        body = dialect.parameters(prompt, prompt.max_tokens + budget, streamed=streamed)
         attributes = {
             tracing.MODEL_OPERATION: "chat",
             tracing.MODEL_PROVIDER: "openai",
             tracing.MODEL_NAME: self._model,
-            tracing.MODEL_MAX_TOKENS: prompt.max_tokens + room,
+            tracing.MODEL_MAX_TOKENS: prompt.max_tokens + budget,
             tracing.MODEL_TEMPERATURE: prompt.role.value,
             tracing.PROMPT: prompt.name,
         }
@@ -140,31 +140,33 @@ class Endpoint:
             )
         if completion.finish_reason == "content_filter":
             raise ModelFailure(f"{refusals.FILTERED}.")
-        self._make_room(completion, prompt, room)
+        self._raise_reasoning_budget(completion, prompt, budget)
         # Some endpoints accept `response_format`, and never show it to the model.
         if system == prompt.instructions and not completion.cut_short:
             completion.lacked_schema = not _fits_schema(completion.text, prompt)
             self._ignores_schema |= completion.lacked_schema
         return completion
 
-    def _make_room(self, completion: Completion, prompt: Prompt[Any], room: int) -> None:
+    def _raise_reasoning_budget(
+        self, completion: Completion, prompt: Prompt[Any], budget: int
+    ) -> None:
         answer = without_reasoning(completion.text)
         # A token is at least a character, so a shorter answer did not use up the cap by itself.
         was_cut_thinking = completion.cut_short and len(answer) < prompt.max_tokens
         if was_cut_thinking or completion.reasoning_tokens:
-            too_little = room if completion.cut_short else 0
-            larger = (size for size in _ROOMS_TO_THINK if size > too_little)
-            self._room_to_think = max(self._room_to_think, next(larger, room))
+            too_small = budget if completion.cut_short else 0
+            larger = (size for size in _REASONING_BUDGETS if size > too_small)
+            self._reasoning_budget = max(self._reasoning_budget, next(larger, budget))
 
     async def _raise_if_final(self, error: Exception) -> None:
-        """Asking again would not help."""
+        """Raises if asking again would not help."""
         if final := refusals.refused_text(error) or refusals.refused_account(error):
             raise final from None
         if not isinstance(error, openai.APIStatusError) or error.status_code not in range(400, 429):
             return
-        complaint, is_sure = refusals.complaint_of(error), refusals.says_no_such_model(error)
+        text, is_sure = refusals.error_text(error), refusals.says_no_such_model(error)
         # Each provider words this in its own way, so its list settles a refusal that names a model.
-        if is_sure or (self._model in complaint and not names_a_parameter(complaint)):
+        if is_sure or (self._model in text and not names_a_parameter(text)):
             offered: list[str] = []
             with suppress(TailorbirdError):
                 offered = await list_models(self._settings)
@@ -174,7 +176,7 @@ class Endpoint:
 
 def _after_refusal(dialect: Dialect, error: openai.APIError, *, is_watched: bool) -> Dialect:
     was_streamed = dialect.is_streamed(is_watched=is_watched)
-    if changed := dialect.after_refusal(refusals.complaint_of(error), was_streamed=was_streamed):
+    if changed := dialect.after_refusal(refusals.error_text(error), was_streamed=was_streamed):
         return changed
     message = f"the model's endpoint refused the request{refusals.code_of(error)}."
     raise ModelFailure(message) from None

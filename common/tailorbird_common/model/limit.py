@@ -13,8 +13,8 @@ from tailorbird_common.settings import Settings
 _LONGEST_WAIT_SECONDS = 120
 
 
-class Limit:
-    """Holds within this process."""
+class CallLimiter:
+    """Limits the calls of this process."""
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
@@ -28,8 +28,8 @@ class Limit:
                 async with asyncio.timeout(
                     max(_LONGEST_WAIT_SECONDS, self._settings.model_timeout)
                 ):
-                    await stack.enter_async_context(self._room())
-                    await self._sit_out_pause(model)
+                    await stack.enter_async_context(self._concurrency_slot())
+                    await self._wait_out_pause(model)
             except TimeoutError:
                 raise ModelFailure("too many calls are waiting for the model.") from None
             yield
@@ -41,13 +41,13 @@ class Limit:
     async def close(self) -> None:
         pass
 
-    def _room(self) -> AbstractAsyncContextManager[None]:
+    def _concurrency_slot(self) -> AbstractAsyncContextManager[None]:
         return self._slots
 
     async def _pause_left(self, model: str) -> float:
         return self._pause_ends.get(model, -math.inf) - time.monotonic()
 
-    async def _sit_out_pause(self, model: str) -> None:
+    async def _wait_out_pause(self, model: str) -> None:
         while (seconds := await self._pause_left(model)) > 0:
             if seconds > self._settings.model_timeout:
                 raise ModelFailure(
@@ -56,9 +56,9 @@ class Limit:
             await asyncio.sleep(seconds)
 
 
-def open_limit(settings: Settings) -> Limit:
+def open_limiter(settings: Settings) -> CallLimiter:
     if not settings.redis_url:
-        return Limit(settings)
-    from tailorbird_common.model.shared_limit import SharedLimit
+        return CallLimiter(settings)
+    from tailorbird_common.model.shared_limit import SharedCallLimiter
 
-    return SharedLimit(settings)
+    return SharedCallLimiter(settings)

@@ -7,20 +7,19 @@ from typing import Any
 
 from tailorbird.v1 import resume_pb2
 from tailorbird.v1.resume_pb2 import Detail, Person
-from tailorbird_common.language.words import read_data_lines
+from tailorbird_common.language.words import HAN, read_data_lines
 from tailorbird_common.model.names import OwnName, Place, find_names_before, find_whole_names
 
-_HAN = "\u4e00-\u9fff"
 _LOCAL_PHONE_DIGITS = 7
 _NOT_IN_WORD = "(?<![A-Za-z0-9])(?:{})(?![A-Za-z0-9])"
-_ANYONE = Path(__file__).with_name("private_patterns.txt")
+_PRIVATE_PATTERNS = Path(__file__).with_name("private_patterns.txt")
 _CONTACT = re.compile(r"[\d+ ().-]{7,}|\S+@\S+")
 _PLACEHOLDER = re.compile(r"\[\[P\d+\]\]")
 _HALF_A_PLACEHOLDER = re.compile(r"\[\[P?\d*\]?\Z")
 
 
 class Mask:
-    """Stands numbered placeholders for one person's details during one question.
+    """Replaces one person's details with numbered placeholders, for one question to a model.
 
     They are numbered as they are met, so hiding the same data again gives the same ones.
     """
@@ -28,7 +27,7 @@ class Mask:
     def __init__(self, person: Person) -> None:
         details = sorted(person.details, key=lambda detail: -len(detail.value))
         known = [pattern for detail in details if (pattern := _detail_pattern(detail))]
-        self._private = re.compile("|".join([*read_data_lines(_ANYONE), *known]))
+        self._private = re.compile("|".join([*read_data_lines(_PRIVATE_PATTERNS), *known]))
         self._own_details = {detail.value for detail in details}
         self._name = OwnName(person.name)
         self._referees = list(person.referees)
@@ -80,9 +79,9 @@ def _detail_pattern(detail: Detail) -> str:
         # The same number is written with and without its country's and its area's code.
         gap = "[ ().-]{0,3}"
         return rf"[+(]?(?:\d{gap}){{0,8}}" + gap.join(digits[-_LOCAL_PHONE_DIGITS:])
-    if re.fullmatch(f"[{_HAN}]", value):
+    if re.fullmatch(f"[{HAN}]", value):
         # 男 alone is a detail; in 男装 it is not.
-        return f"(?<![{_HAN}]){value}(?![{_HAN}])"
+        return f"(?<![{HAN}]){value}(?![{HAN}])"
     return _NOT_IN_WORD.format(r"\s*".join(map(re.escape, value.split())))
 
 

@@ -29,7 +29,7 @@ class OwnName:
 
     def __init__(self, name: str) -> None:
         parts = [_plain(word) for word in _WORD.findall(name) if len(word) > 1]
-        self._wholes = _joinings(parts)
+        self._full = _full_names(parts)
         self._parts = set(parts)
         # Alone, these are the name only as "Wei": "wei" and "AI" may be anything.
         self._syllables: set[str] = set()
@@ -53,10 +53,10 @@ class OwnName:
             return
         cut = max(1, len(name) - 2)
         family, given = name[:cut], name[cut:]
-        self._wholes |= _joinings([_plain(family), _plain(given)])
+        self._full |= _full_names([_plain(family), _plain(given)])
         if len(given) > 1:
             self._given.append(given)
-            self._wholes.add(_plain(given))
+            self._full.add(_plain(given))
         else:
             self._given.append(f"[小阿{given}]{given}")
             self._chinese.append(f"(?<![{HAN}]){given}(?![{HAN}])")
@@ -65,15 +65,13 @@ class OwnName:
     def _find_in_letters(self, text: str) -> Iterator[Place]:
         words = list(_WORD.finditer(text))
         plain = [_plain(word[0]) for word in words]
-        long = [whole for whole in self._wholes if len(whole) >= _LEAST_LETTERS_INSIDE_A_WORD]
+        long = [whole for whole in self._full if len(whole) >= _LEAST_LETTERS_INSIDE_A_WORD]
         for first, word in enumerate(words):
             if self._is_part(text, word) or any(whole in plain[first] for whole in long):
                 yield word.span()
             for last in range(first, min(first + _MOST_WORDS, len(words))):
                 start, end = word.start(), words[last].end()
-                if "".join(plain[first : last + 1]) in self._wholes and _is_unbroken(
-                    text[start:end]
-                ):
+                if "".join(plain[first : last + 1]) in self._full and _is_unbroken(text[start:end]):
                     yield start, end
 
     def _is_part(self, text: str, word: re.Match[str]) -> bool:
@@ -115,8 +113,8 @@ def _plain(word: str) -> str:
     return anyascii(word).lower()
 
 
-def _joinings(parts: list[str]) -> set[str]:
-    """In either order, with or without the middle names."""
+def _full_names(parts: list[str]) -> set[str]:
+    """The parts run together, in either order, with or without the middle names."""
     if len(parts) < 2:
         return set()
     first, *_, last = parts
@@ -128,7 +126,7 @@ def _is_unbroken(words: str) -> bool:
 
 
 def _is_in_longer_word(text: str, place: Place) -> bool:
-    """As the given name 胜利 is in 取得胜利."""
+    """Whether it is part of a longer word, as the given name 胜利 is of 取得胜利."""
     import rjieba
 
     offset = max(0, place[0] - _LOOK_AROUND)
@@ -141,7 +139,7 @@ def _is_in_longer_word(text: str, place: Place) -> bool:
 
 
 def _names_a_skill(text: str, place: Place) -> bool:
-    """As Ruby may, in the resume of a Ruby."""
+    """Whether it is a skill here, as "Ruby" may be in the resume of someone called Ruby."""
     mentions = load_vocabulary().find(text)
     return any(found.start < place[1] and place[0] < found.end for found in mentions)
 

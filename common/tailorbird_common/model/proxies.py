@@ -10,7 +10,7 @@ from urllib.request import getproxies, proxy_bypass
 _LOCAL_DOMAINS = (".localhost", ".localdomain", ".local", ".internal", ".lan", ".home.arpa")
 
 
-def is_nearby(url: str) -> bool:
+def is_local(url: str) -> bool:
     """Judged by how it is written: behind a proxy, looking a name up may fail or hang."""
     try:
         host = (urlsplit(url).hostname or "").rstrip(".")
@@ -27,8 +27,8 @@ def is_nearby(url: str) -> bool:
 
 
 def proxy_for(url: str) -> str | None:
-    """An endpoint elsewhere keeps the proxy, which may be the only way to it."""
-    if is_nearby(url):
+    """None for a local address. A remote one may be reachable only through the proxy."""
+    if is_local(url):
         return None
     address, proxies = urlsplit(url), getproxies()
     proxy = proxies.get("openai") or proxies.get(address.scheme) or proxies.get("all")

@@ -38,38 +38,38 @@ _MODELS_NAMED = 8
 
 
 def refused_text(error: Exception) -> ModelFailure | None:
-    """This text will not be taken, though another may."""
+    """The failure, if the endpoint refuses this text for its length or its content."""
     if not isinstance(error, openai.APIError) or getattr(error, "status_code", 0) >= 500:
         return None
     if is_too_long(error):
         return ModelFailure("the text is too long for the model's context.")
-    if _MODERATED.search(complaint_of(error)):
+    if _MODERATED.search(error_text(error)):
         return ModelFailure(f"{FILTERED}{code_of(error)}.")
     return None
 
 
 def is_too_long(error: openai.APIError) -> bool:
-    return _TOO_LONG.search(complaint_of(error)) is not None
+    return _TOO_LONG.search(error_text(error)) is not None
 
 
 def refused_account(error: Exception) -> TailorbirdError | None:
     """No credit, or a wrong key. Falling back would hide what only the user can mend."""
     if not isinstance(error, openai.APIStatusError) or error.status_code >= 500:
         return None
-    complaint = complaint_of(error)
-    is_spent = _NO_CREDIT.search(complaint) and not _THROTTLED.search(complaint)
+    text = error_text(error)
+    is_spent = _NO_CREDIT.search(text) and not _THROTTLED.search(text)
     if error.status_code == 402 or is_spent:
         message = f"The account behind OPENAI_API_KEY has no credit left{code_of(error)}."
         return TailorbirdError(Reason.MODEL_QUOTA_SPENT, message)
-    is_forbidden = error.status_code == 403 and not _NO_SUCH_MODEL.search(complaint)
-    if error.status_code == 401 or is_forbidden or _BAD_KEY.search(complaint):
+    is_forbidden = error.status_code == 403 and not _NO_SUCH_MODEL.search(text)
+    if error.status_code == 401 or is_forbidden or _BAD_KEY.search(text):
         message = f"The model's endpoint refused OPENAI_API_KEY{code_of(error)}."
         return TailorbirdError(Reason.MODEL_KEY_REJECTED, message)
     return None
 
 
 def says_no_such_model(error: openai.APIStatusError) -> bool:
-    return error.status_code in (404, 405) or bool(_NO_SUCH_MODEL.search(complaint_of(error)))
+    return error.status_code in (404, 405) or bool(_NO_SUCH_MODEL.search(error_text(error)))
 
 
 def no_such_model(model: str, offered: Sequence[str], error: Exception) -> TailorbirdError:
@@ -100,7 +100,7 @@ def retry_after(error: openai.APIStatusError) -> float:
     """The header holds seconds or a date. Gemini has none, and gives the delay in its body."""
     if error.status_code != 429 and error.status_code < 500:
         return 0
-    in_body = _RETRY_DELAY.search(complaint_of(error))
+    in_body = _RETRY_DELAY.search(error_text(error))
     asked = error.response.headers.get("retry-after", in_body[1] if in_body else "")
     with suppress(ValueError):
         return float(asked)
@@ -109,7 +109,7 @@ def retry_after(error: openai.APIStatusError) -> float:
     return 0
 
 
-def complaint_of(error: openai.APIError) -> str:
+def error_text(error: openai.APIError) -> str:
     """All that the endpoint said, wherever in the body it put it."""
     return str(error.body or error.message)
 

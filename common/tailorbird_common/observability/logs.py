@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from opentelemetry import trace
 from opentelemetry.trace import SpanContext
 
-# These loggers never see a document. Any other may quote one, so only its place is kept.
+# These loggers never see a document. Any other may quote one, so only its file and line are kept.
 _TRUSTED_LOGGERS = ("tailorbird", "opentelemetry")
 
 _log = logging.getLogger(__name__)

@@ -13,7 +13,7 @@ from tailorbird_common.observability import logs, metrics, tracing
 
 _log = logging.getLogger(__name__)
 
-# The attributes that have few values.
+# Only attributes with few values may be labels of a metric.
 _LABELS = (
     tracing.ERROR_TYPE,
     tracing.STEP_NAME,

@@ -46,7 +46,7 @@ _call_listener: ContextVar[Callable[[Call], object] | None] = ContextVar("calls"
 
 
 def otlp_setting(signal: str, name: str) -> str:
-    """Such as the "ENDPOINT" of "TRACES"."""
+    """An OTLP setting from the environment, such as the "ENDPOINT" of "TRACES"."""
     for_signal = os.environ.get(f"OTEL_EXPORTER_OTLP_{signal}_{name}")
     return for_signal or os.environ.get(f"OTEL_EXPORTER_OTLP_{name}", "")
 
@@ -119,7 +119,7 @@ def step_span(
 
 
 def database_span(system: str, operation: str) -> AbstractContextManager[object]:
-    """There are many, so they are made only for a backend, and only as part of a trace."""
+    """Transactions are many, so they get spans only with a backend, and only within a trace."""
     is_wanted = has_backend("TRACES") or has_backend("METRICS")
     if not (is_wanted and trace.get_current_span().is_recording()):
         return nullcontext()

@@ -9,16 +9,16 @@ from tailorbird_common.resume.date_style import write_period
 from tailorbird_common.resume.fields import changed_period
 from tailorbird_common.resume.json_resume import SECTION_KINDS, SECTION_TITLES
 from tailorbird_common.resume.lines import new_id, new_line
-from tailorbird_common.resume.parts import PERSON, refusal
+from tailorbird_common.resume.parts import PERSON, bad_request
 
 _MOST_BYTES = 50_000
 
 
 def compose(answers: ResumeAnswers) -> Resume:
     if answers.ByteSize() > _MOST_BYTES:
-        raise refusal(f"The answers can have at most {_MOST_BYTES:,} bytes.")
+        raise bad_request(f"The answers can have at most {_MOST_BYTES:,} bytes.")
     if not answers.name.strip():
-        raise refusal("A resume needs a name.")
+        raise bad_request("A resume needs a name.")
     names = [answers.name, *(at.organization + at.role for at in (*answers.jobs, *answers.schools))]
     person = [
         Correction(target_id=PERSON, field=field, value=getattr(answers, field))

@@ -9,13 +9,12 @@ from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.resume_pb2 import Correction, Resume
 from tailorbird_common.language.markers import without_marker
 from tailorbird_common.resume import structure
-from tailorbird_common.resume.doubts import note_doubts
+from tailorbird_common.resume.checks import update_notices
+from tailorbird_common.resume.columns import restore_tabs
 from tailorbird_common.resume.edits import renumber
 from tailorbird_common.resume.fields import Fields, set_entry, set_person, set_section
-from tailorbird_common.resume.gaps import with_gaps
 from tailorbird_common.resume.lines import number_in, retype, set_marker
-from tailorbird_common.resume.parts import find_part, refusal, require
-from tailorbird_common.resume.review import review
+from tailorbird_common.resume.parts import bad_request, find_part, require
 from tailorbird_common.resume.walk import all_entries, all_lines
 
 _LONGEST_VALUE = 4000
@@ -34,7 +33,7 @@ _ACTIONS = {
 def correct_resume(resume: Resume, corrections: Sequence[Correction]) -> Resume:
     """A copy with the corrections made, in order. Whatever stays keeps its id."""
     if len(corrections) > _MOST_CORRECTIONS:
-        raise refusal(f"A request takes up to {_MOST_CORRECTIONS} corrections.")
+        raise bad_request(f"A request takes up to {_MOST_CORRECTIONS} corrections.")
     result = deepcopy(resume)
     tidied = map(_tidied, corrections)
     for (action, target), group in groupby(tidied, lambda one: (one.action, one.target_id)):
@@ -42,13 +41,12 @@ def correct_resume(resume: Resume, corrections: Sequence[Correction]) -> Resume:
             for correction in group:
                 _restructure(result, correction)
         else:
-            # Together, as one field may take the words that another gives up.
+            # Set together, since words may move from one field to another.
             _set(result, target, {one.field: one.value for one in group})
         _drop_empty(result)
     if sum(line.added for line in all_lines(result)) > _MOST_ADDED_LINES:
-        raise refusal(f"Up to {_MOST_ADDED_LINES:,} lines can be added to a resume.")
-    review(result)
-    note_doubts(result)
+        raise bad_request(f"Up to {_MOST_ADDED_LINES:,} lines can be added to a resume.")
+    update_notices(result)
     return result
 
 
@@ -61,14 +59,14 @@ def is_restructured(resume: Resume) -> bool:
 
 
 def is_corrected(resume: Resume) -> bool:
-    """Whether it prints anything but what its source does."""
+    """Whether its text differs in any way from its file's."""
     is_retyped = any(line.text_as_read for line in all_lines(resume))
     return is_retyped or bool(resume.replacements) or is_restructured(resume)
 
 
 def _tidied(correction: Correction) -> Correction:
     if correction.action and correction.action not in _ACTIONS:
-        raise refusal("A correction sets, adds, deletes, splits, joins or moves.")
+        raise bad_request("A correction sets, adds, deletes, splits, joins or moves.")
     tidy = deepcopy(correction)
     tidy.value = tidy.value.strip()
     tidy.fields.update({name: value.strip() for name, value in correction.fields.items()})
@@ -76,7 +74,7 @@ def _tidied(correction: Correction) -> Correction:
         len(at) > _LONGEST_VALUE or _CONTROL.search(at)
         for at in (tidy.value, *tidy.fields.values())
     ):
-        raise refusal(f"A correction is one line of at most {_LONGEST_VALUE} characters.")
+        raise bad_request(f"A correction is one line of at most {_LONGEST_VALUE} characters.")
     return tidy
 
 
@@ -86,9 +84,9 @@ def _set(resume: Resume, target: str, fields: Fields) -> None:
         for field, value in fields.items():
             require(field, ["text"], "A line's field")
             if not value:
-                raise refusal("A line's text cannot be empty; delete the line instead.")
+                raise bad_request("A line's text cannot be empty; delete the line instead.")
             text = without_marker(value) if part.item.marker else value
-            retype(resume, part.item, text if part.is_body else with_gaps(part.item.text, text))
+            retype(resume, part.item, text if part.is_body else restore_tabs(part.item.text, text))
     elif part.section and part.entry:
         set_entry(resume, part.section, part.entry, fields)
     elif part.section:

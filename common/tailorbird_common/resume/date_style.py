@@ -36,11 +36,11 @@ def write_period(period: Period, old: Period, others: Sequence[Period], language
         dash = dash and next(parts[1] for _, parts in ranges if parts[1])
     else:
         dash = next(parts[1] for _, parts in ranges if parts[1])
-        end = own_end if period.end == _read(own_end) != "" else _date(period.end, texts)
+        end = own_end if period.end == _parse_date(own_end) != "" else _date(period.end, texts)
     return dash.join(filter(None, [start, end]))
 
 
-def _read(text: str) -> str:
+def _parse_date(text: str) -> str:
     return (find_period(text) or Period()).end
 
 
@@ -48,7 +48,7 @@ def _parts(period: Period) -> tuple[str, str, str] | None:
     """A range's start, dash and end, as they are written."""
     for dash in _DASH.finditer(period.text):
         start, end = period.text[: dash.start()], period.text[dash.end() :]
-        if end and _read(start) == period.start != "":
+        if end and _parse_date(start) == period.start != "":
             return start, dash[0], end
     return None
 
@@ -57,10 +57,10 @@ def _date(value: str, samples: Sequence[str]) -> str:
     year, _, month = value.partition("-")
     if not month:
         return f"{year}年" if year and "年" in next(filter(None, samples)) else year
-    return next(filter(None, (_like(sample, year, int(month), samples) for sample in samples)))
+    return next(filter(None, (_date_like(sample, year, int(month), samples) for sample in samples)))
 
 
-def _like(sample: str, year: str, month: int, samples: Sequence[str]) -> str:
+def _date_like(sample: str, year: str, month: int, samples: Sequence[str]) -> str:
     if found := _NAMED.search(sample):
         # "May" does not tell whether names are shortened.
         names = (at for text in samples for at in _NAMED.finditer(text))
@@ -70,7 +70,7 @@ def _like(sample: str, year: str, month: int, samples: Sequence[str]) -> str:
             name = name[:3] + model["dot"]
         name = name.upper() if found["name"].isupper() else name
         return f"{name}{found['gap']}{year[-len(found['year']) :]}"
-    if (found := _YEAR_FIRST.search(sample)) and "-" in _read(found[0]):
+    if (found := _YEAR_FIRST.search(sample)) and "-" in _parse_date(found[0]):
         return f"{year}{found['gap']}{_number(month, sample)}{found['end'] or ''}"
     if (found := _MONTH_FIRST.search(sample)) and int(found["month"]) <= len(_MONTHS):
         return f"{_number(month, sample)}{found['gap']}{year[-len(found['year']) :]}"

@@ -13,7 +13,7 @@ from tailorbird_common.resume.json_resume import SECTION_KINDS
 from tailorbird_common.resume.lines import (
     ENTRY_TEXTS,
     SEPARATOR,
-    holds,
+    contains,
     new_line,
     note_replacement,
     pattern_of,
@@ -21,7 +21,7 @@ from tailorbird_common.resume.lines import (
     rename_shared,
     set_text,
 )
-from tailorbird_common.resume.parts import delete_line, refusal, require
+from tailorbird_common.resume.parts import bad_request, delete_line, require
 from tailorbird_common.resume.walk import all_entries, all_lines
 
 Fields = Mapping[str, str]
@@ -59,7 +59,7 @@ def set_person(resume: Resume, given: Fields) -> None:
                     resume, (at for at in all_lines(resume) if at.id not in ids), old, value
                 )
                 _relink(resume, field, old, value)
-            if value and not holds(lines, value):
+            if value and not contains(lines, value):
                 _add_to_header(resume, field, value)
         if not kind:
             setattr(person, field, value)
@@ -68,7 +68,7 @@ def set_person(resume: Resume, given: Fields) -> None:
         for detail in details[:1] if value else details:
             detail.kind = pb.DETAIL_KIND_PERSONAL
         if value:
-            line_id = next(line.id for line in all_lines(resume) if holds([line], value))
+            line_id = next(line.id for line in all_lines(resume) if contains([line], value))
             person.details.insert(0, pb.Detail(kind=kind, value=value, line_id=line_id))
 
 
@@ -109,9 +109,9 @@ def _set_entry_text(
     if known.count(old) > 1:
         # Its words have been given to another field.
         old = ""
-    if is_employer and not holds(lines, old) and not holds(lines, value):
+    if is_employer and not contains(lines, old) and not contains(lines, value):
         earlier = section.entries[: [at.id for at in section.entries].index(entry.id)]
-        shared = (at for at in reversed(earlier) if holds(at.heading, old or value))
+        shared = (at for at in reversed(earlier) if contains(at.heading, old or value))
         lines = list(next(shared, entry).heading)
     is_misread = _was_misread(lines, old, value, known, given.values())
     setattr(entry, field, value)
@@ -131,13 +131,13 @@ def _set_entry_text(
 def _was_misread(
     lines: Sequence[Line], old: str, value: str, known: Sequence[str], given: Iterable[str]
 ) -> bool:
-    """Whether the lines are right as they are.
+    """Whether the lines already say `value`, so that only the field was wrong.
 
     "Engineer" does not stand in "Senior Engineer", unless the rest is said to be another field.
     """
     others = [one for one in given if one and one != value]
     if not value:
-        return holds([Line(text=one) for one in others], old)
+        return contains([Line(text=one) for one in others], old)
     pattern = pattern_of(value)
     wholes = [one for one in known if one != value and pattern.search(one)] if old else []
 
@@ -156,7 +156,7 @@ def _was_misread(
 def _replace(
     resume: Resume, lines: Sequence[Line], old: str, new: str, known: Sequence[str] = ()
 ) -> bool:
-    """Wherever it is not a part of another field. Whether it was found."""
+    """Replaces `old` wherever it is not part of another field. Returns whether it was found."""
     pattern, is_found = pattern_of(old, re.IGNORECASE), False
     wholes = [pattern_of(one) for one in known if one != old and pattern.search(one)]
     for line in lines:
@@ -165,7 +165,7 @@ def _replace(
         for found in reversed(list(pattern.finditer(text))):
             if not any(found.start() in span for span in taken):
                 before, after, is_found = text[: found.start()], text[found.end() :], True
-                text = before + new + after if new else _closed_up(before, after)
+                text = before + new + after if new else _without_value(before, after)
         if not text.strip():
             delete_line(resume, line.id)
         elif text != line.text:
@@ -173,7 +173,7 @@ def _replace(
     return is_found
 
 
-def _closed_up(before: str, after: str) -> str:
+def _without_value(before: str, after: str) -> str:
     """The line without a value, and without its label, its brackets and one of its separators."""
     if before.endswith(("(", "（")) and after.startswith((")", "）")):
         before, after = before[:-1], after[1:]
@@ -184,9 +184,9 @@ def _closed_up(before: str, after: str) -> str:
 
 
 def _replace_elsewhere(resume: Resume, lines: Iterable[Line], old: str, new: str) -> None:
-    """In other lines, and in what the file holds outside its lines."""
+    """Replaces it in other lines, and notes it for the file's links, headers and properties."""
     if new or not old.replace(" ", "").isalpha():
-        _replace(resume, [line for line in lines if holds([line], old)], old, new, [new])
+        _replace(resume, [line for line in lines if contains([line], old)], old, new, [new])
         note_replacement(resume, old, new)
 
 
@@ -213,12 +213,12 @@ def _add_to_header(resume: Resume, field: str, value: str) -> None:
     if field in _DETAIL_KINDS and contact and (divider or len(ids) == 1):
         set_text(resume, contact, f"{contact.text}{divider[0] if divider else ' | '}{value}")
         return
-    named = next((at + 1 for at, line in enumerate(header) if holds([line], person.name)), 0)
+    named = next((at + 1 for at, line in enumerate(header) if contains([line], person.name)), 0)
     header.insert({"name": 0, "headline": named}.get(field, len(header)), new_line(resume, value))
 
 
 def _add_to_heading(resume: Resume, entry: Entry, value: str, gap: str) -> None:
-    """At the end of the first line, or before the dates that end it."""
+    """Adds it at the end of the first line, or before the dates that end that line."""
     if not entry.heading:
         entry.heading.append(new_line(resume, value))
         return
@@ -261,7 +261,7 @@ def changed_period(old: Period, given: Fields) -> Period:
 def _date(value: str) -> str:
     period = find_period(value) or Period()
     if period.text != value or period.start:
-        raise refusal('A date is a year or a month, such as "2021" or "2021-06".')
+        raise bad_request('A date is a year or a month, such as "2021" or "2021-06".')
     return period.end
 
 
@@ -286,7 +286,7 @@ def _set_period(resume: Resume, entry: Entry, period: Period) -> None:
         period.text = old.text
     else:
         # The lines may write them otherwise: over two lines, or unlike a JSON file's fields.
-        olds = [old] if holds(lines, old.text) or not old.text else standing or [old]
+        olds = [old] if contains(lines, old.text) or not old.text else standing or [old]
         period.text = _written(resume, period, olds[0])
         for rest in olds[1:]:
             _replace(resume, list(entry.heading), rest.text, "", names)

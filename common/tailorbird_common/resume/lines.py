@@ -10,7 +10,7 @@ from tailorbird_common.language.dates import find_period
 from tailorbird_common.resume.walk import all_entries, all_lines
 
 ENTRY_TEXTS = ("organization", "role", "location", "degree", "major")
-# What parts one field of a line from the next.
+# What separates one field of a line from the next.
 SEPARATOR = re.compile(r"[,，、|｜\t·•:：;；(（)）]| [-–—/] | at ")
 
 _WORD = re.compile(r"[A-Za-z]+|\d+")
@@ -23,7 +23,7 @@ def pattern_of(words: str, flags: int = 0) -> re.Pattern[str]:
     return re.compile(rf"(?<![A-Za-z0-9]){spaced}(?![A-Za-z0-9])", flags)
 
 
-def holds(lines: Iterable[Line], words: str) -> bool:
+def contains(lines: Iterable[Line], words: str) -> bool:
     return any(map(pattern_of(words).search, (line.text for line in lines)))
 
 
@@ -49,12 +49,12 @@ def new_line(resume: Resume, text: str) -> Line:
 
 
 def set_text(resume: Resume, line: Line, text: str) -> None:
-    """The text and its links alone."""
+    """Changes only the text and its links. `retype` updates the fields too."""
     old, line.text = line.text, text
     as_read = line.text_as_read or old
     line.text_as_read = "" if text == as_read or line.added else as_read
     for link in [link for link in line.links if link.label and link.label in old]:
-        label, url = carried(link.label, old, text, _SPACE), link.url
+        label, url = after_edit(link.label, old, text, _SPACE), link.url
         if label != link.label and url.startswith("tel:"):
             url = phone_address(label)
         elif label != link.label:
@@ -80,14 +80,16 @@ def retype(resume: Resume, line: Line, text: str) -> None:
     """Change the text, and with it each field that was read from the changed part."""
     old = line.text
     set_text(resume, line, text)
-    carry_details(resume, line, old, text)
-    carry_fields(resume, line, old, text)
+    update_details(resume, line, old, text)
+    update_fields(resume, line, old, text)
 
 
-def carry_details(resume: Resume, line: Line, old: str, new: str) -> None:
+def update_details(resume: Resume, line: Line, old: str, new: str) -> None:
     for detail in [detail for detail in resume.person.details if detail.line_id == line.id]:
         is_one_word = detail.kind in (pb.DETAIL_KIND_EMAIL, pb.DETAIL_KIND_LINK)
-        value = carried(detail.value, old, new, _SPACE if is_one_word else SEPARATOR) if new else ""
+        value = (
+            after_edit(detail.value, old, new, _SPACE if is_one_word else SEPARATOR) if new else ""
+        )
         if detail.kind in (pb.DETAIL_KIND_EMAIL, pb.DETAIL_KIND_PHONE):
             note_replacement(resume, detail.value, value)
         if value:
@@ -97,23 +99,23 @@ def carry_details(resume: Resume, line: Line, old: str, new: str) -> None:
             detail.kind = pb.DETAIL_KIND_PERSONAL
 
 
-def carry_fields(resume: Resume, line: Line, old: str, new: str) -> None:
+def update_fields(resume: Resume, line: Line, old: str, new: str) -> None:
     """Bring what was read from a line up to date. With no new text, it is cleared."""
     person = resume.person
     others = [at for at in resume.header if at.id != line.id]
     if len(others) < len(resume.header):
-        if not holds(others, person.name):
-            name = carried(person.name, old, new)
+        if not contains(others, person.name):
+            name = after_edit(person.name, old, new)
             note_replacement(resume, person.name, name or person.name)
             person.name = name
-        person.headline = carried(person.headline, old, new)
+        person.headline = after_edit(person.headline, old, new)
     for section, entry in all_entries(resume):
         if any(at.id == line.id for at in entry.heading):
             employer = entry.organization
-            _carry_entry(entry, old, new)
+            _update_entry(entry, old, new)
             if entry.organization:
                 rename_shared(section.entries, employer, entry.organization)
-    # Whoever changed the line has looked at it.
+    # The user has now checked this line, so its notices go.
     for notice in [notice for notice in resume.notices if notice.target_id == line.id]:
         resume.notices.remove(notice)
 
@@ -121,14 +123,14 @@ def carry_fields(resume: Resume, line: Line, old: str, new: str) -> None:
 def rename_shared(entries: Iterable[Entry], old: str, new: str) -> None:
     """Several roles may stand under one employer, which only the first one's heading names."""
     for entry in entries:
-        if old and entry.organization == old and not holds(entry.heading, old):
+        if old and entry.organization == old and not contains(entry.heading, old):
             entry.organization = new
 
 
-def _carry_entry(entry: Entry, old: str, new: str) -> None:
+def _update_entry(entry: Entry, old: str, new: str) -> None:
     period, earlier = find_period(new), find_period(old)
     for name in ENTRY_TEXTS:
-        value = carried(getattr(entry, name), old, new)
+        value = after_edit(getattr(entry, name), old, new)
         if period and value != getattr(entry, name):
             value = value.replace(period.text, "").strip()
         setattr(entry, name, value)
@@ -138,8 +140,8 @@ def _carry_entry(entry: Entry, old: str, new: str) -> None:
         entry.ClearField("period")
 
 
-def carried(piece: str, old: str, new: str, edge: re.Pattern[str] = SEPARATOR) -> str:
-    """What a piece of the old text has become. What is typed beside it joins it, up to an edge."""
+def after_edit(piece: str, old: str, new: str, edge: re.Pattern[str] = SEPARATOR) -> str:
+    """What a piece of the old text has become. Text typed beside it joins it, up to an `edge`."""
     start = old.find(piece)
     if not piece or start < 0:
         return piece
@@ -167,7 +169,7 @@ def carried(piece: str, old: str, new: str, edge: re.Pattern[str] = SEPARATOR) -
 
 
 def note_replacement(resume: Resume, old: str, new: str) -> None:
-    """Each is from the source's own words, however often they have been corrected since."""
+    """A replacement's `old` stays the file's own words, however often they are corrected."""
     if not old or old == new:
         return
     earlier = next((one for one in resume.replacements if one.new == old), None)

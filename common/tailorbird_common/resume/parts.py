@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
-from tailorbird_common.resume.lines import carry_details, carry_fields
+from tailorbird_common.resume.lines import update_details, update_fields
 
 PERSON = "person"
 
@@ -43,14 +43,14 @@ def find_part(resume: Resume, id: str) -> Part:
                 for place, line in enumerate(lines):
                     if line.id == id:
                         return Part("line", line, lines, place, section, entry, is_body)
-    raise refusal(f'The resume has no section, entry or line with the id "{id[:40]}".')
+    raise bad_request(f'The resume has no section, entry or line with the id "{id[:40]}".')
 
 
 def take_line(resume: Resume, id: str) -> Line:
     """Take it out of its place, with the fields that were read from it."""
     part = find_part(resume, id)
     line: Line = deepcopy(part.item)
-    carry_fields(resume, line, line.text, "")
+    update_fields(resume, line, line.text, "")
     if part.siblings is not None:
         del part.siblings[part.index]
     elif part.section:
@@ -60,7 +60,7 @@ def take_line(resume: Resume, id: str) -> Line:
 
 def delete_line(resume: Resume, id: str) -> None:
     line = take_line(resume, id)
-    carry_details(resume, line, line.text, "")
+    update_details(resume, line, line.text, "")
     note_deleted(resume, line)
 
 
@@ -77,8 +77,8 @@ def as_read(line: Line) -> Line:
 
 def require(given: str, allowed: Collection[str], what: str) -> None:
     if given not in allowed:
-        raise refusal(f"{what} must be one of: {', '.join(allowed)}.")
+        raise bad_request(f"{what} must be one of: {', '.join(allowed)}.")
 
 
-def refusal(message: str) -> TailorbirdError:
+def bad_request(message: str) -> TailorbirdError:
     return TailorbirdError(Reason.BAD_REQUEST, message)

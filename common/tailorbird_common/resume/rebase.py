@@ -32,8 +32,8 @@ class Rebase:
 
     def __init__(self, old: Resume, new: Resume) -> None:
         self._old, self._new = old, new
-        self._was = {line.id: line for line in all_lines(old)}
-        self._now = {line.id: line for line in all_lines(new)}
+        self._old_lines = {line.id: line for line in all_lines(old)}
+        self._new_lines = {line.id: line for line in all_lines(new)}
         self._entry_ids = {
             line.id: entry.id
             for _, entry in all_entries(new)
@@ -41,22 +41,22 @@ class Rebase:
         }
         self._bodies = {entry.id: [at.id for at in entry.body] for _, entry in all_entries(new)}
         self._old_entries = {entry.id: entry for _, entry in all_entries(old)}
-        self._homes = {id: self._home(line) for id, line in self._was.items()}
-        texts = {line.text for line in self._now.values()}
+        self._new_ids = {id: self._new_id(line) for id, line in self._old_lines.items()}
+        texts = {line.text for line in self._new_lines.values()}
         # What each text that the resume no longer has became.
-        self._lost = {
-            line.text: self._now.get(self._homes[id], Line()).text
-            for id, line in self._was.items()
+        self._changed_texts = {
+            line.text: self._new_lines.get(self._new_ids[id], Line()).text
+            for id, line in self._old_lines.items()
             if line.text not in texts
         }
         self._lost_names = list(map(pattern_of, _names(old) - _names(new)))
 
     def edits(self, edits: Sequence[Edit]) -> list[Edit]:
-        """Each edit as it now is. One whose evidence alone has changed `needs_check`."""
+        """Each edit as it now is. If only its evidence has changed, see `needs_check`."""
         typed = {e.line_id: e for e in live_edits(edits) if _is_typed_line(e)}
         found = [self._rebased(edit, typed) for edit in edits]
         stale = [old for old, new in zip(edits, found, strict=True) if new is None]
-        # Or an older draft of the piece would stand again, or a part of a split line alone.
+        # These go too, or else an older draft would apply again, or only half of a split line.
         pieces = {piece_of(edit) for edit in latest_edits(edits) if edit in stale}
         splits = {edit.split_id for edit in stale} - {""}
         return [
@@ -73,23 +73,24 @@ class Rebase:
         return list(edit.evidence) != self.evidence(edit)
 
     def evidence(self, edit: Edit) -> list[str]:
-        return list(filter(None, (self._lost.get(text, text) for text in edit.evidence)))
+        return list(filter(None, (self._changed_texts.get(text, text) for text in edit.evidence)))
 
     def is_changed(self, line_id: str) -> bool:
-        was = self._was.get(line_id)
-        return was is not None and was.text != self._now.get(line_id, Line()).text
+        was = self._old_lines.get(line_id)
+        return was is not None and was.text != self._new_lines.get(line_id, Line()).text
 
-    def _home(self, line: Line) -> str:
+    def _new_id(self, line: Line) -> str:
         """The id of the line that it is now, or was joined to. A new reading may number it anew."""
-        now = self._now.get(line.id)
-        if now and (_origin(now) == _origin(line) or (now.added and line.added)):
+        now = self._new_lines.get(line.id)
+        if now and (_text_as_read(now) == _text_as_read(line) or (now.added and line.added)):
             return line.id
-        hosts = (
+        joined_to = (
             other.id
-            for other in self._now.values()
-            if line.text in other.text and line.text not in self._was.get(other.id, Line()).text
+            for other in self._new_lines.values()
+            if line.text in other.text
+            and line.text not in self._old_lines.get(other.id, Line()).text
         )
-        return next(hosts, "")
+        return next(joined_to, "")
 
     def _rebased(self, edit: Edit, typed: dict[str, Edit]) -> Edit | None:
         if edit.verdict in (pb.VERDICT_SUPERSEDED, pb.VERDICT_RETRACTED):
@@ -102,7 +103,7 @@ class Rebase:
         new.entry_id = self._entry_of(edit)
         if not new.entry_id:
             return None
-        if _is_typed_line(edit) and edit.line_id in self._was:
+        if _is_typed_line(edit) and edit.line_id in self._old_lines:
             return self._typed_line(new, typed)
         if is_typed:
             return new
@@ -111,8 +112,8 @@ class Rebase:
             *edit.merged_line_ids,
         ]
         is_item_gone = edit.kind == pb.EDIT_KIND_ADD_ITEM and (
-            edit.line_id in self._was
-            and edit.before not in self._now.get(edit.line_id, Line()).text
+            edit.line_id in self._old_lines
+            and edit.before not in self._new_lines.get(edit.line_id, Line()).text
         )
         is_moved = new.entry_id != edit.entry_id and (edit.merged_line_ids or edit.split_id)
         if is_item_gone or is_moved or any(map(self.is_changed, own)) or self._is_untrue(edit):
@@ -121,36 +122,36 @@ class Rebase:
 
     def _entry_of(self, edit: Edit) -> str:
         """Where its line is now. A new line stays with the one that it follows."""
-        if edit.line_id in self._was and (
-            self._homes[edit.line_id] or not edit.typed_text or _is_typed_line(edit)
+        if edit.line_id in self._old_lines and (
+            self._new_ids[edit.line_id] or not edit.typed_text or _is_typed_line(edit)
         ):
-            return self._entry_ids.get(self._homes[edit.line_id], "")
+            return self._entry_ids.get(self._new_ids[edit.line_id], "")
         if edit.entry_id in self._bodies or edit.entry_id in NOT_ENTRIES:
             is_follower = edit.after_line_id in self._entry_ids and edit.split_id
             return self._entry_ids[edit.after_line_id] if is_follower else edit.entry_id
         entry = self._old_entries.get(edit.entry_id)
         lines = [*entry.heading, *entry.body] if entry else []
-        return next(filter(None, (self._entry_ids.get(self._homes[at.id]) for at in lines)), "")
+        return next(filter(None, (self._entry_ids.get(self._new_ids[at.id]) for at in lines)), "")
 
     def _typed_line(self, edit: Edit, typed: dict[str, Edit]) -> Edit:
-        was, home = self._was[edit.line_id], self._now[self._homes[edit.line_id]]
+        was, now = self._old_lines[edit.line_id], self._new_lines[self._new_ids[edit.line_id]]
         body = self._bodies[edit.entry_id]
-        if home.id not in body:
+        if now.id not in body:
             # A heading is never rewritten, so the typed words go under it.
             edit.kind, edit.line_id, edit.before = pb.EDIT_KIND_INSERT, f"typed-{was.id}", ""
             return edit
-        parts = [self._was[id] for id, host in self._homes.items() if host == home.id]
+        parts = [self._old_lines[id] for id, new_id in self._new_ids.items() if new_id == now.id]
         if parts[1:] and edit.line_id in typed:
             text = ""
             for line in parts:
                 text = joined(text, typed[line.id].typed_text if line.id in typed else line.text)
             edit.typed_text = edit.after = text.strip()
         # The typed words already say what was split off.
-        later = (self._now[id] for id in body[body.index(home.id) + 1 :][:1])
-        split = [at.id for at in later if at.id not in self._was and at.text in was.text]
+        later = (self._new_lines[id] for id in body[body.index(now.id) + 1 :][:1])
+        split = [at.id for at in later if at.id not in self._old_lines and at.text in was.text]
         merged = [id for id in edit.merged_line_ids if not self.is_changed(id)]
         edit.merged_line_ids[:] = [*merged, *split]
-        edit.line_id, edit.before = home.id, home.text
+        edit.line_id, edit.before = now.id, now.text
         return edit
 
     def _headline(self, edit: Edit, is_typed: bool) -> Edit | None:
@@ -160,7 +161,7 @@ class Rebase:
             return None if is_stale else edit
         if line := next((at for at in self._new.header if headline and headline in at.text), None):
             edit.kind, edit.line_id, edit.before = pb.EDIT_KIND_REPLACE, line.id, headline
-        elif edit.line_id in self._was:
+        elif edit.line_id in self._old_lines:
             return None
         return edit
 
@@ -186,7 +187,7 @@ def _is_typed_line(edit: Edit) -> bool:
     return edit.decision == pb.DECISION_RETYPED and edit.kind == pb.EDIT_KIND_REPLACE
 
 
-def _origin(line: Line) -> str:
+def _text_as_read(line: Line) -> str:
     return line.text_as_read or line.text
 
 

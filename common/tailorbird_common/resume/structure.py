@@ -14,7 +14,7 @@ from tailorbird_common.resume.fields import set_entry, set_section
 from tailorbird_common.resume.json_resume import SECTION_KINDS, SECTION_TITLES
 from tailorbird_common.resume.lines import (
     ENTRY_TEXTS,
-    carried,
+    after_edit,
     new_id,
     new_line,
     set_marker,
@@ -22,10 +22,10 @@ from tailorbird_common.resume.lines import (
 )
 from tailorbird_common.resume.parts import (
     Part,
+    bad_request,
     delete_line,
     find_part,
     note_deleted,
-    refusal,
     require,
     take_line,
 )
@@ -35,65 +35,65 @@ _KINDS = ("line", "entry", "section")
 _BULLET = "•"
 
 
-def add(resume: Resume, asked: Correction) -> None:
-    require(asked.field, _KINDS, "What is added")
-    if not (asked.value or (asked.field != "line" and any(asked.fields.values()))):
-        raise refusal(f"A new {asked.field} cannot be empty.")
-    if asked.field == "line":
-        line = new_line(resume, asked.value)
-        _put_line(resume, line, asked.target_id, asked.before)
+def add(resume: Resume, correction: Correction) -> None:
+    require(correction.field, _KINDS, "What is added")
+    if not (correction.value or (correction.field != "line" and any(correction.fields.values()))):
+        raise bad_request(f"A new {correction.field} cannot be empty.")
+    if correction.field == "line":
+        line = new_line(resume, correction.value)
+        _put_line(resume, line, correction.target_id, correction.before)
         if line.marker:
             find_part(resume, line.id).item.text = without_marker(line.text)
-    elif asked.field == "entry":
-        heading = [new_line(resume, asked.value)] if asked.value else []
-        entry = Entry(id=new_id(resume, "e"), heading=heading, period=find_period(asked.value))
-        _put_entry(resume, entry, asked.target_id, asked.before)
-        _fill_in(resume, entry.id, asked)
+    elif correction.field == "entry":
+        heading = [new_line(resume, correction.value)] if correction.value else []
+        entry = Entry(id=new_id(resume, "e"), heading=heading, period=find_period(correction.value))
+        _put_entry(resume, entry, correction.target_id, correction.before)
+        _fill_in(resume, entry.id, correction)
     else:
-        section = Section(id=new_id(resume, "s"), kind=_kind_of(asked.value))
-        usual = SECTION_TITLES.get(asked.fields.get("kind", ""), ("Other", "其他"))
-        section.title.CopyFrom(new_line(resume, asked.value or usual[resume.language == "zh"]))
-        _put_section(resume, section, asked.target_id, asked.before)
-        _fill_in(resume, section.id, asked)
+        section = Section(id=new_id(resume, "s"), kind=_kind_of(correction.value))
+        usual = SECTION_TITLES.get(correction.fields.get("kind", ""), ("Other", "其他"))
+        section.title.CopyFrom(new_line(resume, correction.value or usual[resume.language == "zh"]))
+        _put_section(resume, section, correction.target_id, correction.before)
+        _fill_in(resume, section.id, correction)
 
 
-def delete(resume: Resume, asked: Correction) -> None:
-    part = find_part(resume, asked.target_id)
+def delete(resume: Resume, correction: Correction) -> None:
+    part = find_part(resume, correction.target_id)
     if part.kind == "person":
-        raise refusal("Delete the lines of the header one by one.")
+        raise bad_request("Delete the lines of the header one by one.")
     for line in _lines_of(part):
         delete_line(resume, line.id)
     if not any(all_lines(resume)):
-        raise refusal("A resume keeps at least one line.")
+        raise bad_request("A resume keeps at least one line.")
 
 
-def move(resume: Resume, asked: Correction) -> None:
-    part, destination = find_part(resume, asked.target_id), asked.destination_id
+def move(resume: Resume, correction: Correction) -> None:
+    part, destination = find_part(resume, correction.target_id), correction.destination_id
     there = find_part(resume, destination)
     if part.siblings is None:
-        raise refusal("The header stays first, and a title moves only with its section.")
+        raise bad_request("The header stays first, and a title moves only with its section.")
     around = there.item if part.kind == "line" else getattr(there, part.kind)
-    if getattr(around, "id", "") == asked.target_id:
-        raise refusal("A part cannot be moved beside or into itself.")
+    if getattr(around, "id", "") == correction.target_id:
+        raise bad_request("A part cannot be moved beside or into itself.")
     item = deepcopy(part.item)
     if part.kind == "line" and not part.is_body and there.siblings is not part.siblings:
         take_line(resume, item.id)
     else:
         del part.siblings[part.index]
     put = {"line": _put_line, "entry": _put_entry, "section": _put_section}[part.kind]
-    put(resume, item, destination, asked.before)  # type: ignore[operator]
+    put(resume, item, destination, correction.before)  # type: ignore[operator]
 
 
-def split(resume: Resume, asked: Correction) -> None:
-    require(asked.field or "line", _KINDS, "What a split starts")
-    part = find_part(resume, asked.target_id)
+def split(resume: Resume, correction: Correction) -> None:
+    require(correction.field or "line", _KINDS, "What a split starts")
+    part = find_part(resume, correction.target_id)
     if part.kind != "line" or part.siblings is None:
-        raise refusal("A split is made at a line that is not a title.")
-    if asked.field in ("", "line"):
-        _split_line(resume, part, part.siblings, asked.value)
+        raise bad_request("A split is made at a line that is not a title.")
+    if correction.field in ("", "line"):
+        _split_line(resume, part, part.siblings, correction.value)
         return
     if part.section is None or part.entry is None:
-        _split_header(resume, part, asked)
+        _split_header(resume, part, correction)
         return
     section, entry = part.section, part.entry
     later = [line.id for line in part.siblings[part.index :]]
@@ -103,10 +103,10 @@ def split(resume: Resume, asked: Correction) -> None:
     del entry.body[start:]
     set_marker(rest.heading[0], "")
     place = find_part(resume, entry.id).index + 1
-    if asked.field == "entry":
+    if correction.field == "entry":
         _read_dates(rest)
         section.entries.insert(place, rest)
-        _fill_in(resume, rest.id, asked)
+        _fill_in(resume, rest.id, correction)
         return
     title = rest.heading.pop(0)
     _read_dates(rest)
@@ -114,33 +114,33 @@ def split(resume: Resume, asked: Correction) -> None:
     new.entries.extend([rest, *section.entries[place:]])
     del section.entries[place:]
     _put_section(resume, new, section.id, before=False)
-    _fill_in(resume, new.id, asked)
+    _fill_in(resume, new.id, correction)
 
 
-def join(resume: Resume, asked: Correction) -> None:
-    part = find_part(resume, asked.target_id)
+def join(resume: Resume, correction: Correction) -> None:
+    part = find_part(resume, correction.target_id)
     if part.siblings is None or not part.index:
-        raise refusal("There is nothing of its kind just before it to join it to.")
-    host, item = part.siblings[part.index - 1], deepcopy(part.item)
+        raise bad_request("There is nothing of its kind just before it to join it to.")
+    previous, item = part.siblings[part.index - 1], deepcopy(part.item)
     del part.siblings[part.index]
     if part.kind == "line":
-        set_text(resume, host, joined(host.text, item.text))
-        host.links.extend(item.links)
-        _pass_details(resume, item, host)
+        set_text(resume, previous, joined(previous.text, item.text))
+        previous.links.extend(item.links)
+        _move_details(resume, item, previous)
         note_deleted(resume, item)
     elif part.kind == "section":
-        host.entries.extend(item.entries)
+        previous.entries.extend(item.entries)
         if item.HasField("title"):
             note_deleted(resume, item.title)
-    elif host.body:
-        host.body.extend([*item.heading, *item.body])
+    elif previous.body:
+        previous.body.extend([*item.heading, *item.body])
     else:
-        host.heading.extend(item.heading)
-        host.body.extend(item.body)
+        previous.heading.extend(item.heading)
+        previous.body.extend(item.body)
         for name in ENTRY_TEXTS:
-            setattr(host, name, getattr(host, name) or getattr(item, name))
-        if item.HasField("period") and not host.HasField("period"):
-            host.period.CopyFrom(item.period)
+            setattr(previous, name, getattr(previous, name) or getattr(item, name))
+        if item.HasField("period") and not previous.HasField("period"):
+            previous.period.CopyFrom(item.period)
 
 
 def joined(first: str, second: str) -> str:
@@ -152,40 +152,40 @@ def _split_line(resume: Resume, part: Part, siblings: MutableSequence[Any], word
     place = len(line.text) - len(words) if line.text.endswith(words) else line.text.find(words, 1)
     first, rest = line.text[:place].strip(), line.text[place:].strip()
     if place < 0 or not (first and rest):
-        raise refusal("Give the words within the line with which the new line starts.")
+        raise bad_request("Give the words within the line with which the new line starts.")
     new = new_line(resume, rest)
     new.marker = line.marker
     for link in [link for link in line.links if link.label not in first]:
         new.links.append(link)
         line.links.remove(link)
-    _pass_details(resume, line, new)
+    _move_details(resume, line, new)
     if not part.is_body:
         holder = part.entry or resume.person
         for name in ENTRY_TEXTS if part.entry else ("name", "headline"):
             # A field that ran on past the cut now ends at it.
             if (value := getattr(holder, name)) not in rest:
-                setattr(holder, name, carried(value, line.text, first))
+                setattr(holder, name, after_edit(value, line.text, first))
     set_text(resume, line, first)
     siblings.insert(part.index + 1, new)
 
 
-def _split_header(resume: Resume, part: Part, asked: Correction) -> None:
+def _split_header(resume: Resume, part: Part, correction: Correction) -> None:
     """Where no title was recognised, what follows the contact details was read as more of them."""
     first, *rest = [take_line(resume, line.id) for line in resume.header[part.index :]]
     set_marker(first, "")
     entry = Entry(id=new_id(resume, "e"), body=rest)
     section = Section(id=new_id(resume, "s"), kind=pb.SECTION_KIND_WORK)
-    if asked.field == "entry":
+    if correction.field == "entry":
         entry.heading.append(first)
         _read_dates(entry)
     else:
         section.MergeFrom(Section(title=first, kind=_kind_of(first.text)))
     section.entries.append(entry)
     resume.sections.insert(0, section)
-    _fill_in(resume, entry.id if asked.field == "entry" else section.id, asked)
+    _fill_in(resume, entry.id if correction.field == "entry" else section.id, correction)
 
 
-def _pass_details(resume: Resume, old: Line, new: Line) -> None:
+def _move_details(resume: Resume, old: Line, new: Line) -> None:
     for detail in resume.person.details:
         if detail.line_id == old.id and detail.value in new.text:
             detail.line_id = new.id
@@ -196,12 +196,12 @@ def _read_dates(entry: Entry) -> None:
         entry.period.CopyFrom(period)
 
 
-def _fill_in(resume: Resume, id: str, asked: Correction) -> None:
+def _fill_in(resume: Resume, id: str, correction: Correction) -> None:
     part = find_part(resume, id)
     if part.entry and part.section:
-        set_entry(resume, part.section, part.entry, asked.fields)
+        set_entry(resume, part.section, part.entry, correction.fields)
     else:
-        set_section(resume, part.item, asked.fields)
+        set_section(resume, part.item, correction.fields)
 
 
 def _kind_of(title: str) -> pb.SectionKind.ValueType:
@@ -221,7 +221,7 @@ def _lines_of(part: Part) -> list[Line]:
 
 
 def _put_line(resume: Resume, line: Line, near_id: str, before: bool) -> None:
-    """It takes the bullet of the lines that it joins."""
+    """The line takes the bullet of the lines around it."""
     near = find_part(resume, near_id)
     section, entry = near.section, near.entry
     lines: MutableSequence[Line]
@@ -261,7 +261,7 @@ def _first_marker(section: Section, place: int) -> str:
 def _put_entry(resume: Resume, entry: Entry, near_id: str, before: bool) -> None:
     near = find_part(resume, near_id)
     if near.section is None:
-        raise refusal("An entry belongs in a section.")
+        raise bad_request("An entry belongs in a section.")
     entries = near.section.entries
     if near.entry:
         entries.insert(find_part(resume, near.entry.id).index + (not before), entry)

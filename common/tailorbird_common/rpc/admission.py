@@ -1,4 +1,4 @@
-"""Whose calls a worker takes."""
+"""A worker takes a call that has the mesh token, unless its tenant has too many under way."""
 
 import asyncio
 import hashlib
@@ -8,10 +8,10 @@ from collections import Counter
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.rpc.computing import current_tenant
-from tailorbird_common.rpc.serving import Admit, Headers, demand_token
+from tailorbird_common.rpc.serving import Admit, Headers, require_token
 
 _TENANT_HEADER = "tailorbird-tenant"
-# The rest of a replica's room is kept for other tenants.
+# The rest of a replica's capacity is kept for other tenants.
 _SHARE_OF_ONE_TENANT = 7 / 8
 
 
@@ -21,7 +21,7 @@ def tenant_header() -> tuple[str, str]:
 
 
 def admit_to_worker(token: str, max_calls: int) -> Admit:
-    check_token, replica = demand_token(token), secrets.token_hex(4)
+    check_token, replica = require_token(token), secrets.token_hex(4)
     calls: Counter[str] = Counter()
 
     def leave(tenant: str) -> None:

@@ -10,7 +10,7 @@ _log = logging.getLogger(__name__)
 
 
 def explain(error: Exception) -> TailorbirdError:
-    """A user's error as it is. A bug's text may quote a resume, so only its place is logged."""
+    """A user's error as it is. A bug's text may quote a resume, so only its stack is logged."""
     if isinstance(error, TailorbirdError):
         return error
     trace_id = current_trace_id()

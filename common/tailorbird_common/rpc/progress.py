@@ -15,7 +15,7 @@ _log = logging.getLogger(__name__)
 
 
 class Reporter:
-    """Takes news of work under way. With no listener, the news goes nowhere."""
+    """Takes the progress of a call. With no listener, it is dropped."""
 
     def __init__(self, listener: Callable[[Progress], object] = lambda progress: None) -> None:
         self._listener = listener
@@ -29,7 +29,7 @@ class Reporter:
     def fell_back(self, outcome: str, failure: Exception, target_id: str = "") -> None:
         """Code did the model's work. `outcome` may quote a resume, so it is not logged."""
         if spent := spent_budget.get():
-            # No fault, and the same words each time, so that the user is told once.
+            # This is no failure. The words are always the same, so that the user is told once.
             self.warn("BUDGET_SPENT", f"{spent}, so the work went on without the model.")
             return
         metrics.FALLBACKS.add(1)
@@ -54,13 +54,13 @@ async def stream_work(
     The reporter may be used from any thread.
     """
     loop = asyncio.get_running_loop()
-    news: asyncio.Queue[Progress | None] = asyncio.Queue()
-    reporter = Reporter(lambda progress: loop.call_soon_threadsafe(news.put_nowait, progress))
+    updates: asyncio.Queue[Progress | None] = asyncio.Queue()
+    reporter = Reporter(lambda progress: loop.call_soon_threadsafe(updates.put_nowait, progress))
     with tracing.timing_calls(reporter.called):
         task = asyncio.ensure_future(work(reporter))
-    task.add_done_callback(lambda _: news.put_nowait(None))
+    task.add_done_callback(lambda _: updates.put_nowait(None))
     try:
-        while (progress := await news.get()) is not None:
+        while (progress := await updates.get()) is not None:
             yield response(progress=progress)
         yield response(result=task.result())
     finally:

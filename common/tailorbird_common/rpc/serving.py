@@ -1,4 +1,4 @@
-"""Serving gRPC: every call is admitted, traced, and fails with a reason and a plain sentence."""
+"""Serving gRPC: every call is authenticated and traced, and fails with a plain reason."""
 
 import asyncio
 import hmac
@@ -37,33 +37,33 @@ Headers = Mapping[str, str]
 # Raises once the caller may no longer use the service.
 Recheck = Callable[[], Awaitable[None]]
 Admit = Callable[[Headers], Awaitable[Recheck | None]]
-Ration = Callable[[str, Message], Awaitable[None]]
+CheckRate = Callable[[str, Message], Awaitable[None]]
 
 _HEALTH_CHECK_SECONDS = 2
 _RECHECK_SECONDS = 1
-# A watch never ends by itself, and its client reconnects.
+# Short, as a watch never ends by itself, and its client reconnects.
 _STOP_GRACE_SECONDS = 1
-# A worker's call may have been paid for. Docker waits 10 s before it kills.
+# Longer, as a worker's call may have paid for tokens. Docker kills after 10 s.
 _WORKER_STOP_GRACE_SECONDS = 8
 
 
 @dataclass(frozen=True)
 class Service:
     # The proto file that declares it.
-    contract: FileDescriptor
+    proto_file: FileDescriptor
     add_to: Callable[[grpc.aio.Server], None]
     # Raises if the caller may not use the service.
     admit: Admit
     # Whether what the service depends on is there; None if it depends on nothing.
     is_healthy: Callable[[], Awaitable[bool]] | None = None
     # Given a method's name and its request, raises if the caller has made too many.
-    ration: Ration | None = None
+    check_rate: CheckRate | None = None
     # Set for a worker, which refuses any further call so that it goes to another replica.
     max_calls: int | None = None
 
     @cached_property
     def name(self) -> str:
-        [declared] = self.contract.services_by_name.values()
+        [declared] = self.proto_file.services_by_name.values()
         return str(declared.full_name)
 
 
@@ -75,7 +75,7 @@ def has_key(headers: Headers, key: str) -> bool:
     return bool(key) and hmac.compare_digest(bearer_key(headers).encode(), key.encode())
 
 
-def demand_token(token: str) -> Admit:
+def require_token(token: str) -> Admit:
     async def admit(headers: Headers) -> None:
         if not has_key(headers, token):
             message = "A worker refused the orchestrator's TAILORBIRD_MESH_TOKEN."
@@ -90,7 +90,7 @@ async def serving(
 ) -> AsyncIterator[str]:
     """Serve, with health and reflection, for the length of a block. Gives the address."""
     is_worker = any(service.max_calls for service in services)
-    server = new_server([_Gates(services)], is_worker=is_worker)
+    server = new_server([_Interceptor(services)], is_worker=is_worker)
     try:
         if tls:
             port = server.add_secure_port(listen, tls.server_credentials())
@@ -133,9 +133,9 @@ async def _keep_checking_health(services: Sequence[Service], status: Any) -> Non
         await _check_health(services, status)
 
 
-class _Gates(grpc.aio.ServerInterceptor):
+class _Interceptor(grpc.aio.ServerInterceptor):
     def __init__(self, services: Sequence[Service]) -> None:
-        self._gates = {service.name: _Gate(service) for service in services}
+        self._guards = {service.name: _ServiceGuard(service) for service in services}
 
     async def intercept_service(
         self,
@@ -144,33 +144,33 @@ class _Gates(grpc.aio.ServerInterceptor):
     ) -> Any:
         handler = await continuation(handler_call_details)
         method = handler_call_details.method.lstrip("/")
-        gate = self._gates.get(method.partition("/")[0])
+        guard = self._guards.get(method.partition("/")[0])
         # Health and reflection are open to all.
-        return gate.guard(handler, method) if handler and gate else handler
+        return guard.wrap(handler, method) if handler and guard else handler
 
 
-class _Gate:
+class _ServiceGuard:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._calls = 0
-        # By this, a caller knows when it has been round all the replicas.
+        # Named in WORKER_FULL, so that a caller can tell when it has tried every replica.
         self._replica = secrets.token_hex(4)
 
-    def guard(self, handler: Any, method: str) -> Any:
+    def wrap(self, handler: Any, method: str) -> Any:
         async def guarded(content: bytes, context: Context) -> Any:
             metadata = context.invocation_metadata() or ()
             headers = {key: value for key, value in metadata if isinstance(value, str)}
             try:
                 with (
-                    self._taking_room(),
+                    self._counting_call(),
                     rpc_span(method, SpanKind.SERVER, propagate.extract(headers)),
                 ):
                     try:
-                        _demand_one_caller([key for key, _ in metadata])
+                        _require_one_caller([key for key, _ in metadata])
                         recheck = await self._service.admit(headers)
                         request = _decode(handler, content)
-                        if self._service.ration:
-                            await self._service.ration(method.rpartition("/")[2], request)
+                        if self._service.check_rate:
+                            await self._service.check_rate(method.rpartition("/")[2], request)
                         if handler.unary_unary:
                             return await handler.unary_unary(request, context)
                         writing = _write_all(handler.unary_stream(request, context), context)
@@ -180,15 +180,15 @@ class _Gate:
             except TailorbirdError as error:
                 await context.abort(error.code, error.message, error.trailing_metadata())
 
-        wrap = (
+        make_handler = (
             grpc.unary_stream_rpc_method_handler
             if handler.response_streaming
             else grpc.unary_unary_rpc_method_handler
         )
-        return wrap(guarded, None, handler.response_serializer)
+        return make_handler(guarded, None, handler.response_serializer)
 
     @contextmanager
-    def _taking_room(self) -> Iterator[None]:
+    def _counting_call(self) -> Iterator[None]:
         if self._calls == self._service.max_calls:
             message = f"Replica {self._replica} of {self._service.name} is full."
             raise TailorbirdError(Reason.WORKER_FULL, message)
@@ -200,7 +200,7 @@ class _Gate:
 
 
 def _decode(handler: Any, content: bytes) -> Any:
-    """Left to gRPC, a failure would be UNKNOWN."""
+    """Decoded here, since gRPC would report a malformed request as UNKNOWN."""
     try:
         return handler.request_deserializer(content)
     except DecodeError:
@@ -208,7 +208,7 @@ def _decode(handler: Any, content: bytes) -> Any:
         raise TailorbirdError(Reason.BAD_REQUEST, message) from None
 
 
-def _demand_one_caller(header_names: list[str]) -> None:
+def _require_one_caller(header_names: list[str]) -> None:
     """A proxy may add its header beside one that a client forged, and either may come last."""
     for name in ("authorization", USER_HEADER):
         if header_names.count(name) > 1:

@@ -26,10 +26,10 @@ _HEADERS = {
 }
 _PASTE = "Open it in your browser, and paste the posting's text."
 _TOO_LARGE = "The page is over the limit of 20 MB."
-_WALLED = "The page is behind a sign-in, or its site turns programs away."
+_BLOCKED = "The page is behind a sign-in, or its site turns programs away."
 _GONE = "The page is not there; the posting may have closed."
 # 999 is LinkedIn's.
-_STATUSES = dict.fromkeys((401, 403, 412, 429, 999), _WALLED) | dict.fromkeys((404, 410), _GONE)
+_STATUSES = dict.fromkeys((401, 403, 412, 429, 999), _BLOCKED) | dict.fromkeys((404, 410), _GONE)
 
 
 async def fetch_posting(

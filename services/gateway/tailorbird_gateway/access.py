@@ -27,8 +27,8 @@ class ModelChooser(Protocol):
 
 
 @dataclass
-class Alone:
-    """One person's own page, opened by a link that holds a token."""
+class Standalone:
+    """A page that runs with its own services, for one person, who has a link with a token."""
 
     token: str
     # What the page calls the orchestrator with. The browser never sees it.
@@ -37,7 +37,7 @@ class Alone:
     _ticket_expiry: float = field(init=False, default_factory=lambda: time.time() + _TICKET_SECONDS)
 
     def redeem(self, secret: str) -> str:
-        """The token in place of its ticket, once and soon after the start."""
+        """Trades the one-time ticket for the token, within a minute of the start."""
         if time.time() < self._ticket_expiry and _are_same(secret, _ticket_for(self.token)):
             self._ticket_expiry = 0
             return self.token
@@ -50,13 +50,13 @@ def one_time_link(link: str) -> str:
     return f"{address}={_ticket_for(token)}"
 
 
-async def admit(secret: str, alone: Alone | None, upstream: Upstream) -> str:
+async def admit(secret: str, standalone: Standalone | None, upstream: Upstream) -> str:
     """The key to call the orchestrator with."""
-    if alone:
-        if not _are_same(secret, alone.token):
+    if standalone:
+        if not _are_same(secret, standalone.token):
             message = "Open the link that `tailorbird serve` printed."
             raise TailorbirdError(Reason.KEY_REJECTED, message)
-        return alone.key
+        return standalone.key
     if not (secret and secret.isascii() and secret.isprintable()):
         raise TailorbirdError(Reason.KEY_REJECTED, "Sign in with your key.")
     # Asked on every call, since anyone can put a platform's key in a cookie of their own.
@@ -67,9 +67,9 @@ async def admit(secret: str, alone: Alone | None, upstream: Upstream) -> str:
     return secret
 
 
-def owner_of(secret: str, alone: Alone | None) -> str:
-    """What a tab knows its user by. Alone there is one user, whichever token they hold."""
-    if alone or not secret:
+def owner_of(secret: str, standalone: Standalone | None) -> str:
+    """A tab's id for its user. A standalone page has one user, whichever token they hold."""
+    if standalone or not secret:
         return ""
     return hmac.new(secret.encode(errors="replace"), b"owner", "sha256").hexdigest()[:32]
 

@@ -25,7 +25,7 @@ from tailorbird.sources import MAX_FILE_BYTES
 from tailorbird_common.observability import tracing
 from tailorbird_common.rpc.errors import explain
 from tailorbird_gateway import transcoding
-from tailorbird_gateway.access import Alone, ModelChooser, admit, owner_of
+from tailorbird_gateway.access import ModelChooser, Standalone, admit, owner_of
 from tailorbird_gateway.guard import Guard
 from tailorbird_gateway.rest import calls
 from tailorbird_gateway.upstream import Upstream, find_method
@@ -38,12 +38,12 @@ _MAX_JSON_BYTES = 4 * 1024 * 1024
 _MAX_UPLOAD_BYTES = MAX_FILE_BYTES + 256 * 1024
 _MAX_SECRET_BYTES = 1024
 _COOKIE_SECONDS = 30 * 24 * 3600
-# The others change something, and so are never a GET.
+# Other methods may change something, and so are never a GET.
 _DOWNLOADS = ("ExportRun", "ExportInterview", "ExportLetter", "ExportApplications", "GetSentFile")
 
 
 def create_app(
-    upstream: Upstream, alone: Alone | None, hosts: Collection[str], cookie: str
+    upstream: Upstream, standalone: Standalone | None, hosts: Collection[str], cookie: str
 ) -> Starlette:
     # Windows takes these from its registry, which often has them wrong.
     mimetypes.add_type("text/javascript", ".js")
@@ -51,7 +51,7 @@ def create_app(
     mimetypes.add_type("font/woff2", ".woff2")
     # An upload of over 1 MB would pass through a temporary file, and no recording may reach a disk.
     MultiPartParser.spool_max_size = _MAX_UPLOAD_BYTES
-    gateway = _Gateway(upstream, alone, cookie)
+    gateway = _Gateway(upstream, standalone, cookie)
     routes = [
         _route("GET /", gateway.page),
         _route("GET /healthz", gateway.health),
@@ -76,30 +76,30 @@ def create_app(
 
 
 class _Gateway:
-    def __init__(self, upstream: Upstream, alone: Alone | None, cookie: str) -> None:
+    def __init__(self, upstream: Upstream, standalone: Standalone | None, cookie: str) -> None:
         self._upstream = upstream
-        self._alone = alone
+        self._standalone = standalone
         self._cookie = cookie
 
     async def page(self, request: Request) -> Response:
         token = request.query_params.get("token")
-        if not (self._alone and token):
+        if not (self._standalone and token):
             return FileResponse(PAGE / "index.html")
         # The token leaves the address bar. With an old one, the page says what to do.
         response = RedirectResponse("./", 303)
         with suppress(TailorbirdError):
-            await self._remember(self._alone.redeem(token), request, response)
+            await self._set_cookie(self._standalone.redeem(token), request, response)
         return response
 
     async def health(self, request: Request) -> Response:
         return Response(status_code=200 if await self._upstream.is_healthy() else 503)
 
     async def describe_session(self, request: Request) -> Response:
-        return JSONResponse({"alone": bool(self._alone), "owner": self._owner(request)})
+        return JSONResponse({"standalone": bool(self._standalone), "owner": self._owner(request)})
 
     async def sign_in(self, request: Request) -> Response:
         secret, response = (await request.body()).decode(errors="replace"), JSONResponse({})
-        await self._remember(secret.strip(), request, response)
+        await self._set_cookie(secret.strip(), request, response)
         return response
 
     async def sign_out(self, request: Request) -> Response:
@@ -148,16 +148,16 @@ class _Gateway:
 
     async def _models(self, request: Request) -> ModelChooser:
         await self._admit(request)
-        if not self._alone:
+        if not self._standalone:
             raise TailorbirdError(Reason.NOT_ALLOWED, "The model is set by whoever runs the mesh.")
-        return self._alone.models
+        return self._standalone.models
 
     async def _admit(self, request: Request) -> str:
         self._refuse_stale_tab(request)
-        return await admit(request.cookies.get(self._cookie, ""), self._alone, self._upstream)
+        return await admit(request.cookies.get(self._cookie, ""), self._standalone, self._upstream)
 
     def _owner(self, request: Request) -> str:
-        return owner_of(request.cookies.get(self._cookie, ""), self._alone)
+        return owner_of(request.cookies.get(self._cookie, ""), self._standalone)
 
     def _refuse_stale_tab(self, request: Request) -> None:
         """A browser's tabs share one cookie, so each must say whom it was opened for."""
@@ -169,8 +169,8 @@ class _Gateway:
             message = "Someone else has signed in since this tab was opened; reload it."
             raise TailorbirdError(Reason.KEY_REJECTED, message)
 
-    async def _remember(self, secret: str, request: Request, response: Response) -> None:
-        await admit(secret, self._alone, self._upstream)
+    async def _set_cookie(self, secret: str, request: Request, response: Response) -> None:
+        await admit(secret, self._standalone, self._upstream)
         headers = request.headers
         scheme = headers.get("origin") or headers.get("x-forwarded-proto", "")
         # With no path, the cookie is for the folder that a proxy serves the page under.

@@ -43,11 +43,11 @@ class Guard:
                 headers["cache-control"] = "no-cache" if "etag" in headers else "no-store"
             await send(message)
 
-        objection = self._objection(scope)
-        app = error_response(TailorbirdError(Reason.NOT_ALLOWED, objection))
-        await (app if objection else self._app)(scope, receive, send_with_headers)
+        refusal = self._refusal(scope)
+        app = error_response(TailorbirdError(Reason.NOT_ALLOWED, refusal))
+        await (app if refusal else self._app)(scope, receive, send_with_headers)
 
-    def _objection(self, scope: Scope) -> str:
+    def _refusal(self, scope: Scope) -> str:
         headers = Headers(scope=scope)
         name = _name_in(headers.get("host", ""))
         # Another site can point a name of its own at this machine, but not an address.
@@ -60,7 +60,7 @@ class Guard:
 
 
 def _is_same_origin(headers: Headers) -> bool:
-    """The browser's own word, or where it gives none, Origin against the name that it asked for."""
+    """By Sec-Fetch-Site, or where the browser sends none, by comparing Origin with Host."""
     if site := headers.get("sec-fetch-site"):
         return site in ("same-origin", "none")
     if origin := headers.get("origin"):

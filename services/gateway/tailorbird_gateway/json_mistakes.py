@@ -1,4 +1,4 @@
-"""Saying which field of a request is wrong, in the contract's words and never the user's."""
+"""Saying which field of a request is wrong, by the proto's names, and never quoting its values."""
 
 import json
 from typing import Any

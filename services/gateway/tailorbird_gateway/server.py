@@ -10,7 +10,7 @@ import uvicorn
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.transport import open_async_channel
 from tailorbird_common.settings import Settings
-from tailorbird_gateway.access import Alone
+from tailorbird_gateway.access import Standalone
 from tailorbird_gateway.app import create_app
 from tailorbird_gateway.upstream import Upstream
 
@@ -19,22 +19,22 @@ _STOP_GRACE_SECONDS = 2
 
 @asynccontextmanager
 async def serve_gateway(
-    settings: Settings, listen: str, alone: Alone | None = None
+    settings: Settings, listen: str, standalone: Standalone | None = None
 ) -> AsyncIterator[str]:
     """Serve as a client of `settings.target`, for the length of a block. Gives the address."""
     if not settings.target:
         message = "The gateway needs TAILORBIRD_TARGET, the address of its orchestrator."
         raise TailorbirdError(Reason.BAD_SETTING, message)
     async with open_async_channel(
-        settings.target, None if alone else settings.tls_files
+        settings.target, None if standalone else settings.tls_files
     ) as channel:
         with _listen_on(listen) as listener:
             port = listener.getsockname()[1]
             upstream = Upstream(channel, 2 * settings.call_timeout)
             # A browser keeps one set of cookies for all of a machine's ports.
-            cookie = f"tailorbird-{port}" if alone else "tailorbird"
+            cookie = f"tailorbird-{port}" if standalone else "tailorbird"
             config = uvicorn.Config(
-                create_app(upstream, alone, settings.page_hosts.split(","), cookie),
+                create_app(upstream, standalone, settings.page_hosts.split(","), cookie),
                 lifespan="off",
                 ws="none",
                 log_config=None,

@@ -39,10 +39,10 @@ _OFFERED = """
 _OFFERED_WHOLE = (applications_pb2, letters_pb2)
 METHODS: dict[str, MethodDescriptor] = {
     method.name: method
-    for contract in (orchestrator_pb2, interviews_pb2, account_pb2, candidates_pb2, *_OFFERED_WHOLE)
-    for service in contract.DESCRIPTOR.services_by_name.values()
+    for proto in (orchestrator_pb2, interviews_pb2, account_pb2, candidates_pb2, *_OFFERED_WHOLE)
+    for service in proto.DESCRIPTOR.services_by_name.values()
     for method in service.methods
-    if contract in _OFFERED_WHOLE or method.name in _OFFERED.split()
+    if proto in _OFFERED_WHOLE or method.name in _OFFERED.split()
 }
 _HEALTH_SECONDS = 2
 

@@ -22,9 +22,9 @@ from tailorbird.v1.letters_pb2_grpc import add_LetterServiceServicer_to_server
 from tailorbird.v1.orchestrator_pb2_grpc import add_OrchestratorServiceServicer_to_server
 from tailorbird_common.rpc.serving import Service
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.access.callers import Doorman
+from tailorbird_orchestrator.access.callers import Authenticator
 from tailorbird_orchestrator.access.metering import MeteredWorkers, Payer, current_payer
-from tailorbird_orchestrator.access.rate_limits import ration
+from tailorbird_orchestrator.access.rate_limits import check_rate_limit
 from tailorbird_orchestrator.account.retention import enforcing_retention
 from tailorbird_orchestrator.account.service import AccountService
 from tailorbird_orchestrator.applications.service import ApplicationService
@@ -79,9 +79,11 @@ async def open_orchestrator(
                 add_LetterServiceServicer_to_server, LetterService(backend, lifecycle)
             ),
         }
-        admit = Doorman(backend.database, operator_key).admit
+        admit = Authenticator(backend.database, operator_key).admit
         yield [
-            Service(api.DESCRIPTOR, add, admit, backend.is_healthy, partial(ration, backend))
+            Service(
+                api.DESCRIPTOR, add, admit, backend.is_healthy, partial(check_rate_limit, backend)
+            )
             for api, add in faces.items()
         ]
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from tailorbird_cli.views.documents import show_resume
+from tailorbird_cli.views.parsed_resume import show_resume
 from tailorbird_common.resume.years import months_worked
 from tests.parser.structure.support import jobs, parse
 

@@ -8,12 +8,12 @@ from tailorbird_common.language.numbers.notation import load_notation
 from tailorbird_common.language.words import fold, split_clauses
 
 RELATIVE = ("percent", "points", "times")
-"""The dimensions that a bare number never stands for."""
+"""The dimensions that need a unit: a bare 20 never means 20%."""
 
 _CHINESE_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
 _CHINESE_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _CALENDAR_YEARS = range(1950, 2100)
-_PERIOD_REACH = 30
+_MAX_PERIOD_DISTANCE = 30
 
 _RANGE_GAP = re.compile(r"\s*(?:-|~|to|or|到|至)\s*")
 _TO = re.compile(r"(?:\bto\b|->|→|到|至|为|成)[^,;，；]{0,14}$")
@@ -64,15 +64,17 @@ def find_quantities(text: str) -> list[Quantity]:
 def _find_periods(quantities: list[Quantity], folded: str) -> None:
     """Give each "a day" or "monthly" to the nearest number of its clause."""
     notation = load_notation()
-    offers: list[tuple[int, int, Quantity]] = []
+    candidates: list[tuple[int, int, Quantity]] = []
     for _, start, end in split_clauses(folded):
         counts = [each for each in quantities if start <= each.start < end and not each.is_year]
         for period in notation.period_pattern.finditer(folded, start, end) if counts else ():
             gaps = {at: max(period.start() - at.end, at.start - period.end()) for at in counts}
             nearest = min(gaps, key=gaps.__getitem__)
-            offers.append((gaps[nearest], notation.periods[period[0].replace("-", " ")], nearest))
-    for gap, times, nearest in sorted(offers, key=lambda offer: offer[0]):
-        if 0 <= gap <= _PERIOD_REACH:
+            candidates.append(
+                (gaps[nearest], notation.periods[period[0].replace("-", " ")], nearest)
+            )
+    for gap, times, nearest in sorted(candidates, key=lambda candidate: candidate[0]):
+        if 0 <= gap <= _MAX_PERIOD_DISTANCE:
             for quantity in filter(None, (nearest, nearest.partner)):
                 quantity.period = quantity.period or times
 

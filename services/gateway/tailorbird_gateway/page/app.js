@@ -31,26 +31,26 @@ function ignoreFiles(event) {
   if (event.dataTransfer.types.includes("Files")) event.preventDefault();
 }
 
-/** On a phone, a form's refusal may appear above or below what is in view. */
-function showRefusal(changes) {
+/** On a phone, a form's error may appear above or below what is in view. */
+function scrollToError(changes) {
   const added = changes.flatMap((change) => [...change.addedNodes]);
   added.find((node) => node.matches?.("form .problem"))?.scrollIntoView({ block: "nearest" });
 }
 
-function App({ alone }) {
+function App({ standalone }) {
   const [[name, ...path], setAddress] = useState(readAddress);
   const [isSignedOut, setSignedOut] = useState(false);
   const [, redraw] = useState();
   const caller = useLoad(() => call("DescribeSetup", { callerOnly: true }));
-  // A worker names the model, and the page does not wait for one that is away.
+  // A worker names the model, and the page does not wait for one that is down.
   const setup = useLoad(() => call("DescribeSetup"));
   const main = useRef();
-  // The tabs of a run or of the history are one screen, which keeps the keyboard's place.
+  // The tabs of a run or of the history are one screen, so that switching them keeps the focus.
   const shown = name === "history" ? name : `${name}/${path[0]}`;
   const lastAddress = useRef(location.hash);
   useListener(window, "hashchange", () => setAddress(readAddress()));
   // In a mesh, whoever signs in next may be someone else.
-  const lockOut = () => (caller.value && !alone ? resetTab() : setSignedOut(true));
+  const lockOut = () => (caller.value && !standalone ? resetTab() : setSignedOut(true));
   useListener(window, "signedout", lockOut);
   useEffect(() => setSignedOut(false), [caller.value]);
   // Another tab may have signed in, as one does when Tailorbird starts again, or chosen a model.
@@ -61,7 +61,7 @@ function App({ alone }) {
   useEffect(() => {
     const last = lastAddress.current;
     lastAddress.current = location.hash;
-    // Home only leads on, so the page has just opened.
+    // Home only redirects, so coming from it means that the page has just opened.
     if (last === location.hash || last.length <= "#/".length) return;
     if (!main.current.contains(document.activeElement)) main.current.focus();
     scrollTo(0, 0);
@@ -69,7 +69,7 @@ function App({ alone }) {
 
   const isLockedOut = isSignedOut || REFUSALS.includes(caller.failure?.reason);
   const screen = () => html`
-    <${Setup.Provider} value=${{ ...setup.value, alone, refresh: setup.reload }}>
+    <${Setup.Provider} value=${{ ...setup.value, standalone, refresh: setup.reload }}>
       <${Screen}
         key=${shown}
         load=${Object.hasOwn(SCREENS, name) ? SCREENS[name] : SCREENS.tailor}
@@ -81,7 +81,7 @@ function App({ alone }) {
     <button class="skip" onClick=${() => main.current.focus()}>${t("frame.skip")}</button>
     <${Masthead}
       screen=${name}
-      alone=${alone}
+      standalone=${standalone}
       user=${caller.value?.user}
       isSignedIn=${!isLockedOut}
       onLanguage=${() => redraw({})}
@@ -92,7 +92,7 @@ function App({ alone }) {
             <${Screen}
               key="sign-in"
               load=${() => import("./screens/sign-in.js")}
-              alone=${alone}
+              standalone=${standalone}
             />
           `
         : html`<${Loaded} from=${caller.value ? { value: caller.value } : caller}>${screen}<//>`}
@@ -112,5 +112,5 @@ function Screen({ load, ...given }) {
 
 const [session] = await Promise.all([send("session"), loadWords()]);
 openSession(session);
-render(html`<${App} alone=${session.alone} />`, document.getElementById("app"));
-new MutationObserver(showRefusal).observe(document.body, { childList: true, subtree: true });
+render(html`<${App} standalone=${session.standalone} />`, document.getElementById("app"));
+new MutationObserver(scrollToError).observe(document.body, { childList: true, subtree: true });

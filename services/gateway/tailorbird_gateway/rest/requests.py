@@ -16,7 +16,7 @@ from tailorbird_gateway.upstream import METHODS, Upstream
 
 # More is read only once the key is known to be good.
 _UNCHECKED_BYTES = 256 * 1024
-# Parsed, a tiny value takes many times its size. All but a few values follow a bracket or a comma.
+# A tiny value takes much memory once parsed. Values are counted by their brackets and commas.
 _MAX_VALUES = 1_000_000
 _BOOLEANS = {"true": True, "false": False}
 
@@ -52,7 +52,7 @@ async def read_body(request: Request, upstream: Upstream, key: str, user: str) -
 
 
 async def message_of(route: Route, ids: dict[str, str], request: Request, body: bytes) -> Message:
-    """What is out of place is refused: ignored, it could turn a deletion on another user."""
+    """A misplaced field is refused. If it were ignored, a deletion could hit the wrong user."""
     query = _query(route, request)
     if body and not route.has_body:
         raise _bad(f"A {route.http_method} takes its fields in the query, and has no body.")

@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from tailorbird.v1.resume_pb2 import Anchor
-from tailorbird_common.language.glyphs import mend_encoding
+from tailorbird_common.language.glyphs import fix_encoding
 from tailorbird_parser.reading.limits import check_text_size
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.runs import Run, make_line
@@ -36,7 +36,7 @@ def read_text(document: SourceDocument, text: str) -> None:
     is_marked_up = document.format == "markdown"
     if is_marked_up:
         text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    rows = [mend_encoding(row) for row in text.splitlines()]
+    rows = [fix_encoding(row) for row in text.splitlines()]
     check_text_size(document.name, len(text), sum(1 for row in rows if row.strip()))
     blank_rows = 0
     for number, row in enumerate(_untabled(rows) if is_marked_up else rows, 1):

@@ -7,9 +7,8 @@ from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.progress_pb2 import MAKER_CODE, Notice
 from tailorbird.v1.resume_pb2 import Detail, Entry, Line, Resume
 from tailorbird_common.language.words import detect_language
-from tailorbird_common.resume.doubts import note_doubts
+from tailorbird_common.resume.checks import update_notices
 from tailorbird_common.resume.json_resume import SECTION_KINDS
-from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import SourceDocument, SourceLine
 from tailorbird_parser.structure.entries import DraftEntry
@@ -61,8 +60,7 @@ class ResumeAssembler:
         resume.person.details.sort(
             key=lambda d: d.kind == pb.DETAIL_KIND_PHONE and is_short(d.value)
         )
-        review(resume)
-        note_doubts(resume)
+        update_notices(resume)
         return resume
 
     def _entry(self, draft: DraftEntry) -> Entry:

@@ -17,9 +17,8 @@ from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
 from tailorbird_common.language.dates import find_period, find_periods
 from tailorbird_common.language.words import HAN, Span, trim
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.resume.doubts import note_doubts
+from tailorbird_common.resume.checks import update_notices
 from tailorbird_common.resume.json_resume import SECTION_KINDS
-from tailorbird_common.resume.review import review
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_parser.structure.text.classify import is_prose
@@ -155,8 +154,7 @@ class _Question:
                 section.entries.extend(entries)
         for number, (_, entry) in enumerate(all_entries(result), start=1):
             entry.id = f"e{number}"
-        review(result)
-        note_doubts(result)
+        update_notices(result)
         return result
 
     def _entries(self, answer: _SectionReply, section: Section) -> list[Entry]:

@@ -1,4 +1,4 @@
-"""What a letter may rest on, kept apart by whom it is about, and which job a text names."""
+"""The sources for a letter's claims, grouped by job, and how to find names in its text."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -8,10 +8,10 @@ from typing import NamedTuple
 from tailorbird.v1.letters_pb2 import LetterOptions
 from tailorbird.v1.resume_pb2 import Entry, SectionKind
 from tailorbird.v1.rewriter_pb2 import Tailoring
+from tailorbird_common.caching import cached_property
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word
-from tailorbird_common.memos import cached_property
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.editing.workbench import Workbench
@@ -28,7 +28,7 @@ _SHORTEST_ACRONYM = 3
 _SHORTEST_WITHOUT_CITY = 4
 
 
-class Naming(NamedTuple):
+class JobMention(NamedTuple):
     jobs: Jobs
     start: int
     end: int
@@ -86,19 +86,19 @@ class Evidence:
         jobs = {heading_of(at) for id, at in self.entries.items() if self.sources.is_experience(id)}
         return [each for each in self.of_candidate if each.heading not in jobs - {""}]
 
-    def named_jobs(self, text: str) -> list[Naming]:
+    def named_jobs(self, text: str) -> list[JobMention]:
         """Where the text names an employer, in full or by a word that is its alone."""
         words, found = analyse(text).words, []
-        for name, (jobs, telling) in self._organizations.items():
-            own = {fold(word.text) for word in analyse(name).words} | telling
+        for name, (jobs, distinctive) in self._organizations.items():
+            own = {fold(word.text) for word in analyse(name).words} | distinctive
             for run in _runs_of(words, own):
                 start, end = run[0].start, run[-1].end
-                is_told = any(_bare(at.text) in telling and not at.text.islower() for at in run)
+                is_told = any(_bare(at.text) in distinctive and not at.text.islower() for at in run)
                 if is_told or re.search(
                     _any_of(fold(without_legal_form(name))), fold(text[start:end])
                 ):
-                    found.append(Naming(jobs, start, end))
-        return sorted(found, key=lambda naming: naming.start)
+                    found.append(JobMention(jobs, start, end))
+        return sorted(found, key=lambda mention: mention.start)
 
     def held_as(self, text: str) -> Jobs:
         """The jobs whose title the text gives as the candidate's, as in "as a nurse"."""

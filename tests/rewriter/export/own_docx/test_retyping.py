@@ -5,8 +5,8 @@ import io
 import docx
 import pytest
 
+from tailorbird_common.resume.columns import restore_tabs
 from tailorbird_common.resume.corrections import correct_resume
-from tailorbird_common.resume.gaps import with_gaps
 from tests.rewriter.export.resumes import codes, export, parse, text_of
 from tests.support.corrections import act, id_of, setting
 
@@ -27,7 +27,7 @@ from tests.support.corrections import act, id_of, setting
     ],
 )
 def test_a_heading_keeps_the_gaps_between_the_columns_that_it_still_has(old, typed, kept):
-    assert with_gaps(old, typed) == kept
+    assert restore_tabs(old, typed) == kept
 
 
 def test_a_retyped_heading_and_a_new_job_keep_their_look_and_stay_with_their_lines():

@@ -1,5 +1,5 @@
 // Calls to the gateway. Every address is relative, so the page works wherever a proxy puts it.
-import { heedRefusal, owner } from "./session.js";
+import { onUnauthorized, owner } from "./session.js";
 
 export const MAX_UPLOAD_BYTES = 20 * 1024 * 1024;
 // Three missed heartbeats.
@@ -19,7 +19,7 @@ export class Failure extends Error {
 }
 
 export async function send(path, options) {
-  return (await respond(path, options)).json().catch(goneOffline);
+  return (await respond(path, options)).json().catch(throwOffline);
 }
 
 export const call = (method, request = {}) => send(...encode(method, request));
@@ -33,18 +33,18 @@ export function downloadAddress(method, request = {}, name = "") {
 export async function* stream(method, request, { signal, cursor } = {}) {
   const [path, options] = encode(method, request);
   const connection = new AbortController();
-  const hangUp = () => connection.abort();
-  signal?.addEventListener("abort", hangUp);
+  const abort = () => connection.abort();
+  signal?.addEventListener("abort", abort);
   const headers = { ...options.headers, ...(cursor && { "last-event-id": cursor }) };
   let watchdog;
   try {
     const response = await respond(path, { ...options, headers, signal: connection.signal });
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     for (let rest = ""; ;) {
-      watchdog = setTimeout(hangUp, SILENCE_MS);
-      const { value, done } = await reader.read().catch(goneOffline);
+      watchdog = setTimeout(abort, SILENCE_MS);
+      const { value, done } = await reader.read().catch(throwOffline);
       clearTimeout(watchdog);
-      if (done) goneOffline();
+      if (done) throwOffline();
       const blocks = (rest + value).split("\n\n");
       rest = blocks.pop();
       for (const { event, data } of blocks.map(fieldsOf)) {
@@ -55,8 +55,8 @@ export async function* stream(method, request, { signal, cursor } = {}) {
     }
   } finally {
     clearTimeout(watchdog);
-    signal?.removeEventListener("abort", hangUp);
-    hangUp();
+    signal?.removeEventListener("abort", abort);
+    abort();
   }
 }
 
@@ -82,11 +82,11 @@ export async function* follow(method, request, { signal, onConnection = () => {}
 }
 
 /** Every page of a list. */
-export async function listAll(method, field) {
+export async function listAll(method, field, request) {
   const items = [];
   let pageToken = "";
   do {
-    const page = await call(method, { pageSize: 500, pageToken });
+    const page = await call(method, { ...request, pageSize: 500, pageToken });
     items.push(...page[field]);
     pageToken = page.nextPageToken;
   } while (pageToken);
@@ -98,15 +98,15 @@ export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 async function respond(path, options) {
   const headers = { ...options?.headers, "tailorbird-owner": owner() };
-  const response = await fetch(path, { ...options, headers }).catch(goneOffline);
+  const response = await fetch(path, { ...options, headers }).catch(throwOffline);
   if (response.ok) return response;
-  if (response.status === 401) heedRefusal();
+  if (response.status === 401) onUnauthorized();
   // A proxy's own refusals are not JSON.
   const reason = response.status === 413 ? "UPLOAD_TOO_LARGE" : "UNAVAILABLE";
   throw new Failure(await response.json().catch(() => ({ reason })));
 }
 
-function goneOffline() {
+function throwOffline() {
   throw new Failure({ reason: "OFFLINE" });
 }
 

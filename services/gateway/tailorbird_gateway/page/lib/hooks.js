@@ -1,7 +1,7 @@
 import { newId } from "./api.js";
 import { createContext, useContext, useEffect, useMemo, useRef, useState } from "./view.js";
 
-/** What DescribeSetup said, with `alone` and `refresh`. `model` is undefined until it is known. */
+/** What DescribeSetup said, with `standalone` and `refresh`. `model` is undefined until it is known. */
 export const Setup = createContext();
 export const useSetup = () => useContext(Setup);
 
@@ -68,6 +68,7 @@ const withoutFiles = (_, value) =>
 /**
  * A form's values, which outlive a visit to another screen and, but for files, a reload.
  * `update` takes the changes, or a function from the latest values to them.
+ * `bind` gives the props that tie an input to one field.
  */
 export function useForm(name, blank, given) {
   const key = `form:${name}`;
@@ -81,10 +82,11 @@ export function useForm(name, blank, given) {
     setValues(forms.set(name, { ...latest, ...changed }).get(name));
     sessionStorage.setItem(key, JSON.stringify(forms.get(name), withoutFiles));
   }
-  return [values, update];
+  const bind = (field) => ({ value: values[field], onValue: (value) => update({ [field]: value }) });
+  return [values, update, bind];
 }
 
-/** The same while the inputs are, so that sending again after a lost reply makes no second one. */
+/** An id that changes only with the inputs, so that a retry after a lost reply is no new request. */
 export const useRequestId = (inputs) => useMemo(newId, inputs);
 
 export function useTitle(title) {

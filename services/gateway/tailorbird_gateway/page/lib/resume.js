@@ -1,4 +1,4 @@
-// Finding one's way in a Resume and its edits.
+// Looking things up in a Resume and its edits.
 import { t } from "./words.js";
 
 // The entries that a resume may lack and an edit may add.
@@ -89,11 +89,11 @@ export const undecidedEdits = (result) => appliedEdits(result).filter(isUndecide
 /** How a piece stands, for the server to tell whether another tab has changed it since. */
 export const seenAs = (latest) => (latest ? { editId: latest.id, decision: latest.decision } : {});
 
-/** A refused date has words of its own. */
+/** Gives the server's error about a date a reason of its own, so that it can be translated. */
 export const explainDate = (failure) =>
   failure.message?.startsWith("A date is") ? { reason: "BAD_DATE" } : failure;
 
-export const baseName = (name) => name.split(/[\\/]/).at(-1);
+const baseName = (name) => name.split(/[\\/]/).at(-1);
 
 /** Pasted text has a name of the server's making, with no extension. */
 export const fileNameOf = (document) =>

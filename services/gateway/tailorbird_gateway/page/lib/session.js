@@ -1,4 +1,4 @@
-// Whose the tab is. All that it keeps, stored or in memory, goes when that changes.
+// The tab's user. When that changes, all that the tab has stored or has in memory is cleared.
 
 // Changed to tell the browser's other tabs. A host may serve several pages, each in its folder.
 const RESETS = `resets:${location.pathname}`;
@@ -10,13 +10,13 @@ const stamp = () => `${session.owner} ${localStorage.getItem(RESETS)}`;
 /** Stands for the key that the tab was opened with. The gateway refuses it under another key. */
 export const owner = () => session.owner ?? "";
 
-/** Before anything is drawn: what was kept for someone else, or before an erasure, goes. */
+/** Clears what was kept for someone else, or before an erasure. Call it before the first render. */
 export function openSession(described) {
   session = described;
   const opened = stamp();
   if (sessionStorage.getItem(STAMP) !== opened) sessionStorage.clear();
   sessionStorage.setItem(STAMP, opened);
-  // A tab that was frozen, or left for another site, has heard nothing meanwhile.
+  // A tab that was frozen, or left for another site, has missed the storage events.
   for (const name of ["storage", "pageshow", "focus"]) {
     addEventListener(name, () => stamp() !== opened && resetTab());
   }
@@ -31,10 +31,10 @@ export function tellOtherTabs() {
   localStorage.setItem(RESETS, crypto.getRandomValues(new Uint32Array(2)).join("-"));
 }
 
-/** Alone, a refusal only means that Tailorbird has started again, and the user is the same. */
-export async function heedRefusal() {
+/** On a standalone page, a 401 only means that Tailorbird has restarted, for the same user. */
+export async function onUnauthorized() {
   dispatchEvent(new Event("signedout"));
-  if (session.alone) return;
+  if (session.standalone) return;
   sessionStorage.clear();
   const now = await fetch("session")
     .then((response) => response.json())

@@ -30,14 +30,14 @@ export function find(key, blanks = {}) {
 
 export const t = (key, blanks) => find(key, blanks) ?? key;
 
-/** The server's sentence is English, and the more exact. In Chinese a phrase stands for it. */
+/** The server's sentence is English, and the more exact. In Chinese a phrase replaces it. */
 export const serverSentence = (sentence, key, blanks) =>
   (language === "en" && sentence) || (find(key, blanks) ?? sentence);
 
 export const listOf = (items) => items.join(t("common.comma"));
 
-/** Those of the facts that are known, in a row. */
-export const dotted = (...facts) => facts.filter(Boolean).join(" · ");
+/** The parts that are not empty, with a dot between them. */
+export const dotted = (...parts) => parts.filter(Boolean).join(" · ");
 
 export const day = (time) =>
   new Date(time).toLocaleDateString(tagOf(language), { dateStyle: "medium" });

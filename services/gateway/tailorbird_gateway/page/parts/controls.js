@@ -3,6 +3,8 @@ import { html, useEffect, useId, useLayoutEffect, useRef, useState } from "../li
 import { t } from "../lib/words.js";
 import { Problem } from "./states.js";
 
+const SEARCHED_FROM = 8;
+
 export function Heading({ title, children }) {
   useTitle(title);
   return html`
@@ -13,12 +15,16 @@ export function Heading({ title, children }) {
   `;
 }
 
-/** A busy button is not disabled, since that would drop the keyboard's place. */
+/** A busy button is not disabled, since that would drop the focus. */
 export const Button = ({ kind = "", isBusy, children, ...rest }) => html`
   <button type="button" class="button ${kind}" aria-busy=${isBusy || null} ...${rest}>
     ${children}
   </button>
 `;
+
+/** A button whose label is the phrase at `key`. */
+export const button = (kind, key, onClick) =>
+  html`<${Button} kind=${kind} onClick=${onClick}>${t(key)}<//>`;
 
 export const Submit = (given) => html`
   <${Button} type="submit" kind="primary" ...${given} />
@@ -185,10 +191,26 @@ export const Tabs = ({ label, tabs, current }) => html`
 export function useFirstFew(items, few) {
   const [showsAll, setShowsAll] = useState(false);
   if (items.length <= few) return [items];
-  const button = html`
+  const toggle = html`
     <${Button} kind="link" aria-expanded=${showsAll} onClick=${() => setShowsAll(!showsAll)}>
       ${t(showsAll ? "common.showFewer" : "common.showAll", { count: items.length })}
     <//>
   `;
-  return [showsAll ? items : items.slice(0, few), button];
+  return [showsAll ? items : items.slice(0, few), toggle];
+}
+
+/** A search box for a long list, and the items that match it. */
+export function useSearch(items = [], textOf) {
+  const [query, setQuery] = useState("");
+  const matches = (item) => textOf(item).toLowerCase().includes(query.trim().toLowerCase());
+  const box = html`
+    <div class="search">
+      <${Field} type="search" label=${t("history.search")} value=${query} onValue=${setQuery} />
+    </div>
+  `;
+  return {
+    found: items.filter(matches),
+    box: (items.length >= SEARCHED_FROM || query) && box,
+    clear: () => setQuery(""),
+  };
 }

@@ -5,16 +5,16 @@ import { html, useState } from "../lib/view.js";
 import { LANGUAGES, language, loadWords, t, tagOf } from "../lib/words.js";
 import { Problem } from "./states.js";
 
-// Each place, with the screens that belong to it: what a user does, and then what is kept for them.
-const PLACES = {
+// Each link of the navigation, with the screens for which it is the current one.
+const MAIN_LINKS = {
   applications: ["applications"],
   tailor: ["tailor", "runs", "new"],
   compare: ["compare"],
   practise: ["practise", "interviews", "sheet", "progress"],
 };
-const KEPT = { profile: ["profile"], history: ["history"] };
+const SIDE_LINKS = { profile: ["profile"], history: ["history"] };
 
-export function Masthead({ screen, alone, user, isSignedIn, onLanguage }) {
+export function Masthead({ screen, standalone, user, isSignedIn, onLanguage }) {
   const other = language === "en" ? "zh" : "en";
   async function switchLanguage() {
     localStorage.setItem("language", other);
@@ -38,14 +38,14 @@ export function Masthead({ screen, alone, user, isSignedIn, onLanguage }) {
         <span>Tailorbird</span>
       </a>
       ${isSignedIn &&
-      html`<nav aria-label=${t("frame.places")}>${Object.entries(PLACES).map(link)}</nav>`}
+      html`<nav aria-label=${t("frame.places")}>${Object.entries(MAIN_LINKS).map(link)}</nav>`}
       <div class="preferences">
-        ${isSignedIn && Object.entries(KEPT).map(link)}
+        ${isSignedIn && Object.entries(SIDE_LINKS).map(link)}
         <button lang=${tagOf(other)} onClick=${switchLanguage}>${LANGUAGES[other]}</button>
         <${More}>
-          ${isSignedIn && alone && link(["model", ["model"]])}
+          ${isSignedIn && standalone && link(["model", ["model"]])}
           ${isSignedIn &&
-          !alone &&
+          !standalone &&
           html`
             <span class="user" title=${user}>${user}</span>
             <button onClick=${signOut.run}>${t("frame.signOut")}</button>
@@ -64,7 +64,7 @@ export function Masthead({ screen, alone, user, isSignedIn, onLanguage }) {
   `;
 }
 
-/** In a row where there is room, and else behind one button. */
+/** Its children are in a row on a wide screen, and behind one button on a narrow one. */
 function More({ children }) {
   const [isOpen, setOpen] = useState(false);
   useListener(document, "click", ({ target }) => target.closest(".more-button") || setOpen(false));

@@ -11,11 +11,11 @@ const EDGE = 20;
 export const isLink = (text) => /^https?:\/\/[^\s/?#@]+([/?#]\S*)?$/i.test(text);
 export const siteOf = (link) => link?.split(/[/?#]/)[2];
 
-/** Mended text still has its start or its end. */
-const isMended = (before, after) =>
+/** Text that was edited, and not replaced, still has its start or its end. */
+const isEdited = (before, after) =>
   after.startsWith(before.slice(0, EDGE)) || after.endsWith(before.slice(-EDGE));
 
-/** Puts the posting in the place of an address that stands alone in its box. */
+/** Puts the posting in the place of an address that is all that its box holds. */
 export function usePostingLink(value, onValue) {
   const text = value?.text ?? "";
   const address = isLink(text.trim()) ? text.trim() : undefined;
@@ -39,7 +39,7 @@ export function usePostingLink(value, onValue) {
       return onValue({ text: typed });
     }
     // Text that is pasted for a link that could not be fetched keeps that link.
-    const link = asked ?? (isMended(text, typed) ? value?.link : undefined);
+    const link = asked ?? (isEdited(text, typed) ? value?.link : undefined);
     setAsked(undefined);
     onValue({ text: typed, ...(link && { link }) });
   }

@@ -3,7 +3,7 @@ import { html } from "../lib/view.js";
 import { signed, t } from "../lib/words.js";
 
 const PARTS = ["skills", "experience", "education", "duties", "quantifiedResults"];
-const INCHES = [0, 20, 40, 60, 80, 100];
+const TICKS = [0, 20, 40, 60, 80, 100];
 
 const percent = (score) => `${Math.max(0, Math.min(100, score))}%`;
 
@@ -24,13 +24,13 @@ export function ScoreChange({ before, after }) {
   `;
 }
 
-/** A tape measure from 0 to 100, with a pin at the score. */
-export const Tape = ({ before, after }) => html`
-  <div class="tape" aria-hidden="true">
+/** A scale from 0 to 100, with a pin at the score. */
+export const Gauge = ({ before, after }) => html`
+  <div class="gauge" aria-hidden="true">
     <${Bar} before=${before} after=${after} />
     <span class="pin" style=${{ left: percent(after) }} />
-    <div class="inches">
-      ${INCHES.map((inch) => html`<span>${inch}</span>`)}
+    <div class="ticks">
+      ${TICKS.map((tick) => html`<span>${tick}</span>`)}
     </div>
   </div>
 `;

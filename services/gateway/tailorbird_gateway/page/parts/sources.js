@@ -226,14 +226,14 @@ export function useFiles(onFiles) {
 
 /** Whether a model is in use, and where text is sent. */
 export function WhereTextGoes({ hasLink = true }) {
-  const { model, writerModel, modelHost, alone } = useSetup();
+  const { model, writerModel, modelHost, standalone } = useSetup();
   if (model === undefined) return html`<p class="privacy is-unknown">${t("privacy.unknown")}</p>`;
   const models = listOf([...new Set([model, writerModel])]);
-  const without = alone ? "privacy.alone" : "privacy.hosted";
+  const without = standalone ? "privacy.standalone" : "privacy.hosted";
   return html`
     <p class="privacy">
       ${model ? t("privacy.model", { models, host: modelHost }) : t(without)}${" "}
-      ${alone &&
+      ${standalone &&
       hasLink &&
       html`<a href="#/model">${t(model ? "privacy.change" : "privacy.choose")}</a>`}
     </p>

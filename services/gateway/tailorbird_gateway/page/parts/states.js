@@ -4,11 +4,11 @@ import { html } from "../lib/view.js";
 import { find, language, moment, t } from "../lib/words.js";
 
 // The server's sentences for these name ids, commands or variables of the environment.
-const FOR_PROGRAMMERS = /^(MODEL_|KEY_|NOT_FOUND|WRONG_STATE|TIMED_OUT)/;
+const TECHNICAL_REASONS = /^(MODEL_|KEY_|NOT_FOUND|WRONG_STATE|TIMED_OUT)/;
 
 export const Waiting = ({ children }) => html`
   <p class="waiting" role="status">
-    <span class="stitching" />
+    <span class="spinner" />
     ${children ?? t("common.loading")}
   </p>
 `;
@@ -25,21 +25,21 @@ export function Problem({ failure, onRetry }) {
   if (!failure.reason) console.error(failure);
   const { reason, message } = failure.reason ? failure : { reason: "PAGE_FAULT" };
   const sentence =
-    (language === "en" && !FOR_PROGRAMMERS.test(reason) && message) ||
+    (language === "en" && !TECHNICAL_REASONS.test(reason) && message) ||
     (find(`errors.${reason}`) ?? t("errors.INTERNAL"));
   return html`
     <div class="problem" role="alert">
       <p>${sentence}</p>
       ${failure.retryTime &&
       html`<p>${t("common.retryAt", { time: moment(failure.retryTime) })}</p>`}
-      ${message && message !== sentence && html`<${Original}>${message}<//>`}
+      ${message && message !== sentence && html`<${ServerMessage}>${message}<//>`}
       ${onRetry &&
       html`<button type="button" class="button" onClick=${onRetry}>${t("common.retry")}</button>`}
     </div>
   `;
 }
 
-export const Gone = () => html`
+export const NotFound = () => html`
   <${Empty} title=${t("errors.NOT_FOUND")}>
     <a class="button" href="#/history">${t("frame.history")}</a>
   <//>
@@ -47,7 +47,7 @@ export const Gone = () => html`
 
 /** Shows what useLoad gave: its child is a function of the value. */
 export function Loaded({ from, waiting, children }) {
-  if (from.failure?.reason === "NOT_FOUND") return html`<${Gone} />`;
+  if (from.failure?.reason === "NOT_FOUND") return html`<${NotFound} />`;
   if (from.failure) return html`<${Problem} failure=${from.failure} onRetry=${from.reload} />`;
   return from.value === undefined
     ? html`<${Waiting}>${waiting}<//>`
@@ -67,7 +67,7 @@ export function Notices({ notices, resume, group = "notices" }) {
         ${sentence}
         ${lines.size
           ? [...lines].map((line) => html`<blockquote>${line}</blockquote>`)
-          : html`<${Original}>${[...messages].join("\n")}<//>`}
+          : html`<${ServerMessage}>${[...messages].join("\n")}<//>`}
       </li>
     `;
   }
@@ -79,12 +79,12 @@ export function Notices({ notices, resume, group = "notices" }) {
 }
 
 const wordNotice = ({ code, message }, group) =>
-  language === "en" && !FOR_PROGRAMMERS.test(code)
+  language === "en" && !TECHNICAL_REASONS.test(code)
     ? message
     : (find(`${group}.${code}`) ?? t("notices.OTHER"));
 
 /** The server's English, which may name a file or a limit that the page's phrase does not. */
-const Original = ({ children }) => html`
+const ServerMessage = ({ children }) => html`
   <details class="original">
     <summary>${t("common.details")}</summary>
     <span lang="en">${children}</span>

@@ -53,7 +53,7 @@ export default function Compare() {
     }
     if (!analysed.length) return;
     const ranked = await rank(read, analysed, useModel);
-    const kept = await outlastingReload(resume);
+    const kept = await toStorable(resume);
     update((latest) => ({
       resume: latest.resume === resume ? kept : latest.resume,
       outcome: {
@@ -158,7 +158,7 @@ export default function Compare() {
         </section>
       </div>
       <${Problem} failure=${compare.failure} />
-      <div class="send-off">
+      <div class="form-footer">
         <div>
           ${model &&
           html`
@@ -185,7 +185,7 @@ async function postingOf(source) {
 }
 
 /** A small file as plain data, which the tab keeps. Comparing stores nothing on the server. */
-async function outlastingReload(source) {
+async function toStorable(source) {
   const { file } = source;
   if (!(file instanceof File) || file.size > LARGEST_KEPT_BYTES) return source;
   const bytes = new Uint8Array(await file.arrayBuffer());

@@ -9,11 +9,11 @@ import {
   Button,
   Choices,
   Confirm,
-  Field,
   Heading,
   Submit,
   Tabs,
   TextBox,
+  useSearch,
 } from "../parts/controls.js";
 import { Download } from "../parts/download.js";
 import { figure, ScoreChange } from "../parts/scores.js";
@@ -27,7 +27,6 @@ const TABS = {
   memory: Memory,
   data: AllData,
 };
-const SEARCHED_FROM = 8;
 const REFRESH_MS = 2_000;
 
 export default function History({ path: [tab] }) {
@@ -91,15 +90,11 @@ function Runs() {
     const timer = setTimeout(runs.reload, REFRESH_MS);
     return () => clearTimeout(timer);
   }, [runs.isLoading, runs.value, runs.failure]);
-  const [sought, setSought] = useState("");
-  const matches = (run) =>
-    `${run.company} ${run.jobTitle} ${run.candidate}`
-      .toLowerCase()
-      .includes(sought.trim().toLowerCase());
+  const search = useSearch(runs.value, (run) => `${run.company} ${run.jobTitle} ${run.candidate}`);
   async function remove(run) {
     await call("DeleteRun", { runId: run.id });
     // The search has done its work once its last match is gone.
-    if (runs.value.filter(matches).length === 1) setSought("");
+    if (search.found.length === 1) search.clear();
     runs.reload();
   }
   const row = (run) => html`
@@ -120,23 +115,13 @@ function Runs() {
           `}
     <//>
   `;
-  const list = (all) => html`
-    ${(all.length >= SEARCHED_FROM || sought) &&
-    html`
-      <div class="search">
-        <${Field}
-          type="search"
-          label=${t("history.search")}
-          value=${sought}
-          onValue=${setSought}
-        />
-      </div>
-    `}
-    ${grouped(all.filter(matches), (run) => run.company || t("history.noCompany"), row)}
-    ${!all.some(matches) && html`<${Empty} title=${t("history.noMatch")} />`}
+  const list = html`
+    ${search.box}
+    ${grouped(search.found, (run) => run.company || t("history.noCompany"), row)}
+    ${!search.found.length && html`<${Empty} title=${t("history.noMatch")} />`}
   `;
   return html`
-    <${Loaded} from=${runs}>${(all) => (all.length ? list(all) : nothingYet("runs", "tailor"))}<//>
+    <${Loaded} from=${runs}>${(all) => (all.length ? list : nothingYet("runs", "tailor"))}<//>
   `;
 }
 
@@ -251,11 +236,11 @@ function Answer({ stored: { id: answerId, answer }, onChange }) {
 }
 
 function AllData() {
-  const { alone } = useSetup();
+  const { standalone } = useSetup();
   async function erase() {
     await call("DeleteUser");
     // The key went with the rest, so a cookie that stays opens nothing.
-    if (!alone) await send("session", { method: "DELETE" }).catch(() => {});
+    if (!standalone) await send("session", { method: "DELETE" }).catch(() => {});
     resetEveryTab();
   }
   return html`
@@ -269,7 +254,7 @@ function AllData() {
       </section>
       <section class="stack tight">
         <h2>${t("history.data.erase")}</h2>
-        <p class="hint">${t(alone ? "history.data.eraseHint" : "history.data.eraseKeyHint")}</p>
+        <p class="hint">${t(standalone ? "history.data.eraseHint" : "history.data.eraseKeyHint")}</p>
         <div class="actions">
           <${Confirm}
             kind=""

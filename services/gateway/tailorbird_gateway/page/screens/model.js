@@ -1,4 +1,4 @@
-// Choosing a model, for a page that runs alone. The stored key never comes back to the browser.
+// Choosing a model, for a standalone page. The stored key never comes back to the browser.
 import { send } from "../lib/api.js";
 import { useAction, useLoad, useSetup } from "../lib/hooks.js";
 import { html, useState } from "../lib/view.js";

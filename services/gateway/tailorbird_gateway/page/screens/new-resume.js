@@ -5,6 +5,7 @@ import { explainDate } from "../lib/resume.js";
 import { html, useEffect, useRef, useState } from "../lib/view.js";
 import { t } from "../lib/words.js";
 import { Button, Check, Field, Heading, Submit, TextBox } from "../parts/controls.js";
+import { bytesOf, saveFile } from "../parts/download.js";
 import { PostingInput, WhereTextGoes } from "../parts/sources.js";
 import { Notices, Problem } from "../parts/states.js";
 
@@ -23,16 +24,16 @@ const FIELDS = {
 };
 
 export default function NewResume() {
-  const [form, update] = useForm("new-resume", BLANK);
+  const [form, update, bind] = useForm("new-resume", BLANK);
   const name = STEPS[form.step];
   const heading = useRef();
   useEffect(() => heading.current.focus(), [form.step]);
   const requestId = useRequestId([form]);
   const next = useAction(async () => {
     // Making it at each step finds a mistyped date while that is still on the screen.
-    const { content } = await compose(form, "JSON");
+    const made = await compose(form, "JSON");
     if (name !== "posting") return update({ step: form.step + 1 });
-    const file = new File([content], `${t("newResume.fileName")}.json`);
+    const file = new File([bytesOf(made.file)], `${t("newResume.fileName")}.json`);
     const run = await call("CreateRun", { resume: { file }, job: form.job, requestId });
     // The answers stay in this tab, in case the posting cannot be read.
     update({ job: undefined });
@@ -49,7 +50,7 @@ export default function NewResume() {
       <${Heading} title=${t("newResume.title")}>${t("newResume.lede")}<//>
       <p class="label">${t("newResume.step", { number: form.step + 1, count: STEPS.length })}</p>
       <h2 ref=${heading} tabindex="-1">${t(`newResume.steps.${name}`)}</h2>
-      <${Step} key=${name} kind=${name} value=${form[key]} onValue=${(value) => update({ [key]: value })} />
+      <${Step} key=${name} kind=${name} ...${bind(key)} />
       <${Problem} failure=${next.failure} />
       <div class="actions">
         ${form.step > 0 &&
@@ -67,8 +68,7 @@ function WithoutPosting({ form }) {
   const [notices, setNotices] = useState([]);
   const download = useAction(async (format) => {
     const made = await compose(form, format);
-    const href = URL.createObjectURL(new Blob([made.content]));
-    Object.assign(document.createElement("a"), { href, download: made.name }).click();
+    saveFile(made.file);
     setNotices(made.notices);
   });
   const button = (format) => html`
@@ -157,9 +157,7 @@ async function compose({ step, person, work, education, skills }, format) {
     skills: skills.split("\n"),
   };
   const options = { format: `EXPORT_FORMAT_${format}` };
-  const { file, notices } = await call("ComposeResume", { answers, options }).catch((failure) => {
+  return call("ComposeResume", { answers, options }).catch((failure) => {
     throw explainDate(failure);
   });
-  const content = Uint8Array.from(atob(file.content), (byte) => byte.charCodeAt(0));
-  return { name: file.name, content, notices };
 }

@@ -6,12 +6,12 @@ import { t } from "../lib/words.js";
 import { Field, Heading, Submit } from "../parts/controls.js";
 import { Problem } from "../parts/states.js";
 
-export default function SignIn({ alone }) {
+export default function SignIn({ standalone }) {
   const [secret, setSecret] = useState("");
-  const words = alone ? "signIn.alone" : "signIn.hosted";
+  const words = standalone ? "signIn.standalone" : "signIn.hosted";
   const signIn = useAction(async () => {
     await send("session", { method: "POST", body: secret.split("token=").at(-1) });
-    if (!alone) tellOtherTabs();
+    if (!standalone) tellOtherTabs();
     location.reload();
   });
   return html`

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import accumulate, groupby
 
+from tailorbird_common.caching import cached_property
 from tailorbird_common.documents.docx_anchors import MC, Element, W
 from tailorbird_common.documents.docx_boxes import WP, Area
-from tailorbird_common.memos import cached_property
 from tailorbird_rewriter.export.own_docx.places import Place, Stretch
 from tailorbird_rewriter.export.own_docx.rewording import (
     in_columns_of,

@@ -10,7 +10,7 @@ from docx.opc.part import XmlPart
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.documents.docx_anchors import R, W, text_parts, walk_paragraphs
 from tailorbird_common.language.characters import printable
-from tailorbird_common.resume.lines import holds, pattern_of
+from tailorbird_common.resume.lines import contains, pattern_of
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.own_docx.editor import Editor
 from tailorbird_rewriter.export.own_docx.pen import Pen
@@ -30,7 +30,7 @@ def replace_leftovers(document: Document, resume: Resume, pen: Pen) -> None:
         (
             (one.old, printable(one.new))
             for one in resume.replacements
-            if one.old not in urls and (one.new or not holds(lines, one.old))
+            if one.old not in urls and (one.new or not contains(lines, one.old))
         ),
         key=lambda pair: -len(pair[0]),
     )

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind
 from tailorbird.v1.progress_pb2 import Maker, Notice
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird_common.caching import cached_property
 from tailorbird_common.documents.docx_anchors import Element
-from tailorbird_common.memos import cached_property
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEW_SUMMARY_ID,

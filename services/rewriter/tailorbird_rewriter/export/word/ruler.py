@@ -10,11 +10,11 @@ from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.part import Part
 from lxml import etree
 
+from tailorbird_common.caching import cached_property
 from tailorbird_common.documents.docx_anchors import Element, W, index_paragraphs
 from tailorbird_common.documents.docx_boxes import Area, Sheet, locate_text_box
 from tailorbird_common.documents.docx_styles import TWIPS_PER_POINT, Styles, grid_pitch, number
 from tailorbird_common.language.words import has_chinese
-from tailorbird_common.memos import cached_property
 from tailorbird_rewriter.export.word.wrapping import Font, count_lines, find_font
 
 _EMU_PER_POINT = 12_700

@@ -1,34 +1,22 @@
 // Every application, with what is due first.
-import { call } from "../../lib/api.js";
+import { listAll } from "../../lib/api.js";
 import { useListener, useLoad, useTitle } from "../../lib/hooks.js";
-import { html, useState } from "../../lib/view.js";
+import { html } from "../../lib/view.js";
 import { day, dotted, t } from "../../lib/words.js";
-import { Field, useFirstFew } from "../../parts/controls.js";
+import { useFirstFew, useSearch } from "../../parts/controls.js";
 import { Download } from "../../parts/download.js";
 import { figure } from "../../parts/scores.js";
 import { Empty, Loaded } from "../../parts/states.js";
 import { Detail } from "./detail.js";
 import { SavePosting } from "./save.js";
-import { dateIn, dayOf, isClosed, nextStep, statusOf, StatusTag, titleOf } from "./standing.js";
+import { dateIn, dayOf, isClosed, nextStep, statusOf, StatusTag, titleOf } from "./status.js";
 
 const GROUPS = ["due", "open", "unsent", "closed"];
-const SEARCHED_FROM = 8;
 const SHOWN = 10;
 
 export default function Applications({ path: [id] }) {
   if (id === "new") return html`<${SavePosting} />`;
   return id ? html`<${Detail} applicationId=${id} />` : html`<${Overview} />`;
-}
-
-async function everyApplication() {
-  const all = [];
-  let pageToken = "";
-  do {
-    const page = await call("ListApplications", { pageSize: 500, pageToken, today: dateIn() });
-    all.push(...page.applications);
-    pageToken = page.nextPageToken;
-  } while (pageToken);
-  return all;
 }
 
 function groupOf(application) {
@@ -38,7 +26,7 @@ function groupOf(application) {
 }
 
 function Overview() {
-  const loaded = useLoad(everyApplication);
+  const loaded = useLoad(() => listAll("ListApplications", "applications", { today: dateIn() }));
   // A tab may stay open for days.
   useListener(window, "focus", loaded.reload);
   useTitle(t("frame.applications"));
@@ -66,22 +54,15 @@ function Overview() {
 }
 
 function List({ all }) {
-  const [sought, setSought] = useState("");
-  const matches = ({ company, title, candidate }) =>
-    `${company} ${title} ${candidate}`.toLowerCase().includes(sought.trim().toLowerCase());
-  const groups = Map.groupBy(all.filter(matches), groupOf);
+  const search = useSearch(all, (one) => `${one.company} ${one.title} ${one.candidate}`);
+  const groups = Map.groupBy(search.found, groupOf);
   groups.get("due")?.sort((one, other) => one.followUpDate.localeCompare(other.followUpDate));
   const hasSeveralPeople = new Set(all.map((one) => one.candidate).filter(Boolean)).size > 1;
   const group = (name) => html`
     <${Group} key=${name} name=${name} members=${groups.get(name)} isNamed=${hasSeveralPeople} />
   `;
   return html`
-    ${(all.length >= SEARCHED_FROM || sought) &&
-    html`
-      <div class="search">
-        <${Field} type="search" label=${t("history.search")} value=${sought} onValue=${setSought} />
-      </div>
-    `}
+    ${search.box}
     ${GROUPS.filter((name) => groups.has(name)).map(group)}
     ${!groups.size && html`<${Empty} title=${t("history.noMatch")} />`}
     <div class="actions group">

@@ -20,7 +20,7 @@ import {
   StatusTag,
   titleOf,
   webAddress,
-} from "./standing.js";
+} from "./status.js";
 
 const EXCERPT = 90;
 
@@ -130,7 +130,7 @@ function Tracking({ application, change }) {
       JSON.stringify({ ...fields, [name]: value, ...(isFirstSent && { applyDate: dateIn() }) }),
     );
   }
-  const bound = (name) => ({
+  const bind = (name) => ({
     label: t(`applications.${name}`),
     value: now[name],
     onValue: (value) => set(name, value),
@@ -139,21 +139,21 @@ function Tracking({ application, change }) {
   const isChanged = draft !== "{}";
   return html`
     <form class="card stack" onSubmit=${save.submit}>
-      <${Select} ...${bound("status")} options=${STATUSES.map(status)} />
+      <${Select} ...${bind("status")} options=${STATUSES.map(status)} />
       <div class="dates">
-        <${Field} type="date" ...${bound("applyDate")} />
-        <${Field} type="date" ...${bound("followUpDate")} />
+        <${Field} type="date" ...${bind("applyDate")} />
+        <${Field} type="date" ...${bind("followUpDate")} />
       </div>
       <div class="field">
         <label for="notes">${t("applications.notes")}</label>
-        <${TextBox} id="notes" class="medium" ...${bound("notes")} />
+        <${TextBox} id="notes" class="medium" ...${bind("notes")} />
       </div>
       <details>
         <summary>${t("applications.names")}</summary>
         <div class="stack">
-          <${Field} ...${bound("title")} />
-          <${Field} ...${bound("company")} />
-          <${Field} inputmode="url" ...${bound("link")} />
+          <${Field} ...${bind("title")} />
+          <${Field} ...${bind("company")} />
+          <${Field} inputmode="url" ...${bind("link")} />
         </div>
       </details>
       <${Refusal} failure=${save.failure} />

@@ -11,8 +11,7 @@ import { Refusal } from "./refusal.js";
 const BLANK = { posting: undefined, title: "", company: "" };
 
 export function SavePosting() {
-  const [form, update] = useForm("posting", BLANK);
-  const bound = (name) => ({ value: form[name], onValue: (value) => update({ [name]: value }) });
+  const [form, update, bind] = useForm("posting", BLANK);
   const save = useAction(async () => {
     const fields = {};
     for (const name of ["title", "company"]) if (form[name].trim()) fields[name] = form[name];
@@ -26,12 +25,12 @@ export function SavePosting() {
   return html`
     <form class="narrow stack" onSubmit=${save.submit}>
       <${Heading} title=${t("applications.save")}>${t("applications.saveLede")}<//>
-      <${PostingInput} ...${bound("posting")} isRequired=${!form.title.trim()} />
-      <${Field} label=${t("applications.title")} ...${bound("title")} />
+      <${PostingInput} ...${bind("posting")} isRequired=${!form.title.trim()} />
+      <${Field} label=${t("applications.title")} ...${bind("title")} />
       <${Field}
         label=${t("applications.company")}
         hint=${t("applications.namesHint")}
-        ...${bound("company")}
+        ...${bind("company")}
       />
       <${Refusal} failure=${save.failure} />
       <div class="actions"><${Submit} isBusy=${save.isBusy}>${t("common.save")}<//></div>

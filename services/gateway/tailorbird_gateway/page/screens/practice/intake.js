@@ -52,14 +52,13 @@ export async function startInterview(request) {
 
 function Form({ runs, firstRunId }) {
   const done = runs.filter(({ state }) => state === "RUN_STATE_SUCCEEDED");
-  const [form, update] = useForm(
+  const [form, , bind] = useForm(
     "practise",
     { questionCount: 10, spoken: "" },
     { ...NO_DETAILS, runId: firstRunId ?? done[0]?.id, basis: done.length ? "run" : "role" },
   );
   const [missing, setMissing] = useState();
   const [sheet, setSheet] = useState();
-  const bound = (name) => ({ value: form[name], onValue: (value) => update({ [name]: value }) });
   const requestId = useRequestId([form]);
 
   const start = useAction(async () => {
@@ -79,7 +78,7 @@ function Form({ runs, firstRunId }) {
     <${Field}
       key=${field}
       label=${question}
-      ...${bound(field)}
+      ...${bind(field)}
       ...${field === "years" && { type: "number", min: 0, max: 60, step: "any" }}
     />
   `;
@@ -87,7 +86,7 @@ function Form({ runs, firstRunId }) {
     run: html`
       <${Select}
         label=${t("practise.job")}
-        ...${bound("runId")}
+        ...${bind("runId")}
         options=${done.map((run) => [
           run.id,
           dotted(run.candidate, runTitle(run), moment(run.createTime)),
@@ -98,11 +97,11 @@ function Form({ runs, firstRunId }) {
       <div class="pair">
         <section>
           <h2 class="numbered">${t("sources.resume")}</h2>
-          <${ResumeInput} runs=${runs} ...${bound("resume")} />
+          <${ResumeInput} runs=${runs} ...${bind("resume")} />
         </section>
         <section>
           <h2 class="numbered">${t("sources.posting")}</h2>
-          <${PostingInput} ...${bound("job")} />
+          <${PostingInput} ...${bind("job")} />
         </section>
       </div>
     `,
@@ -112,7 +111,7 @@ function Form({ runs, firstRunId }) {
           label=${t("practise.role")}
           placeholder=${t("practise.roleHint")}
           required
-          ...${bound("role")}
+          ...${bind("role")}
         />
         ${missing &&
         html`
@@ -128,22 +127,22 @@ function Form({ runs, firstRunId }) {
       <${Choices}
         label=${t("practise.basis")}
         options=${offered.map((basis) => [basis, t(`practise.bases.${basis}`)])}
-        ...${bound("basis")}
+        ...${bind("basis")}
       />
       ${bases[form.basis]}
       <${Problem} failure=${start.failure ?? prepare.failure} />
       <div class="stack">
-        <div class="send-off">
+        <div class="form-footer">
           <div class="options">
             <${Choices}
               label=${t("practise.questions")}
               options=${COUNTS.map((count) => [count, count])}
-              ...${bound("questionCount")}
+              ...${bind("questionCount")}
             />
             <${Choices}
               label=${t("practise.language")}
               options=${[["", t("practise.automatic")], ...Object.entries(LANGUAGES)]}
-              ...${bound("spoken")}
+              ...${bind("spoken")}
             />
           </div>
           <div class="actions">

@@ -4,7 +4,7 @@ import { useAction, useDraft, useTitle } from "../../lib/hooks.js";
 import { html, useEffect, useLayoutEffect, useRef, useState } from "../../lib/view.js";
 import { t } from "../../lib/words.js";
 import { Button, Confirm, Submit, TextBox } from "../../parts/controls.js";
-import { Gone, Notices, Problem, Waiting } from "../../parts/states.js";
+import { NotFound, Notices, Problem, Waiting } from "../../parts/states.js";
 import { useDictation } from "./dictation.js";
 import { ReadAloud } from "./read-aloud.js";
 import { Report } from "./report.js";
@@ -13,10 +13,10 @@ import { sumDeliveries, Transcript } from "./transcript.js";
 const INDENT = "    ";
 
 export default function InterviewScreen({ path: [interviewId] }) {
-  const { interview, remarks, talk, show, isOffline } = useInterview(interviewId);
+  const { interview, remarks, callStream, show, isOffline } = useInterview(interviewId);
   const takeUp = useAction(async () => {
     show(await call("GetInterview", { interviewId }));
-    await talk("WatchInterview");
+    await callStream("WatchInterview");
   });
   useEffect(() => void takeUp.run(), []);
   useTitle(interview?.title);
@@ -26,7 +26,7 @@ export default function InterviewScreen({ path: [interviewId] }) {
       onRetry=${takeUp.run}
     />
   `;
-  if (takeUp.failure?.reason === "NOT_FOUND") return html`<${Gone} />`;
+  if (takeUp.failure?.reason === "NOT_FOUND") return html`<${NotFound} />`;
   if (!interview) {
     return takeUp.failure
       ? problem
@@ -60,7 +60,7 @@ export default function InterviewScreen({ path: [interviewId] }) {
       <${Composer}
         interview=${interview}
         remarks=${remarks}
-        talk=${talk}
+        callStream=${callStream}
         isOffline=${isOffline}
         onFailure=${takeUp.run}
       />
@@ -71,36 +71,36 @@ export default function InterviewScreen({ path: [interviewId] }) {
 /** The interview as last sent whole, and every remark, each once and in order. */
 function useInterview(interviewId) {
   const [interview, setInterview] = useState();
-  const [heard, setHeard] = useState([]);
+  const [received, setReceived] = useState([]);
   const [isOffline, setOffline] = useState(false);
   const leaving = useRef(new AbortController()).current;
   useEffect(() => () => leaving.abort(), []);
-  const hear = (remarks) =>
-    setHeard((old) => [
+  const addRemarks = (remarks) =>
+    setReceived((old) => [
       ...new Map([...old, ...remarks].map((one) => [one.sequence, one])).values(),
     ]);
   function show(fresh) {
     // A stream that was under way when the interview ended may still send an older state.
     setInterview((old) => (old?.endTime && !fresh.endTime ? old : fresh));
-    hear(fresh.turns.flatMap((turn) => turn.remarks));
+    addRemarks(fresh.turns.flatMap((turn) => turn.remarks));
   }
-  async function talk(method, request) {
+  async function callStream(method, request) {
     const options = { signal: leaving.signal, onConnection: (isUp) => setOffline(!isUp) };
     for await (const update of follow(method, { interviewId, ...request }, options)) {
-      if (update.remark) hear([update.remark]);
+      if (update.remark) addRemarks([update.remark]);
       if (update.interview) show(update.interview);
     }
     // An answer that was left while it was being sent may not have arrived, so its draft stays.
     leaving.signal.throwIfAborted();
   }
-  const remarks = heard.toSorted((one, other) => one.sequence - other.sequence);
-  return { interview, remarks, talk, show, isOffline };
+  const remarks = received.toSorted((one, other) => one.sequence - other.sequence);
+  return { interview, remarks, callStream, show, isOffline };
 }
 
 const Progress = ({ number, count }) => html`
   <div class="progress">
     <span>${t("interview.progress", { number, count })}</span>
-    <span class="stitches" aria-hidden="true">
+    <span class="progress-marks" aria-hidden="true">
       ${Array.from(
         { length: count },
         (_, place) => html`
@@ -113,7 +113,7 @@ const Progress = ({ number, count }) => html`
   </div>
 `;
 
-function Composer({ interview, remarks, talk, isOffline, onFailure }) {
+function Composer({ interview, remarks, callStream, isOffline, onFailure }) {
   const turn = interview.turns.at(-1);
   const replyTo = interview.awaitedSequence;
   const isCode = turn?.kind === "TURN_KIND_CODE";
@@ -151,7 +151,7 @@ function Composer({ interview, remarks, talk, isOffline, onFailure }) {
     const keepsDraft = ["INTENT_HINT", "INTENT_CLARIFY"].includes(intent);
     if (!keepsDraft) dictation.clear();
     try {
-      await talk("SubmitAnswer", { replyTo, ...(intent ? { intent, text: words } : { text, delivery }) });
+      await callStream("SubmitAnswer", { replyTo, ...(intent ? { intent, text: words } : { text, delivery }) });
     } catch (failure) {
       // Another tab may have answered first. The words stay in the box.
       onFailure();

@@ -5,7 +5,7 @@ import { html, useEffect, useRef } from "../../lib/view.js";
 import { day, dotted, signed, t, tagOf } from "../../lib/words.js";
 import { Button } from "../../parts/controls.js";
 import { Prompt } from "../../parts/prompt.js";
-import { Bar, BarChart, figure, Tape } from "../../parts/scores.js";
+import { Bar, BarChart, figure, Gauge } from "../../parts/scores.js";
 import { Notices, Problem } from "../../parts/states.js";
 import { startInterview } from "./intake.js";
 import { Marks } from "./marks.js";
@@ -50,7 +50,7 @@ export function Report({ interview, onChange }) {
           ${dotted(interview.company, interview.candidate, day(interview.createTime))}
         </p>
       </div>
-      <div class="measure">
+      <div class="score-panel">
         ${score === undefined
           ? html`
               <p class="hint">
@@ -68,7 +68,7 @@ export function Report({ interview, onChange }) {
                   </span>
                 `}
               </span>
-              <${Tape} before=${previousScore} after=${score} />
+              <${Gauge} before=${previousScore} after=${score} />
             `}
         ${tellingScore !== undefined &&
         html`<${Telling} label="report.tellingScore" />`}
@@ -151,6 +151,7 @@ function Graded({ turn, interview, onChange }) {
     pointsHit = [],
     pointsMissed = [],
     outline = [],
+    unchecked = [],
   } = turn.grade ?? {};
   const question = turn.remarks.find(({ kind }) => kind === "REMARK_KIND_QUESTION");
   const facts = [
@@ -175,6 +176,10 @@ function Graded({ turn, interview, onChange }) {
         ${question && wordsOf(question, turn)}
       </p>
       ${tellingOnly && html`<${Telling} label="report.telling" />`}
+      ${marks.length > 0 &&
+      !tellingOnly &&
+      maker !== "MAKER_MODEL" &&
+      html`<p class="hint">${t("report.coverage")}</p>`}
       ${quote && !marks.some((mark) => mark.quote) && html`<blockquote>${quote}</blockquote>`}
       ${undisputedScore === undefined
         ? comment && html`<p lang=${tagOf(interview.language)}>${comment}</p>`
@@ -182,6 +187,16 @@ function Graded({ turn, interview, onChange }) {
       ${marks.length
         ? html`<${Marks} turn=${turn} interview=${interview} onChange=${onChange} />`
         : [list("hit", pointsHit, "is-hit"), list("missed", pointsMissed, "is-missed")]}
+      ${unchecked.length > 0 &&
+      html`
+        <div class="stack tight">
+          <p class="label">${t("report.unchecked")}</p>
+          <p class="hint">${t("report.uncheckedWhy")}</p>
+          ${unchecked.map(
+            (words) => html`<blockquote lang=${tagOf(interview.language)}>${words}</blockquote>`,
+          )}
+        </div>
+      `}
       ${strongerAnswer &&
       html`
         <div class="stronger stack tight">

@@ -1,9 +1,10 @@
-// The preparation sheet: what to have ready, without sitting an interview.
+// The preparation sheet: what to have ready, without taking an interview.
 import { call } from "../../lib/api.js";
 import { useAction, useLoad } from "../../lib/hooks.js";
 import { html, useEffect, useMemo, useRef } from "../../lib/view.js";
-import { t, tagOf } from "../../lib/words.js";
+import { dotted, t, tagOf } from "../../lib/words.js";
 import { Button, Heading } from "../../parts/controls.js";
+import { saveFile } from "../../parts/download.js";
 import { Loaded, Problem } from "../../parts/states.js";
 
 export default function SheetScreen({ path: [runId, language = ""] }) {
@@ -41,7 +42,7 @@ export function Sheet({ intake, takesFocus }) {
     <div class="split aside-first">
       <article class="sheet prose" lang=${tagOf(sheet.language)}>
         <h2>${sheet.title || t("sheet.title")}</h2>
-        <p class="hint">${[sheet.candidate, sheet.company].filter(Boolean).join(" · ")}</p>
+        <p class="hint">${dotted(sheet.candidate, sheet.company)}</p>
         ${part("introduction", sheet.introduction, (text) => html`<p>${text}</p>`)}
         ${part("questions", sheet.questions, (questions) =>
           questions.map(
@@ -94,14 +95,4 @@ export function Sheet({ intake, takesFocus }) {
       <${Loaded} from=${shown} waiting=${t("sheet.writing")}>${sheetOf}<//>
     </div>
   `;
-}
-
-function saveFile({ name, content }) {
-  const bytes = Uint8Array.from(atob(content), (character) => character.charCodeAt(0));
-  const link = Object.assign(document.createElement("a"), {
-    href: URL.createObjectURL(new Blob([bytes])),
-    download: name,
-  });
-  link.click();
-  URL.revokeObjectURL(link.href);
 }

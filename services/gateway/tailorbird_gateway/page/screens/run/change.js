@@ -91,7 +91,7 @@ export function Sources({ edit, showsBefore, resume }) {
   `;
 }
 
-/** The server's reason is in the resume's language. In the other, the rules' names word it. */
+/** The server's reason is in the resume's language. Otherwise a phrase for its rule is shown. */
 export function reasonFor(edit, { resume, job }) {
   if (isRejected(edit)) {
     if (isItem(edit)) return t("edits.rejectedItem");

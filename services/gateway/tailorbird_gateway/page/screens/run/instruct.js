@@ -7,7 +7,7 @@ import { Button, Submit, TextBox } from "../../parts/controls.js";
 import { Problem, Waiting } from "../../parts/states.js";
 
 export function Instruct({ name, entryId, line, run, change, onClose }) {
-  const { model, alone } = useSetup();
+  const { model, standalone } = useSetup();
   const [words, setWords] = useState("");
   const [outcome, setOutcome] = useState();
   const close = useRef();
@@ -29,7 +29,7 @@ export function Instruct({ name, entryId, line, run, change, onClose }) {
       <div class="actions" ref=${close}>
         <span role="status">
           ${t("edits.redoNeedsModel")}${" "}${
-            alone &&
+            standalone &&
             html`<a href="#/model">${t("privacy.choose")}</a>`
           }
         </span>

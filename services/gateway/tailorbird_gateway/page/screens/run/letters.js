@@ -14,11 +14,11 @@ const BLANK = { question: "", why: "", recipient: "", language: "", limit: "", u
 export function Letters({ run }) {
   const stored = useLoad(() => call("ListLetters", { runId: run.id }), [run.id]);
   return html`
-    <${Loaded} from=${stored}>${({ letters }) => html`<${Desk} run=${run} first=${letters} />`}<//>
+    <${Loaded} from=${stored}>${({ letters }) => html`<${LetterList} run=${run} first=${letters} />`}<//>
   `;
 }
 
-function Desk({ run, first }) {
+function LetterList({ run, first }) {
   const [letters, setLetters] = useState(first);
   const [kind, setKind] = useState(first[0] ? kindOf(first[0]) : "letter");
   const [chosenId, choose] = useState();
@@ -84,7 +84,7 @@ function Desk({ run, first }) {
 
 function Request({ run, kind, onWritten, onCancel }) {
   const hasModel = useSetup().model !== "";
-  const [form, update] = useForm(`${run.id}:${kind}`, BLANK);
+  const [form, , bind] = useForm(`${run.id}:${kind}`, BLANK);
   const [reply, keepReply] = useDraft(`${run.id}:${kind}:reply`);
   const { question, why, recipient, limit, unit } = form;
   const request = {
@@ -102,7 +102,6 @@ function Request({ run, kind, onWritten, onCancel }) {
   }
   const write = useAction(() => store());
   const check = useAction(() => store({ reply }));
-  const bind = (name) => ({ value: form[name], onValue: (value) => update({ [name]: value }) });
   const box = (name, words, more) => html`
     <label class="field">
       <span>${t(`letters.${words}`)}</span>

@@ -55,7 +55,7 @@ export function Settle({ row, change, refresh }) {
       throw failure;
     });
   });
-  // The button that was pressed has gone, and the keyboard's place with it.
+  // The button that was pressed has gone, and the focus with it.
   useEffect(() => {
     if (settle.isDone) controls.current?.focus({ preventScroll: true });
   }, [settle.isDone]);

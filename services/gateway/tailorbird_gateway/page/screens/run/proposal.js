@@ -3,7 +3,7 @@ import { useDraft } from "../../lib/hooks.js";
 import { isRejected } from "../../lib/resume.js";
 import { html } from "../../lib/view.js";
 import { t, tagOf } from "../../lib/words.js";
-import { Button, Submit, TextBox } from "../../parts/controls.js";
+import { button, Submit, TextBox } from "../../parts/controls.js";
 import { Marked } from "../../parts/text.js";
 import { describe, reasonFor, Sources } from "./change.js";
 import { Findings } from "./versions.js";
@@ -11,8 +11,6 @@ import { Findings } from "./versions.js";
 export function Proposal({ edit, run, isBusy, onDecide, onRetype }) {
   const [text, keepText] = useDraft(`${run.id}:${edit.id}`, edit.after);
   const proposed = describe(edit, run.result);
-  const button = (kind, words, onClick) =>
-    html`<${Button} kind=${kind} onClick=${onClick}>${t(words)}<//>`;
   if (isRejected(edit)) {
     return html`
       <div class="actions">

@@ -2,8 +2,8 @@
 import { useAction, useDraft } from "../../lib/hooks.js";
 import { entriesOf, entryLabel, lineOf, piecesOf, placeOf, textOf } from "../../lib/resume.js";
 import { html, useState } from "../../lib/view.js";
-import { language, t } from "../../lib/words.js";
-import { Button, Choices, Select, Submit, TextBox } from "../../parts/controls.js";
+import { dotted, language, t } from "../../lib/words.js";
+import { button, Choices, Select, Submit, TextBox } from "../../parts/controls.js";
 import { Problem } from "../../parts/states.js";
 
 const EXPERIENCE = ["SECTION_KIND_WORK", "SECTION_KIND_PROJECTS", "SECTION_KIND_VOLUNTEER"];
@@ -25,8 +25,6 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
   const topic = question.topic || t("questions.number");
   const isAsking = isOpen || isChanging || text !== null;
   const earlierWords = outcome?.reply === "REPLY_YES" ? outcome.answer.text : "";
-  const button = (kind, words, onClick) =>
-    html`<${Button} kind=${kind} onClick=${onClick}>${t(words)}<//>`;
   const places = entriesOf(resume)
     .filter(({ section, entry }) => EXPERIENCE.includes(section.kind) || entry.id === entryId)
     .map((place) => [place.entry.id, jobLabel(place)]);
@@ -106,7 +104,7 @@ function Outcome({ id, of: { answer, reply, message }, run: { result } }) {
   const show = (edit) => document.getElementById(`edit-${edit.id}`)?.focus();
   const isUnknown = reply === "REPLY_NO" && !answer.question.topic;
   const gist = t(isUnknown ? "questions.dontKnow" : `replies.${reply}`);
-  const said = [gist, answer.choice, answer.text].filter(Boolean).join(" · ");
+  const said = dotted(gist, answer.choice, answer.text);
   const unworded = made.length ? t("questions.made") : t(`questions.outcomes.${reply}`);
   return html`
     <div id=${id} class="outcome" tabindex="-1" role="status">
@@ -120,8 +118,7 @@ function Outcome({ id, of: { answer, reply, message }, run: { result } }) {
 }
 
 /** Two jobs may have the same employer. */
-const jobLabel = (place) =>
-  [...new Set([entryLabel(place), place.entry.role].filter(Boolean))].join(" · ");
+const jobLabel = (place) => dotted(...new Set([entryLabel(place), place.entry.role]));
 
 function wordQuestion({ text, topic, entryId, lineId }, resume) {
   if (resume.language === language) return text;

@@ -1,30 +1,30 @@
-// One run: watched while it is under way, and then understood, decided on and taken away.
+// One run: watched while it is under way, and then a tab for each thing to do with it.
 import { call } from "../../lib/api.js";
 import { useListener, useLoad, useTitle } from "../../lib/hooks.js";
 import { fileNameOf, undecidedEdits } from "../../lib/resume.js";
 import { html, useEffect, useRef, useState } from "../../lib/view.js";
 import { day, dotted, t } from "../../lib/words.js";
 import { Tabs } from "../../parts/controls.js";
-import { figure, ScoreChange, Tape } from "../../parts/scores.js";
+import { figure, ScoreChange, Gauge } from "../../parts/scores.js";
 import { runTitle } from "../../parts/sources.js";
 import { Loaded } from "../../parts/states.js";
-import { Decide } from "./decide.js";
+import { Edits } from "./edits.js";
 import { Letters } from "./letters.js";
-import { Reading, ReadingWarning } from "./reading.js";
+import { Editor, ReadingWarning } from "./editor.js";
 import { Steps } from "./steps.js";
-import { TakeAway } from "./take-away.js";
-import { Understand } from "./understand.js";
+import { Downloads } from "./downloads.js";
+import { Match } from "./match.js";
 
 const TABS = {
-  match: Understand,
-  edits: Decide,
+  match: Match,
+  edits: Edits,
   letters: Letters,
-  download: TakeAway,
-  reading: Reading,
+  download: Downloads,
+  reading: Editor,
   steps: Steps,
 };
 
-// The match has its own way on, and the download is the end.
+// The match tab has a button of its own, and the download tab is the last.
 const NEXT = { edits: "letters", letters: "download", reading: "match" };
 
 export default function RunScreen({ path: [runId, tab] }) {
@@ -48,7 +48,7 @@ function Run({ first, tab }) {
   const current = hasSucceeded ? (Object.hasOwn(TABS, tab) ? tab : "match") : "steps";
   const scores = { before: run.scoreBefore, after: run.scoreAfter };
   const isScored = hasSucceeded && scores.after !== undefined;
-  const [measure, isMeasureSeen] = useSeen(isScored);
+  const [panel, isPanelVisible] = useIsVisible(isScored);
   const counts = { edits: undecidedEdits(run.result).length + run.result.awaitingEditIds.length };
   const tabs = Object.keys(TABS).map((name) => [
     `runs/${run.id}/${name}`,
@@ -66,10 +66,10 @@ function Run({ first, tab }) {
       </div>
       ${isScored &&
       html`
-        <div class="measure" ref=${measure}>
+        <div class="score-panel" ref=${panel}>
           <p class="label">${t("score.label")}</p>
           <${ScoreChange} ...${scores} />
-          <${Tape} ...${scores} />
+          <${Gauge} ...${scores} />
         </div>
       `}
     </header>
@@ -79,7 +79,7 @@ function Run({ first, tab }) {
         <${Tabs} label=${t("run.tabsLabel")} tabs=${tabs} current="runs/${run.id}/${current}" />
         ${isScored &&
         html`
-          <p class="live-score ${isMeasureSeen ? "is-spare" : ""}" role="status">
+          <p class="live-score ${isPanelVisible ? "is-spare" : ""}" role="status">
             <${ScoreChange} ...${scores} />
           </p>
         `}
@@ -132,7 +132,7 @@ function useRun(first) {
 }
 
 /** A ref, and whether its element is on the screen. */
-function useSeen(isThere) {
+function useIsVisible(isThere) {
   const element = useRef();
   const [isSeen, setSeen] = useState(true);
   useEffect(() => {

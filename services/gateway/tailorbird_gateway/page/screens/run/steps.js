@@ -66,7 +66,7 @@ const isPostingAtFault = ({ failure, job, resume }) =>
 
 /** What may help a run that has stopped. The same file would only fail in the same way. */
 function Remedies({ run, rerun }) {
-  const { alone } = useSetup();
+  const { standalone } = useSetup();
   const reason = run.failure?.reason ?? "";
   const link = (path, words, kind) => html`
     <a class="button ${kind}" href="#/${path}">${t(words)}</a>
@@ -80,7 +80,7 @@ function Remedies({ run, rerun }) {
             <${Button} kind="primary" isBusy=${rerun.isBusy} onClick=${() => rerun.run({})}>
               ${t("common.retry")}
             <//>
-            ${alone && reason.startsWith("MODEL_")
+            ${standalone && reason.startsWith("MODEL_")
               ? link("model", "privacy.change")
               : link(`tailor//${run.job.id}`, "steps.startOver")}
           `}

@@ -187,7 +187,7 @@ function Step({ step, resume, isOver, onRerun }) {
         `}
       </header>
       <p class="hint">
-        ${isDone ? FINDINGS[step.name]?.(step.results[0], step) : !isOver && newsOf(step)}
+        ${isDone ? FINDINGS[step.name]?.(step.results[0], step) : !isOver && progressOf(step)}
       </p>
       ${[...step.entries].filter(isWorthShowing).map(entry)}
       <${Notices} notices=${step.notices} resume=${resume} />
@@ -200,7 +200,7 @@ const duration = (seconds) =>
     ? t("steps.milliseconds", { count: Math.ceil(seconds * 1000) })
     : t("steps.seconds", { count: seconds.toFixed(1) });
 
-function newsOf({ provisional, note }) {
+function progressOf({ provisional, note }) {
   if (provisional) return t("steps.provisional", { score: figure(provisional.score, 1) });
   return note && serverSentence(note, "steps.working");
 }

@@ -1,4 +1,4 @@
-// The resume as a proof sheet, with each edit in its place.
+// The resume with each edit in its place.
 import { useAction } from "../../lib/hooks.js";
 import {
   adviceOnLines,
@@ -12,18 +12,18 @@ import {
   seenAs,
   undecidedEdits,
 } from "../../lib/resume.js";
-import { sheetOf } from "../../lib/sheet.js";
+import { reviewLayout } from "../../lib/review-layout.js";
 import { html, useState } from "../../lib/view.js";
 import { t, tagOf } from "../../lib/words.js";
 import { Button, Choices } from "../../parts/controls.js";
 import { Notices, Problem } from "../../parts/states.js";
 import { Advice, Plan } from "./advice.js";
 import { Chat } from "./chat.js";
-import { Piece } from "./edit.js";
+import { Piece } from "./piece.js";
 
 const ABOUT_EDITS = ["MODEL_FALLBACK", "TOO_MANY_PAGES"];
 
-export function Decide({ run, change, refresh }) {
+export function Edits({ run, change, refresh }) {
   const { awaitingEditIds: awaiting, notices } = run.result;
   const pieces = piecesOf(run.result);
   const undecided = undecidedEdits(run.result);
@@ -114,7 +114,7 @@ function useFilter(pieces, result) {
 }
 
 function Sheet({ pieces, only, run, change, refresh }) {
-  const { header, sections } = sheetOf(run.result, pieces);
+  const { header, sections } = reviewLayout(run.result, pieces);
   const advice = Map.groupBy(adviceOnLines(run.result), ({ lineId }) => `text:${lineId}`);
   const items = [...pieces.values()].filter((one) => isItem(editOf(one)));
   const piece = (entryId, key, line) =>

@@ -11,7 +11,7 @@ _SPACE = re.compile(r"(?<![\s,，、|｜·•–—-])\s+(?![\s|｜·•–—-]
 _WORD = re.compile(r"[A-Za-z]+|\d+|\w")
 
 
-def with_gaps(old: str, new: str) -> str:
+def restore_tabs(old: str, new: str) -> str:
     """The new text, with a tab in place of the white space that stands where the old had one."""
     if "\t" not in old or max(len(old), len(new)) > _LONGEST_HEADING:
         return new
@@ -19,26 +19,26 @@ def with_gaps(old: str, new: str) -> str:
     if new.count("\t") >= old.count("\t"):
         return new
     for place in range(1, len(olds)):
-        if gap := _find_gap(olds[place - 1], olds[place:], new):
+        if gap := _find_column_break(olds[place - 1], olds[place:], new):
             cells.append(new[: gap.start()])
             new = new[gap.end() :]
     return "\t".join([*cells, new])
 
 
-def _find_gap(left: str, later: list[str], text: str) -> re.Match[str] | None:
+def _find_column_break(left: str, later: list[str], text: str) -> re.Match[str] | None:
     spaces, dates, right = list(_SPACE.finditer(text)), locate_period(text), " ".join(later)
     if _is_period(left):
         return next((at for at in spaces if dates and at.start() == dates.end), None)
     if _is_period(later[0]):
         return next((at for at in spaces if dates and at.end() == dates.start), None)
 
-    def merit(space: re.Match[str]) -> tuple[int, bool, int]:
+    def rank(space: re.Match[str]) -> tuple[int, bool, int]:
         shared = _shared(left, text[: space.start()]) + _shared(right, text[space.end() :])
         return shared, space[0] != " ", space.start()
 
     # One of the columns may have been deleted.
     least = max(_shared(left, text), _shared(right, text), 1)
-    return max((at for at in spaces if merit(at)[0] >= least), key=merit, default=None)
+    return max((at for at in spaces if rank(at)[0] >= least), key=rank, default=None)
 
 
 def _is_period(cell: str) -> bool:

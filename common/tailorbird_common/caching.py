@@ -1,4 +1,4 @@
-"""Remembering work on texts that a run meets again and again."""
+"""Caches for work on texts that a run meets again and again."""
 
 import functools
 from collections.abc import Callable
@@ -14,16 +14,16 @@ Value = TypeVar("Value")
 _LONGEST_LINE = 1_000
 
 
-def remember(count: int, longest: int = _LONGEST_LINE) -> Callable[[Function], Function]:
-    """Like `lru_cache`, but not for a long first argument, so that its memory has a bound."""
+def text_cache(count: int, longest: int = _LONGEST_LINE) -> Callable[[Function], Function]:
+    """An `lru_cache` that skips a long first argument, so that its memory has a bound."""
 
     def decorate(function: Function) -> Function:
-        remembering = lru_cache(maxsize=count)(function)
+        cached = lru_cache(maxsize=count)(function)
 
         @wraps(function)
         def call(text: str | bytes, *others: Any) -> Any:
             give_way()
-            return (remembering if len(text) <= longest else function)(text, *others)
+            return (cached if len(text) <= longest else function)(text, *others)
 
         return cast(Function, call)
 

@@ -11,7 +11,7 @@ from tailorbird_cli.mesh import PRIVATE_PORT, WORKERS, serve_workers
 from tailorbird_cli.page.model_choice import ModelChoice
 from tailorbird_common.rpc.serving import serving
 from tailorbird_common.settings import Settings
-from tailorbird_gateway.access import Alone
+from tailorbird_gateway.access import Standalone
 from tailorbird_gateway.server import serve_gateway
 from tailorbird_orchestrator.wiring import make_home, open_orchestrator
 
@@ -19,24 +19,26 @@ _EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "[::]": "[::1]"}
 
 
 @asynccontextmanager
-async def serve_alone(settings: Settings, listen: str) -> AsyncIterator[str]:
+async def serve_standalone(settings: Settings, listen: str) -> AsyncIterator[str]:
     """Gives the link that opens the page, as the user that the commands act for."""
     make_home(settings.home)
     mesh_token = settings.mesh_token or SecretStr(secrets.token_urlsafe())
     settings = settings.model_copy(update={"mesh_token": mesh_token})
     workers = _Workers([name for name in WORKERS if not getattr(settings, f"{name}_target")])
     models = ModelChoice(settings, workers.start)
-    alone = Alone(token=secrets.token_urlsafe(), key=secrets.token_urlsafe(), models=models)
+    standalone = Standalone(
+        token=secrets.token_urlsafe(), key=secrets.token_urlsafe(), models=models
+    )
     async with workers, AsyncExitStack() as stack:
         await workers.start(models.settings)
         targets = {f"{name}_target": workers.address for name in workers.names}
         settings = settings.model_copy(update={**targets, "private_address": workers.address})
-        orchestrator = open_orchestrator(settings, alone.key, resident=True)
+        orchestrator = open_orchestrator(settings, standalone.key, resident=True)
         services = await stack.enter_async_context(orchestrator)
         target = await stack.enter_async_context(serving(PRIVATE_PORT, services))
-        gateway = serve_gateway(settings.model_copy(update={"target": target}), listen, alone)
+        gateway = serve_gateway(settings.model_copy(update={"target": target}), listen, standalone)
         host, _, port = (await stack.enter_async_context(gateway)).rpartition(":")
-        yield f"http://{_EVERY_ADDRESS.get(host, host)}:{port}/?token={alone.token}"
+        yield f"http://{_EVERY_ADDRESS.get(host, host)}:{port}/?token={standalone.token}"
 
 
 class _Workers(AsyncExitStack):

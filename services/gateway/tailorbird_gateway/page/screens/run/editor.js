@@ -12,7 +12,7 @@ import { useRerun } from "./steps.js";
 
 const checkedKey = (run) => `checked:${run.resume.id}`;
 
-export function Reading({ run, change, refresh }) {
+export function Editor({ run, change, refresh }) {
   const editor = useEditor(run, change, refresh);
   const { resume, question } = editor;
   const pdf = usePdf(run, { theme: chosenTheme() });
@@ -82,7 +82,7 @@ export function Reading({ run, change, refresh }) {
   `;
 }
 
-/** Says that the resume may have been misread. What editing cannot mend is said until it is seen. */
+/** Warns of a possible misreading. Problems of layout are shown until the editor has been opened. */
 export function ReadingWarning({ run }) {
   const { notices, atsProblems } = run.result.resume;
   const isUnchecked = atsProblems.length > 0 && !sessionStorage.getItem(checkedKey(run));

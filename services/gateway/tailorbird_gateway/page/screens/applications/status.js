@@ -1,4 +1,4 @@
-// How an application stands, and what to do about it next.
+// An application's status, and what to do about it next.
 import { html } from "../../lib/view.js";
 import { day, t } from "../../lib/words.js";
 

@@ -55,7 +55,7 @@ export function Piece({ name, piece, entryId, line, advice = [], run, change, re
       }
       throw failure;
     }
-    // The button that was pressed goes, so the piece takes the keyboard's place.
+    // The button that was pressed goes, so the piece takes the focus.
     if (more || needsConfirmation(chosen) || isLeavingOut(chosen)) stopTyping();
   });
   const decideProposal = (decision, more) => decide.run(decision, more, proposal);

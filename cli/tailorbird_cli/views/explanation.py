@@ -13,7 +13,7 @@ from tailorbird.v1.run_pb2 import Run
 from tailorbird_cli.views.edits import merged_lines, show_edit, show_findings
 from tailorbird_cli.views.json_lines import print_row, to_row
 from tailorbird_cli.views.screen import heading, say
-from tailorbird_cli.views.waterfall import show_step
+from tailorbird_cli.views.trace import show_step
 from tailorbird_common.resume.edits import piece_of
 
 
@@ -38,48 +38,48 @@ def explain_edit(run: Run, trace: Trace, edit_id: str) -> Explanation:
     if edit is None:
         message = f"Run {run.id} has no edit {edit_id[:80]!r}; `runs show` gives their ids."
         raise TailorbirdError(Reason.NOT_FOUND, message)
-    rivals = [one for one in result.edits if piece_of(one) == piece_of(edit) and one != edit]
+    attempts = [one for one in result.edits if piece_of(one) == piece_of(edit) and one != edit]
     return Explanation(
         run,
         edit,
         [one for one in result.job.requirements if one.id in edit.requirement_ids],
-        [one for one in rivals if one.verdict == edit_pb2.VERDICT_REFUSED],
+        [one for one in attempts if one.verdict == edit_pb2.VERDICT_REFUSED],
         next((step for step in trace.steps if edit.id in step.edit_ids), None),
     )
 
 
-def print_why(why: Explanation) -> None:
+def print_explanation(explained: Explanation) -> None:
     print_row(
         {
-            "runId": why.run.id,
-            "edit": to_row(why.edit),
-            "applied": why.is_applied,
-            "requirements": [to_row(one) for one in why.requirements],
-            "refusedAttempts": [to_row(one) for one in why.refused],
-            "traceId": why.run.trace_id,
-            "step": to_row(why.step) if why.step else None,
+            "runId": explained.run.id,
+            "edit": to_row(explained.edit),
+            "applied": explained.is_applied,
+            "requirements": [to_row(one) for one in explained.requirements],
+            "refusedAttempts": [to_row(one) for one in explained.refused],
+            "traceId": explained.run.trace_id,
+            "step": to_row(explained.step) if explained.step else None,
         }
     )
 
 
-def show_why(why: Explanation) -> None:
-    edit = why.edit
-    show_edit(why.run.result, edit, with_entry=True)
-    _section("Outcome", [_outcome(why)])
-    wanted = [f"{one.name}: “{one.sentence or one.quote}”" for one in why.requirements]
+def show_explanation(explained: Explanation) -> None:
+    edit = explained.edit
+    show_edit(explained.run.result, edit, with_entry=True)
+    _section("Outcome", [_outcome(explained)])
+    wanted = [f"{one.name}: “{one.sentence or one.quote}”" for one in explained.requirements]
     _section("Requirement", wanted or ["None in particular: it is for the resume as a whole."])
     evidence = [f"The line itself: “{edit.before}”"] * bool(edit.before)
-    sources = dict.fromkeys([*merged_lines(why.run.result, edit), *edit.evidence])
+    sources = dict.fromkeys([*merged_lines(explained.run.result, edit), *edit.evidence])
     evidence += [f"“{text}”" for text in sources]
     _section("Evidence", evidence or ["None is needed: it adds no words."])
     _section("Made by", [_maker(edit)])
-    _section("Refused attempts", ["None."] * (not why.refused))
-    for attempt in why.refused:
+    _section("Refused attempts", ["None."] * (not explained.refused))
+    for attempt in explained.refused:
         say(attempt.after, (f"  ({attempt.id})", "dim"), indent=2)
         show_findings(attempt)
-    _section("Span", [_span(why)])
-    if why.step:
-        show_step(why.step)
+    _section("Span", [_span(explained)])
+    if explained.step:
+        show_step(explained.step)
 
 
 def _section(title: str, lines: Sequence[str]) -> None:
@@ -88,18 +88,18 @@ def _section(title: str, lines: Sequence[str]) -> None:
         say(line, indent=2)
 
 
-def _outcome(why: Explanation) -> str:
-    if why.is_applied:
+def _outcome(explained: Explanation) -> str:
+    if explained.is_applied:
         return "It is in the tailored resume."
-    if why.edit.verdict == edit_pb2.VERDICT_REFUSED:
+    if explained.edit.verdict == edit_pb2.VERDICT_REFUSED:
         return "The fact check refused it."
-    if why.edit.verdict == edit_pb2.VERDICT_SUPERSEDED:
+    if explained.edit.verdict == edit_pb2.VERDICT_SUPERSEDED:
         return "A later draft took its place."
-    if why.edit.verdict == edit_pb2.VERDICT_RETRACTED:
+    if explained.edit.verdict == edit_pb2.VERDICT_RETRACTED:
         return "The answer that it was made of has changed."
-    if why.edit.id in why.run.result.awaiting_edit_ids:
+    if explained.edit.id in explained.run.result.awaiting_edit_ids:
         return "It is not applied until you accept it."
-    if why.edit.decision == edit_pb2.DECISION_REJECTED:
+    if explained.edit.decision == edit_pb2.DECISION_REJECTED:
         return "You rejected it."
     return "A later edit took its place."
 
@@ -113,8 +113,10 @@ def _maker(edit: Edit) -> str:
     )
 
 
-def _span(why: Explanation) -> str:
-    if why.step and not why.step.inherited:
-        return f"{why.edit.span_id}, in trace {why.run.trace_id}"
-    trace = f"run {why.run.parent_run_id}" if why.step else "the review call that made it"
-    return f"{why.edit.span_id}, in the trace of {trace}"
+def _span(explained: Explanation) -> str:
+    if explained.step and not explained.step.inherited:
+        return f"{explained.edit.span_id}, in trace {explained.run.trace_id}"
+    trace = (
+        f"run {explained.run.parent_run_id}" if explained.step else "the review call that made it"
+    )
+    return f"{explained.edit.span_id}, in the trace of {trace}"

@@ -18,20 +18,20 @@ _GAPS_IN_FULL = 8
 
 def show_verdicts(job: Job, match: Match, analysis: GapAnalysis, run_id: str = "") -> None:
     """A run's rows have their ids, by which they are settled and corrected."""
-    for proofs in _apart("Met", match.matched, job):
+    for proofs in _requirements_then_duties("Met", match.matched, job):
         for proof in proofs:
             said = "  (you said so)" * proof.confirmed
             evidence = (f"{said}  {proof.evidence}", "dim")
             say((proof.name, "green"), _id(proof, run_id), evidence, indent=2)
     unsure = [gap for gap in match.gaps if gap.perhaps]
-    for gaps in _apart("Perhaps", unsure, job):
+    for gaps in _requirements_then_duties("Perhaps", unsure, job):
         for gap in gaps:
             show_perhaps(gap, run_id)
     if unsure and run_id:
         say(f"Does the line show it? tailorbird runs settle {run_id} --yes ID --no ID", style="dim")
     missing = [gap for gap in match.gaps if not gap.perhaps]
     explanations = {one.name: one.explanation for one in analysis.diagnoses}
-    for gaps in _apart("Still missing" if run_id else "Missing", missing, job):
+    for gaps in _requirements_then_duties("Still missing" if run_id else "Missing", missing, job):
         for gap in gaps[:_GAPS_IN_FULL]:
             _show_gap(gap, run_id, _SEVERITY_STYLES.get(gap.severity, ""))
             if why := "You said no." if gap.denied else explanations.get(gap.name):
@@ -55,8 +55,10 @@ def _id(verdict: Proof | Gap, run_id: str) -> Part:
     return (f"  {verdict.requirement_id}", "cyan") if run_id and verdict.requirement_id else ""
 
 
-def _apart(title: str, verdicts: Sequence[Verdict], job: Job) -> Iterator[list[Verdict]]:
-    """The requirements and then the duties, each once its heading is printed."""
+def _requirements_then_duties(
+    title: str, verdicts: Sequence[Verdict], job: Job
+) -> Iterator[list[Verdict]]:
+    """Prints the heading of each of the two groups, and then yields the group."""
     duty = RequirementKind.REQUIREMENT_KIND_DUTY
     duty_ids = {one.id for one in job.requirements if one.kind == duty}
     for label, are_duties in ((title, False), (f"{title}: duties", True)):

@@ -1,10 +1,10 @@
-from tailorbird_common.memos import remember
+from tailorbird_common.caching import text_cache
 
 
 def test_only_short_texts_are_kept():
     read = []
 
-    @remember(10, longest=3)
+    @text_cache(10, longest=3)
     def shout(text, mark):
         read.append(text)
         return text.upper() + mark

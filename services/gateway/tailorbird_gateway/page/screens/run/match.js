@@ -17,7 +17,7 @@ const LOW_BELOW = 60;
 // These are shown in the posting itself, and above it.
 const SHOWN_ELSEWHERE = ["CONDITION_TO_CHECK", "MUST_HAVE_MISSING"];
 
-export function Understand({ run, change, refresh }) {
+export function Match({ run, change, refresh }) {
   const { resume, job, before, after, gapAnalysis, notices } = run.result;
   const [chosen, setChosen] = useState();
   const needsChat = useNeedsChat(run);

@@ -1,4 +1,4 @@
-// The review's sheet: the tailored resume as the server made it, and what the edits leave out of it.
+// What the review shows: the server's tailored resume, plus the lines that it leaves out.
 import {
   appliedEdits,
   editOf,
@@ -14,7 +14,7 @@ import {
  * original `text`; `now`, its text in exports, unless they lack it; and `host`, the edit that has
  * merged it into another.
  */
-export function sheetOf(result, pieces) {
+export function reviewLayout(result, pieces) {
   const { resume, tailored } = result;
   const shown = [...pieces.values()].map(editOf);
   const applied = appliedEdits(result);

@@ -1,4 +1,4 @@
-"""Hearing the candidate: at a terminal, or from standard input a line at a time."""
+"""Reading what the user types: at a terminal, or from standard input a line at a time."""
 
 import re
 import sys
@@ -23,6 +23,10 @@ _HOW_TO_SEND = {
     "zh": "第 {number} 题，共 {count} 题。连按{times}回车发送，Ctrl-C 暂停。",
 }
 _TIMES = {"en": {2: "twice", 3: "three times"}, "zh": {2: "两次", 3: "三次"}}
+
+
+def ask_line(label: str) -> str:
+    return str(typer.prompt(label, default="", show_default=False, prompt_suffix=" ")).strip()
 
 
 def piped_answer() -> str | None:
@@ -67,7 +71,7 @@ def typed_answer(interview: Interview, draft: str = "") -> str | None:
 
 
 def choose_entry(result: RunResult, question: Question) -> str | None:
-    """The job that an answer belongs to, or None. A skill of one must not go into another."""
+    """Asks which job an answer belongs to, so that it goes under no other. None for no job."""
     return choose_among(experience_entries(result), question.entry_id)
 
 
@@ -103,7 +107,7 @@ def edited_line(label: str, text: str) -> str:
             return prompt(f"{label} ", default=text).strip()
         except EOFError:
             raise typer.Abort from None
-    return str(typer.prompt(label, default="", show_default=False, prompt_suffix=" ")).strip()
+    return ask_line(label)
 
 
 def ask_what_is_missing(client: Client, profile: Profile, language: str) -> Profile:
@@ -117,7 +121,7 @@ def ask_what_is_missing(client: Client, profile: Profile, language: str) -> Prof
         if missing is None:
             return profile
         say(missing.question, style="bold")
-        text = typer.prompt(">", default="", show_default=False, prompt_suffix=" ").strip()
+        text = ask_line(">")
         if _fill(profile, missing.field, text):
             asked.add(missing.field)
 

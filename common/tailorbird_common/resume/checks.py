@@ -1,4 +1,4 @@
-"""Signs that a resume was misread or mistyped, each said with a way to mend it."""
+"""Signs that a resume was misread or mistyped. Each is a notice, and nothing is dropped for one."""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
@@ -7,11 +7,16 @@ from itertools import pairwise
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Entry, Resume
-from tailorbird_common.language.dates import EARLIEST_YEAR, find_periods
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.dates import EARLIEST_YEAR, ends_before_it_starts, find_periods
+from tailorbird_common.language.words import fold, has_chinese
 from tailorbird_common.resume.walk import all_entries
 
 _MESSAGES = {
+    "NAME_NOT_FOUND": "No name was found.",
+    "HISTORY_NOT_FOUND": "No job, project or school was found; check that this is a resume.",
+    "SCHOOL_UNNAMED": "An education entry names no school.",
+    "END_BEFORE_START": "An entry ends before it starts.",
+    "ENTRY_REPEATED": "An entry appears under both work and projects.",
     "NO_JOBS_FOUND": (
         "No job was found. If the resume has jobs, put them under a title such as Experience, "
         "each with its role, employer and dates on a line above its bullets."
@@ -22,6 +27,12 @@ _MESSAGES = {
     ),
     "DATES_UNLIKELY": "An entry has a year that looks mistyped; check its dates and correct them.",
 }
+_HISTORY = (
+    pb.SECTION_KIND_WORK,
+    pb.SECTION_KIND_PROJECTS,
+    pb.SECTION_KIND_EDUCATION,
+    pb.SECTION_KIND_VOLUNTEER,
+)
 # In years. A degree may be due long after any contract would end.
 _FURTHEST_AHEAD, _FURTHEST_GRADUATION, _RECENT_GRADUATION = 3, 8, 2
 _FEWEST_BREAKS = 3
@@ -29,18 +40,46 @@ _SHORTEST_FULL_LINE = 40  # bytes, so that Chinese counts for more
 _ENDINGS = tuple(".!?;:。！？；：")
 
 
-def note_doubts(resume: Resume) -> None:
-    """Bring these notices up to date."""
+def update_notices(resume: Resume) -> None:
     kept = [notice for notice in resume.notices if notice.code not in _MESSAGES]
     found = [
         Notice(code=code, message=_MESSAGES[code], target_id=target)
-        for code, target in _doubts(resume, date.today().year)
+        for code, target in (*_wrong_fields(resume), *_misreadings(resume, date.today().year))
     ]
     del resume.notices[:]
     resume.notices.extend([*kept, *found])
 
 
-def _doubts(resume: Resume, this_year: int) -> Iterator[tuple[str, str]]:
+def _wrong_fields(resume: Resume) -> Iterator[tuple[str, str]]:
+    if not resume.person.name:
+        yield "NAME_NOT_FOUND", ""
+    entries = list(all_entries(resume))
+    if not any(section.kind in _HISTORY for section, _ in entries):
+        yield "HISTORY_NOT_FOUND", ""
+    jobs = {
+        identity
+        for section, entry in entries
+        if section.kind == pb.SECTION_KIND_WORK
+        for identity in _identities(entry)
+    }
+    for section, entry in entries:
+        if section.kind == pb.SECTION_KIND_EDUCATION and not entry.organization:
+            yield "SCHOOL_UNNAMED", entry.id
+        if ends_before_it_starts(entry.period):
+            yield "END_BEFORE_START", entry.id
+        if section.kind == pb.SECTION_KIND_PROJECTS and not jobs.isdisjoint(_identities(entry)):
+            yield "ENTRY_REPEATED", entry.id
+
+
+def _identities(entry: Entry) -> Iterator[tuple[str, ...]]:
+    """Two entries are the same if they share a name and dates, or all of their text."""
+    if entry.organization:
+        yield fold(entry.organization), entry.period.start, entry.period.end
+    if entry.body:
+        yield tuple(fold(line.text) for line in entry.body)
+
+
+def _misreadings(resume: Resume, this_year: int) -> Iterator[tuple[str, str]]:
     if _has_lost_its_jobs(resume, this_year):
         yield "NO_JOBS_FOUND", ""
     if _has_broken_lines([entry for _, entry in all_entries(resume)]):

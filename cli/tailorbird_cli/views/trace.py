@@ -26,7 +26,7 @@ class _Row(NamedTuple):
         return max(0, _between(self.start, self.end))
 
 
-def show_waterfall(trace: Trace) -> None:
+def show_trace(trace: Trace) -> None:
     first_start = trace.steps[0].start_time if trace.steps else trace.end_time
     queue = _Row("queue and start", trace.start_time, first_start, "dim")
     took = _duration(_between(trace.start_time, trace.end_time))

@@ -8,7 +8,7 @@ import { Button, Choices, Field } from "../../parts/controls.js";
 import { Notices, Problem } from "../../parts/states.js";
 import { MarkSent } from "../applications/sent.js";
 import { chosenTheme, Preview, useExport, usePdf } from "./preview.js";
-import { ReadingWarning } from "./reading.js";
+import { ReadingWarning } from "./editor.js";
 
 const PAPERS = [
   ["a4", "A4"],
@@ -17,7 +17,7 @@ const PAPERS = [
 
 const stemOf = (name) => name.replace(/\.\w+$/, "");
 
-export function TakeAway({ run }) {
+export function Downloads({ run }) {
   const [look, setLook] = useState({ theme: chosenTheme(), paper: "" });
   const isOwnDocx = run.result.resume.sourceFormat === "docx";
   const awaiting = run.result.awaitingEditIds.length;
