@@ -11,7 +11,7 @@ _MODULES = {
     "orchestrator": ["wiring", "tailoring.graph", "interviewing.graph"],
     "parser": ["service", "reading.posting", "structure.builder", "structure.model_pass"],
     "scorer": ["service"],
-    "rewriter": ["service", "export.own_docx", "export.new_docx", "export.pdf"],
+    "rewriter": ["service", "export.own_docx", "export.formats.new_docx", "export.formats.pdf"],
     "interviewer": ["service"],
 }
 

@@ -14,9 +14,9 @@ def test_offsets_lead_to_the_nodes_that_hold_the_characters():
 
 def test_a_text_box_is_walked_once_and_knows_its_copy():
     holder, boxed = walk_paragraphs(word(paragraph("Outside", text_box(0, 0, "Inside"))))
-    (twin,) = boxed.twins
-    assert (holder.text, boxed.text, twin.text) == ("Outside", "Inside", "Inside")
-    assert twin.element is not boxed.element
+    (copy,) = boxed.copies
+    assert (holder.text, boxed.text, copy.text) == ("Outside", "Inside", "Inside")
+    assert copy.element is not boxed.element
 
 
 def test_headers_have_keys_of_their_own():

@@ -57,7 +57,7 @@ class AnchoredParagraph:
     part: "XmlPart"
     pieces: list[Piece]
     # Word stores a text box twice. An edit must be made to these copies too.
-    twins: list["AnchoredParagraph"] = field(default_factory=list)
+    copies: list["AnchoredParagraph"] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -91,28 +91,29 @@ def text_parts(document: "Document") -> list["XmlPart"]:
 
 def _walk_part(part: "XmlPart") -> Iterator[AnchoredParagraph]:
     name = part.partname.filename.removesuffix(".xml")
-    twins = _find_twins(part.element)
+    copies = _find_copies(part.element)
     for number, element in enumerate(part.element.iter(f"{W}p")):
         if next(element.iterancestors(*_NOT_SHOWN), None) is None:
             key = f"{name}/{number}"
-            copies = [
-                AnchoredParagraph(key, twin, part, _pieces(twin)) for twin in twins.get(element, [])
+            found = [
+                AnchoredParagraph(key, copy, part, _pieces(copy))
+                for copy in copies.get(element, [])
             ]
-            yield AnchoredParagraph(key, element, part, _pieces(element), copies)
+            yield AnchoredParagraph(key, element, part, _pieces(element), found)
 
 
-def _find_twins(root: Element) -> dict[Element, list[Element]]:
+def _find_copies(root: Element) -> dict[Element, list[Element]]:
     """Pair each paragraph of a choice with the next one of its fallback that has the same text."""
-    twins: dict[Element, list[Element]] = {}
+    copies: dict[Element, list[Element]] = {}
     for choice in root.iter(f"{MC}Choice"):
         unpaired: dict[str, list[Element]] = {}
         for fallback in choice.itersiblings(f"{MC}Fallback"):
             for copy in fallback.iter(f"{W}p"):
                 unpaired.setdefault(_text(copy), []).append(copy)
         for paragraph in choice.iter(f"{W}p"):
-            if copies := unpaired.get(_text(paragraph)):
-                twins.setdefault(paragraph, []).append(copies.pop(0))
-    return twins
+            if found := unpaired.get(_text(paragraph)):
+                copies.setdefault(paragraph, []).append(found.pop(0))
+    return copies
 
 
 def _text(paragraph: Element) -> str:

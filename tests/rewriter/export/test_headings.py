@@ -1,13 +1,13 @@
 """How an entry's heading is cut into its parts."""
 
 from tailorbird.v1.resume_pb2 import Entry, Line, Section
-from tailorbird_rewriter.export.outline.blocks import text_of
-from tailorbird_rewriter.export.outline.headings import heading_blocks
+from tailorbird_rewriter.export.outline.headings import heading_lines
+from tailorbird_rewriter.export.outline.lines import text_of
 
 
 def cells(text, **fields):
     entry = Entry(heading=[Line(text=text)], **fields)
-    blocks = heading_blocks(Section(entries=[entry]), entry, "stacked")
+    blocks = heading_lines(Section(entries=[entry]), entry, "stacked")
     return [text_of(cell) for block in blocks for cell in block.cells]
 
 

@@ -1,73 +1,58 @@
-"""Writing a resume out with its edits. Typst and python-docx load only for their own formats."""
+"""Exports a resume with its edits: as a new document (`formats`), or in the user's (`own_docx`)."""
 
-import json
 import re
 from collections.abc import Sequence
 
-from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.edit_pb2 import Edit
-from tailorbird.v1.export_pb2 import Export, ExportFormat
+from tailorbird.v1.export_pb2 import Export
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.rewriter_pb2 import RenderRequest
 from tailorbird_common.documents.exports import new_export
 from tailorbird_common.loading import importing
-from tailorbird_common.resume.edits import apply_edits, live_edits
-from tailorbird_common.resume.json_resume import to_json_resume
+from tailorbird_common.resume.edits import apply_edits
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_rewriter.export.markdown import write_markdown
-from tailorbird_rewriter.export.notices import added_pages, notice
-from tailorbird_rewriter.export.outline import outline
-from tailorbird_rewriter.export.plain_text import write_text
-from tailorbird_rewriter.export.theme import Look, choose_look
+from tailorbird_rewriter.export.formats import find_format
+from tailorbird_rewriter.export.notices import notice
+from tailorbird_rewriter.export.theme import choose_design
+from tailorbird_rewriter.export.wording import wording
 
-__all__ = ["count_pages", "render", "unwritten_edits"]
-
-_EXTENSIONS = {
-    ExportFormat.EXPORT_FORMAT_DOCX: "docx",
-    ExportFormat.EXPORT_FORMAT_PDF: "pdf",
-    ExportFormat.EXPORT_FORMAT_MARKDOWN: "md",
-    ExportFormat.EXPORT_FORMAT_TEXT: "txt",
-    ExportFormat.EXPORT_FORMAT_JSON: "json",
-}
-_WITH_PHOTO = (ExportFormat.EXPORT_FORMAT_PDF, ExportFormat.EXPORT_FORMAT_DOCX)
 _LONGEST_NAME = 40
 
 
 def render(request: RenderRequest) -> Export:
     """The resume with its live edits, as a file, and what the user should know about that file."""
     resume, options = request.resume, request.options
-    if options.format not in _EXTENSIONS:
-        formats = ", ".join(_EXTENSIONS.values())
-        raise TailorbirdError(Reason.BAD_REQUEST, f"The format must be one of {formats}.")
-    look = choose_look(resume, options.theme, options.paper, request.photo or None)
+    format = find_format(options.format)
+    design = choose_design(resume, options.theme, options.paper, request.photo or None)
     tailored = apply_edits(resume, request.edits)
     notices = _drop_reworded_links(resume, tailored)
-    is_docx = options.format == ExportFormat.EXPORT_FORMAT_DOCX
+    is_docx = format.extension == "docx"
     # Naming a theme asks for a new document, even where the user's own is at hand.
-    wants_own = is_docx and (options.track_changes or not options.theme)
+    keeps_layout = options.track_changes or not options.theme
+    wants_own = is_docx and keeps_layout and _is_own_docx(resume, request.original)
     own = None
-    if wants_own := wants_own and _is_own_docx(resume, request.original):
+    if wants_own:
         with importing:
             from tailorbird_rewriter.export.own_docx import edit_docx
 
         own = edit_docx(request.original, resume, request.edits, track=options.track_changes)
-    content, more = own or _write_new(request, tailored, look)
+    content, more = own or format.write(tailored, resume, design)
     if not own:
-        if resume.picture_count and not (look.photo and options.format in _WITH_PHOTO):
-            more.append(notice("PICTURE_LEFT_OUT", extension=_EXTENSIONS[options.format]))
+        if resume.picture_count and not (design.photo and format.holds_photo):
+            more.append(notice("PICTURE_LEFT_OUT", extension=format.extension))
         if wants_own:
             more.append(notice("LAYOUT_NOT_KEPT"))
         elif options.track_changes and is_docx:
             more.append(notice("CHANGES_NOT_TRACKED"))
-    name = f"{_file_stem(resume)}.{_EXTENSIONS[options.format]}"
+    name = f"{_file_stem(resume)}.{format.extension}"
     export = new_export(File(name=name, content=content), notices + more)
-    if options.preview and options.format == ExportFormat.EXPORT_FORMAT_PDF:
+    if options.preview and format.extension == "pdf":
         with importing:
-            from tailorbird_rewriter.export.pdf import preview_pdf
+            from tailorbird_rewriter.export.formats.pdf import preview_pdf
 
-        export.preview.CopyFrom(preview_pdf(tailored, look))
+        export.preview.CopyFrom(preview_pdf(tailored, design))
     return export
 
 
@@ -80,10 +65,10 @@ def count_pages(resume: Resume, edits: Sequence[Edit] = (), original: File | Non
         if pages := count_docx_pages(original, resume, edits):
             return pages
     with importing:
-        from tailorbird_rewriter.export.pdf import count_pdf_pages
+        from tailorbird_rewriter.export.formats.pdf import count_pdf_pages
 
-    look = choose_look(resume, photo=b"" if resume.picture_count else None)
-    return count_pdf_pages(apply_edits(resume, edits), look)
+    design = choose_design(resume, photo=b"" if resume.picture_count else None)
+    return count_pdf_pages(apply_edits(resume, edits), design)
 
 
 def unwritten_edits(resume: Resume, edits: Sequence[Edit], original: File) -> list[Notice]:
@@ -100,33 +85,8 @@ def _is_own_docx(resume: Resume, original: File) -> bool:
     return bool(original.content) and resume.source_format == "docx"
 
 
-def _write_new(request: RenderRequest, tailored: Resume, look: Look) -> tuple[bytes, list[Notice]]:
-    match request.options.format:
-        case ExportFormat.EXPORT_FORMAT_PDF:
-            with importing:
-                from tailorbird_rewriter.export.pdf import count_pdf_pages, write_pdf
-
-            content, pages, left_out = write_pdf(tailored, look)
-            notices = [notice("CHARACTER_LEFT_OUT", characters=left_out)] if left_out else []
-            if pages > 1 and live_edits(request.edits):
-                notices += added_pages(count_pdf_pages(request.resume, look), pages)
-            return content, notices
-        case ExportFormat.EXPORT_FORMAT_DOCX:
-            with importing:
-                from tailorbird_rewriter.export.new_docx import write_new_docx
-
-            return write_new_docx(request.resume, tailored, look)
-        case ExportFormat.EXPORT_FORMAT_MARKDOWN:
-            return write_markdown(outline(tailored)).encode(), []
-        case ExportFormat.EXPORT_FORMAT_TEXT:
-            return write_text(outline(tailored)).encode(), []
-        case _:
-            text = json.dumps(to_json_resume(tailored), ensure_ascii=False, indent=2)
-            return f"{text}\n".encode(), []
-
-
 def _drop_reworded_links(original: Resume, tailored: Resume) -> list[Notice]:
-    """A link goes with its words, if an edit takes those away."""
+    """Remove each link whose words an edit took away."""
     texts = {line.id: line.text for line in all_lines(original)}
     notices = []
     for line in all_lines(tailored):
@@ -140,4 +100,4 @@ def _drop_reworded_links(original: Resume, tailored: Resume) -> list[Notice]:
 def _file_stem(resume: Resume) -> str:
     """The person's name in letters, digits and hyphens, which every file system takes."""
     words = re.findall(r"[^\W_]+", resume.person.name[:_LONGEST_NAME])
-    return "-".join([*words, "简历" if resume.language == "zh" else "Resume"])
+    return "-".join([*words, wording(resume.language)["file_name"]])

@@ -8,6 +8,7 @@ from typing import Any
 from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird_common.resume.edits import final_text
+from tailorbird_rewriter.export.wording import wording
 
 _LONGEST_QUOTE = 24
 _SHORTEST_LINE = 10
@@ -19,7 +20,7 @@ def notice(code: str, target_id: str = "", **details: object) -> Notice:
 
 def not_written(code: str, edit: Edit, entry: str, language: str, room: int = 0) -> Notice:
     """Why the user's own DOCX cannot hold an edit, and what to do. `room` is in characters."""
-    words = _messages().get(language, _messages()["en"])
+    words = wording(language)["unwritten"]
     text = final_text(edit) or edit.before
     quote = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].rstrip()}…"
     what = words.get(edit.entry_id) or words["line" if text else "order"]

@@ -1,4 +1,4 @@
-"""The look of a new document: its theme, which is one file in themes/, and its paper."""
+"""The design of a new document: its theme, which is one file in themes/, and its paper."""
 
 import re
 import tomllib
@@ -10,6 +10,7 @@ from typing import Literal
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.resume_pb2 import DetailKind, Resume
 from tailorbird_common.language.characters import printable
+from tailorbird_rewriter.export.wording import wording
 
 Placing = Literal["left", "indented", "right"]
 
@@ -62,7 +63,7 @@ _PAPERS = {"a4": Paper("a4", 595.28, 841.89), "letter": Paper("letter", 612, 792
 
 
 @dataclass(frozen=True)
-class Look:
+class Design:
     """All that a new document needs besides its lines.
 
     `photo` is a JPEG, or None for no photo. An empty one only takes up the room of one.
@@ -76,8 +77,8 @@ class Look:
     photo: bytes | None
     placings: tuple[Placing, ...] = ()
 
-    def tightened(self) -> "Look":
-        """A little smaller and closer, for a resume that this saves a page."""
+    def tightened(self) -> "Design":
+        """A little smaller and closer, which may save a page."""
         theme = self.theme
         tight = replace(
             theme,
@@ -93,15 +94,15 @@ class Look:
         return replace(self, theme=tight)
 
 
-def choose_look(
+def choose_design(
     resume: Resume, theme: str = "", paper: str = "", photo: bytes | None = None
-) -> Look:
+) -> Design:
     paper = paper.lower() or _usual_paper(resume)
     if paper not in _PAPERS:
         raise TailorbirdError(Reason.BAD_REQUEST, f"The paper must be {' or '.join(_PAPERS)}.")
     language = resume.language or "en"
-    theme = theme or ("chinese" if language == "zh" else "modern")
-    return Look(find_theme(theme), _PAPERS[paper], language, printable(resume.person.name), photo)
+    theme = theme or wording(language)["default_theme"]
+    return Design(find_theme(theme), _PAPERS[paper], language, printable(resume.person.name), photo)
 
 
 def find_theme(name: str) -> Theme:

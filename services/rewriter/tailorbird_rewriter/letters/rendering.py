@@ -8,18 +8,17 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.export_pb2 import Export, ExportFormat
 from tailorbird.v1.letters_pb2 import Letter
-from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Detail, DetailKind, Line, Person, Resume, SectionKind
 from tailorbird.v1.rewriter_pb2 import RenderLetterRequest
 from tailorbird_common.documents.exports import new_export
 from tailorbird_common.documents.markdown import escape_block_start, escape_inline
 from tailorbird_common.language.words import fold
 from tailorbird_common.loading import importing
-from tailorbird_rewriter.export.markdown import write_markdown
-from tailorbird_rewriter.export.notices import notice
+from tailorbird_rewriter.export.formats import find_format
+from tailorbird_rewriter.export.formats.markdown import write_markdown
+from tailorbird_rewriter.export.formats.plain_text import write_text
 from tailorbird_rewriter.export.outline import outline
-from tailorbird_rewriter.export.plain_text import write_text
-from tailorbird_rewriter.export.theme import Look, Placing, choose_look
+from tailorbird_rewriter.export.theme import Design, Placing, choose_design
 from tailorbird_rewriter.letters.sentences import COLONS
 from tailorbird_rewriter.letters.wording import LETTER, file_stem, words_of
 
@@ -45,30 +44,30 @@ def render_letter(request: RenderLetterRequest) -> Export:
         formats = ", ".join(_EXTENSIONS.values())
         raise TailorbirdError(Reason.BAD_REQUEST, f"A letter's format is one of {formats}.")
     extension, language = _EXTENSIONS[options.format], letter.options.language
-    look = _for_prose(choose_look(request.resume, options.theme, options.paper), language)
+    design = _for_prose(choose_design(request.resume, options.theme, options.paper), language)
     header = _letterhead(request.resume, language)
     text = letter.text
     if letter.kind == LETTER and language == "zh":
         text, placings = _in_chinese_layout(text)
-        look = replace(look, placings=placings)
+        design = replace(design, placings=placings)
     elif letter.kind == LETTER:
         text = f"{_date(language)}\n\n{text}"
     page = _as_resume(header, "\n\n".join(filter(None, (letter.options.question, text))))
     notices = [each for each in letter.notices if each.code.startswith("LETTER_")]
     if extension in ("md", "txt"):
         content = _as_text(
-            letter, header, _indented(text, look), is_markdown=extension == "md"
+            letter, header, _indented(text, design), is_markdown=extension == "md"
         ).encode()
     else:
-        content, more = _as_pdf(page, look) if extension == "pdf" else _as_docx(page, look)
+        content, more = find_format(options.format).write(page, page, design)
         notices.extend(more)
     name = f"{file_stem(language, letter.kind)}.{extension}"
     export = new_export(File(name=name, content=content), notices)
     if options.preview and extension == "pdf":
         with importing:
-            from tailorbird_rewriter.export.pdf import preview_pdf
+            from tailorbird_rewriter.export.formats.pdf import preview_pdf
 
-        export.preview.CopyFrom(preview_pdf(page, look))
+        export.preview.CopyFrom(preview_pdf(page, design))
     return export
 
 
@@ -112,17 +111,17 @@ def _in_chinese_layout(text: str) -> tuple[str, tuple[Placing, ...]]:
     return "\n".join([*lines[:end], "", *signature]), tuple(placings)
 
 
-def _indented(text: str, look: Look) -> str:
+def _indented(text: str, design: Design) -> str:
     """Plain text has no right margin to set a line against."""
-    placings = iter(look.placings)
+    placings = iter(design.placings)
     return "\n".join(
         line and "\u3000\u3000" * (next(placings, "") == "indented") + line
         for line in text.split("\n")
     )
 
 
-def _for_prose(look: Look, language: str) -> Look:
-    theme = look.theme
+def _for_prose(design: Design, language: str) -> Design:
+    theme = design.theme
     roomy = replace(
         theme,
         margin=theme.margin * 1.3,
@@ -131,7 +130,7 @@ def _for_prose(look: Look, language: str) -> Look:
         space_above_entry=theme.text_size * 1.25,
         space_above_line=1,
     )
-    return replace(look, theme=roomy, language=language)
+    return replace(design, theme=roomy, language=language)
 
 
 def _as_text(letter: Letter, header: Resume, text: str, *, is_markdown: bool) -> str:
@@ -163,18 +162,3 @@ def _as_resume(header: Resume, text: str) -> Resume:
         for line in paragraph.splitlines():
             entry.body.add(text=line.removeprefix(_ITEM), marker="•" * line.startswith(_ITEM))
     return page
-
-
-def _as_pdf(page: Resume, look: Look) -> tuple[bytes, list[Notice]]:
-    with importing:
-        from tailorbird_rewriter.export.pdf import write_pdf
-
-    content, _, left_out = write_pdf(page, look)
-    return content, [notice("CHARACTER_LEFT_OUT", characters=left_out)] if left_out else []
-
-
-def _as_docx(page: Resume, look: Look) -> tuple[bytes, list[Notice]]:
-    with importing:
-        from tailorbird_rewriter.export.new_docx import write_new_docx
-
-    return write_new_docx(page, page, look)

@@ -1,4 +1,4 @@
-"""An entry's lines. What is plainly a list is set as one, and a grid of skills runs on."""
+"""An entry's body. What is plainly a list gets bullets, and a grid of skills becomes one line."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -9,11 +9,11 @@ from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.words import has_chinese, split_sentences
 from tailorbird_common.resume.json_resume import SKILL_LEVEL
 from tailorbird_common.resume.walk import EXPERIENCE
-from tailorbird_rewriter.export.outline.blocks import (
+from tailorbird_rewriter.export.outline.lines import (
     BULLET,
-    Block,
     Cell,
-    Role,
+    LineKind,
+    OutlineLine,
     Span,
     embolden,
     join,
@@ -23,28 +23,29 @@ from tailorbird_rewriter.export.outline.blocks import (
     text_of,
     width_of,
 )
+from tailorbird_rewriter.export.wording import wording
 
 _SKILLS = (SectionKind.SECTION_KIND_SKILLS, SectionKind.SECTION_KIND_LANGUAGES)
 _PROSE = (SectionKind.SECTION_KIND_SUMMARY, SectionKind.SECTION_KIND_OTHER)
 _COLONS = (":", "：")
 _STOPS = (".", "。", ";", "；", "!", "！")
 _WIDEST_SKILL = 48
-_FEWEST_TO_RUN_ON = 4
+_FEWEST_FOR_ONE_LINE = 4
 
 
-def body_blocks(section: Section, entry: Entry, language: str) -> list[Block]:
-    blocks = [block for block in map(_block, entry.body) if block.cells]
+def body_lines(section: Section, entry: Entry, language: str) -> list[OutlineLine]:
+    lines = [line for line in map(_line, entry.body) if line.cells]
     if section.kind in _SKILLS:
         # If one row of a table has a label before its list, the first column is one of labels.
-        is_table = any(_label_of(block.cells) == text_of(block.cells[0]) for block in blocks)
-        blocks = _run_on([_labelled(block, is_table) for block in blocks], language)
-    blocks = _with_bullets(section, entry, blocks)
-    if blocks and not entry.heading:
-        blocks[0] = replace(blocks[0], opens_entry=True)
-    return blocks
+        is_table = any(_label_of(line.cells) == text_of(line.cells[0]) for line in lines)
+        lines = _as_one_line([_labelled(line, is_table) for line in lines], language)
+    lines = _with_bullets(section, entry, lines)
+    if lines and not entry.heading:
+        lines[0] = replace(lines[0], opens_entry=True)
+    return lines
 
 
-def _block(line: Line) -> Block:
+def _line(line: Line) -> OutlineLine:
     """Dates that stand apart, as an award's often do, are set flush right."""
     cells = split(spans_of(line))
     dates = [cell for cell in cells if _is_dates(text_of(cell))]
@@ -52,7 +53,8 @@ def _block(line: Line) -> Block:
     if is_dated:
         cells.sort(key=lambda cell: cell in dates)
     marker = number_of(line) or (BULLET if line.marker else "")
-    return Block(Role.ITEM if marker else Role.PARAGRAPH, cells, marker, is_spread=is_dated)
+    kind = LineKind.ITEM if marker else LineKind.PARAGRAPH
+    return OutlineLine(kind, cells, marker, is_spread=is_dated)
 
 
 def _is_dates(text: str) -> bool:
@@ -64,12 +66,12 @@ def _label_of(cells: list[Cell]) -> str:
     return split_list(text_of(join(cells, "\t"))).label
 
 
-def _labelled(block: Block, is_table: bool) -> Block:
+def _labelled(line: OutlineLine, is_table: bool) -> OutlineLine:
     """A line of skills with its label in bold, and each level beside the skill that it rates."""
-    if block.is_spread:
-        return block
+    if line.is_spread:
+        return line
     cells: list[Cell] = []
-    for cell in block.cells:
+    for cell in line.cells:
         if cells and SKILL_LEVEL.fullmatch(f" {text_of(cell)}"):
             opening, closing = "（）" if has_chinese(text_of(cell)) else (" (", ")")
             cells[-1] = [*cells[-1], Span(opening), *cell, Span(closing)]
@@ -77,61 +79,65 @@ def _labelled(block: Block, is_table: bool) -> Block:
             cells.append(cell)
     label = _label_of(cells) or (text_of(cells[0]) if is_table and len(cells) == 2 else "")
     if not label:
-        return replace(block, cells=cells)
+        return replace(line, cells=cells)
     first, *others = cells
     is_chinese = has_chinese(label)
     if others and text_of(first).rstrip(":： ") == label:
         colon = " " if text_of(first).endswith(_COLONS) else "：" if is_chinese else ": "
         first = [*first, Span(colon), *others.pop(0)]
-    line = join([first, *others], "、" if is_chinese else ", ")
-    return replace(block, cells=[embolden(line, label)])
+    joined = join([first, *others], "、" if is_chinese else ", ")
+    return replace(line, cells=[embolden(joined, label)])
 
 
-def _run_on(blocks: list[Block], language: str) -> list[Block]:
+def _as_one_line(lines: list[OutlineLine], language: str) -> list[OutlineLine]:
     """The cells of a grid, or a column of single skills, as one line."""
     tidy = []
-    for is_bare, group in groupby(blocks, _holds_bare_skills):
+    for is_bare, group in groupby(lines, _holds_bare_skills):
         run = list(group)
-        cells = [cell for block in run for cell in block.cells]
-        if is_bare and (len(cells) >= _FEWEST_TO_RUN_ON or len(cells) > len(run)):
+        cells = [cell for line in run for cell in line.cells]
+        if is_bare and (len(cells) >= _FEWEST_FOR_ONE_LINE or len(cells) > len(run)):
             has_commas = any(split_list(text_of(cell)).separator for cell in cells)
-            separators = ("、", "；") if language == "zh" else (", ", "; ")
-            run = [Block(Role.PARAGRAPH, [join(cells, separators[has_commas])])]
+            separator = wording(language)["separators"][has_commas]
+            run = [OutlineLine(LineKind.PARAGRAPH, [join(cells, separator)])]
         tidy += run
     return tidy
 
 
-def _holds_bare_skills(block: Block) -> bool:
-    texts = list(map(text_of, block.cells))
+def _holds_bare_skills(line: OutlineLine) -> bool:
+    texts = list(map(text_of, line.cells))
     return (
-        not block.is_spread
-        and not any(span.strong for span in block.cells[0])
+        not line.is_spread
+        and not any(span.strong for span in line.cells[0])
         and (len(texts) > 1 or len(split_list(texts[0]).items) < 3)
         and all(width_of(text) <= _WIDEST_SKILL for text in texts)
         and not any(text.endswith(_COLONS + _STOPS) for text in texts)
     )
 
 
-def _with_bullets(section: Section, entry: Entry, blocks: list[Block]) -> list[Block]:
-    marked: list[Block] = []
-    for is_bare, group in groupby(blocks, _may_take_a_bullet):
+def _with_bullets(section: Section, entry: Entry, lines: list[OutlineLine]) -> list[OutlineLine]:
+    marked: list[OutlineLine] = []
+    for is_bare, group in groupby(lines, _may_take_a_bullet):
         run = list(group)
-        later = blocks[len(marked) + len(run) :]
+        later = lines[len(marked) + len(run) :]
         if is_bare and _is_list(section, entry, run, marked, later):
-            run = [replace(block, role=Role.ITEM, marker=BULLET) for block in run]
+            run = [replace(line, kind=LineKind.ITEM, marker=BULLET) for line in run]
         marked += run
     return marked
 
 
-def _may_take_a_bullet(block: Block) -> bool:
-    return not block.marker and not text_of(block.cells[-1]).endswith(_COLONS)
+def _may_take_a_bullet(line: OutlineLine) -> bool:
+    return not line.marker and not text_of(line.cells[-1]).endswith(_COLONS)
 
 
 def _is_list(
-    section: Section, entry: Entry, run: list[Block], earlier: list[Block], later: list[Block]
+    section: Section,
+    entry: Entry,
+    run: list[OutlineLine],
+    earlier: list[OutlineLine],
+    later: list[OutlineLine],
 ) -> bool:
-    texts = [text_of(block.cells[0]) for block in run]
-    has_bullets = any(block.marker for block in earlier + later)
+    texts = [text_of(line.cells[0]) for line in run]
+    has_bullets = any(line.marker for line in earlier + later)
     if section.kind in EXPERIENCE and entry.heading:
         # A line before an entry's bullets describes the entry, or heads a part of it.
         if later and later[0].marker:

@@ -4,10 +4,11 @@ import re
 
 from tailorbird.v1.resume_pb2 import DETAIL_KIND_BIRTH, Resume
 from tailorbird_common.language.dates import find_period
-from tailorbird_rewriter.export.outline.blocks import (
-    Block,
+from tailorbird_rewriter.export.outline.form import with_labels_joined
+from tailorbird_rewriter.export.outline.lines import (
     Cell,
-    Role,
+    LineKind,
+    OutlineLine,
     Span,
     cut,
     embolden,
@@ -16,36 +17,33 @@ from tailorbird_rewriter.export.outline.blocks import (
     text_of,
     tidy,
     width_of,
+    with_any_spacing,
 )
-from tailorbird_rewriter.export.outline.form import header_lines
+from tailorbird_rewriter.export.wording import all_wordings, wording
 
 _GAP = r"[\s|｜]*(?:\t|\s[|·•]\s|｜)[\s|｜·•]*|^[\s|｜·•,，–—-]+|[\s|｜·•,，]+$"
 # What a template calls the document, or its box of contact details.
-_CAPTION = re.compile(
-    r"(?:(?:personal )?r[eé]sum[eé]|curriculum vitae|cv|contacts?(?: (?:me|details|info\w*))?"
-    r"|personal (?:details|info\w*)|name"
-    r"|姓 ?名|名字|(?:个人|求职)?简历|(?:基本|个人|联系)(?:信息|资料|概况|方式))[:：]?",
-    re.IGNORECASE,
-)
+_CAPTIONS = "|".join(each["caption"] for each in all_wordings().values())
+_CAPTION = re.compile(f"(?:{_CAPTIONS})[:：]?", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"(?:, (?:[A-Z][a-z]{0,2}[.-]?){1,6}(?![\w@])| ?[(（][^()（）]*[)）])+")
 _WIDEST_DETAIL = 45
 _NO_WORDS = re.compile(r"[\W_]*")
 
 
-def header_blocks(resume: Resume) -> list[Block]:
+def header_lines(resume: Resume) -> list[OutlineLine]:
     name, headline = tidy(resume.person.name), tidy(resume.person.headline)
     # A name may be spread out, as "孙 丽" is.
-    spread = re.compile(r"\s*".join(map(re.escape, "".join(name.split()))))
+    spread = re.compile(with_any_spacing(name))
     values = [detail.value for detail in resume.person.details]
     names: Cell = []
-    aim: Cell = []
+    headline_spans: Cell = []
     details: list[Cell] = []
     notes: list[Cell] = []
-    for spans in header_lines(resume):
+    for spans in with_labels_joined(resume):
         if name and not names and (found := spread.search(text_of(spans))):
             names, spans = _take_name(spans, found, name)
-        if headline and not aim and headline in text_of(spans):
-            aim, spans = _take_headline(spans, headline)
+        if headline and not headline_spans and headline in text_of(spans):
+            headline_spans, spans = _take_headline(spans, headline)
         for cell in split(spans, _GAP):
             text = text_of(cell)
             # What stands above the name, such as a motto, is no contact detail.
@@ -55,24 +53,25 @@ def header_blocks(resume: Resume) -> list[Block]:
             if text != name and not _CAPTION.fullmatch(text) and not _NO_WORDS.fullmatch(text):
                 (details if is_detail or any(map(text.count, values)) else notes).append(cell)
     if not names:
-        title, *strengths = split(aim, r" ?[|｜] ?") or [aim]
-        names, aim = embolden(title, text_of(title)), join(strengths)
+        title, *strengths = split(headline_spans, r" ?[|｜] ?") or [headline_spans]
+        names, headline_spans = embolden(title, text_of(title)), join(strengths)
     return [
-        Block(Role.NAME, [names] if names else []),
-        Block(Role.HEADLINE, [aim] if aim else []),
-        Block(Role.CONTACT, _labelled(details, resume)),
-        *(Block(Role.CONTACT, [note]) for note in notes),
+        OutlineLine(LineKind.NAME, [names] if names else []),
+        OutlineLine(LineKind.HEADLINE, [headline_spans] if headline_spans else []),
+        OutlineLine(LineKind.CONTACT, _labelled(details, resume)),
+        *(OutlineLine(LineKind.CONTACT, [note]) for note in notes),
     ]
 
 
 def _labelled(details: list[Cell], resume: Resume) -> list[Cell]:
-    """Among details with labels, as Chinese resumes have them, a bare 女 or date looks lost."""
-    if resume.language != "zh" or 2 * sum("：" in text_of(at) for at in details) < len(details):
+    """Where most details have labels, give one to a bare gender or birth date too."""
+    form = wording(resume.language).get("form")
+    if not form or 2 * sum("：" in text_of(at) for at in details) < len(details):
         return details
-    labels = {"男": "性别：", "女": "性别："}
+    labels = dict(form["value_labels"])
     for value in (at.value for at in resume.person.details if at.kind == DETAIL_KIND_BIRTH):
         if (period := find_period(value)) and period.text == value:
-            labels[value] = "出生年月："
+            labels[value] = form["birth_label"]
     return [[Span(labels[text]), *at] if (text := text_of(at)) in labels else at for at in details]
 
 

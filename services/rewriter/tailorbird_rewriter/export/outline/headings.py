@@ -8,11 +8,11 @@ from typing import Literal
 from tailorbird.v1.resume_pb2 import Entry, Section, SectionKind
 from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.words import has_chinese
-from tailorbird_rewriter.export.outline.blocks import (
+from tailorbird_rewriter.export.outline.lines import (
     BULLET,
-    Block,
     Cell,
-    Role,
+    LineKind,
+    OutlineLine,
     Span,
     cut,
     embolden,
@@ -23,6 +23,7 @@ from tailorbird_rewriter.export.outline.blocks import (
     text_of,
     tidy,
     width_of,
+    with_any_spacing,
 )
 
 # "stacked" has no columns, "two rows" has the dates flush right, and "one row" is the Chinese
@@ -48,14 +49,14 @@ class _Part:
     line: int
 
 
-def heading_blocks(section: Section, entry: Entry, layout: HeadingLayout) -> list[Block]:
+def heading_lines(section: Section, entry: Entry, layout: HeadingLayout) -> list[OutlineLine]:
     if len(entry.heading) == 1 and entry.heading[0].marker and not _has_bodies(section):
         line = entry.heading[0]
-        return [Block(Role.ITEM, split(spans_of(line)), number_of(line) or BULLET)]
+        return [OutlineLine(LineKind.ITEM, split(spans_of(line)), number_of(line) or BULLET)]
     parts = _take_apart(entry)
     words = [part for part in parts if part.kind == "words"]
     if not words:
-        return [_row(Role.HEADING, parts, layout)]
+        return [_row(LineKind.HEADING, parts, layout)]
     name = tidy(entry.organization or entry.role or entry.degree)
     lead = words[0]
     is_only_a_school = section.kind == SectionKind.SECTION_KIND_EDUCATION and not entry.degree
@@ -77,8 +78,8 @@ def heading_blocks(section: Section, entry: Entry, layout: HeadingLayout) -> lis
         is_stacked = layout == "stacked" and others
         rows = [[lead], others + dates] if is_stacked else [[lead, *dates], others]
     return [
-        _row(role, row, layout)
-        for role, row in zip((Role.HEADING, Role.SUBHEADING), rows, strict=False)
+        _row(kind, row, layout)
+        for kind, row in zip((LineKind.HEADING, LineKind.SUBHEADING), rows, strict=False)
     ]
 
 
@@ -102,15 +103,17 @@ def _keeps_its_rows(rows: list[list[_Part]], lead: _Part, layout: HeadingLayout)
     )
 
 
-def _in_columns(lead: _Part, others: list[_Part], dates: _Part, dates_first: bool) -> list[Block]:
+def _in_columns(
+    lead: _Part, others: list[_Part], dates: _Part, dates_first: bool
+) -> list[OutlineLine]:
     """What does not fit goes into a second row."""
     counts = range(1, len(others) + 1)
     fitting = sum(_width([lead, *others[:count]]) <= _WIDEST_COLUMNS for count in counts)
     cells = [lead.spans, join(part.spans for part in others[:fitting])]
     cells.insert(0 if dates_first else 2, dates.spans)
     return [
-        Block(Role.HEADING, cells, opens_entry=True, is_spread=True),
-        _row(Role.SUBHEADING, others[fitting:], "stacked"),
+        OutlineLine(LineKind.HEADING, cells, opens_entry=True, is_spread=True),
+        _row(LineKind.SUBHEADING, others[fitting:], "stacked"),
     ]
 
 
@@ -118,12 +121,12 @@ def _width(parts: list[_Part]) -> int:
     return width_of(text_of(join(part.spans for part in parts)))
 
 
-def _row(role: Role, parts: list[_Part], layout: HeadingLayout) -> Block:
+def _row(kind: LineKind, parts: list[_Part], layout: HeadingLayout) -> OutlineLine:
     cells = [part.spans for part in parts]
     is_spread = layout != "stacked" and len(parts) > 1 and parts[-1].kind != "words"
     if is_spread:
         cells = [join(cells[:-1]), cells[-1]]
-    return Block(role, cells, opens_entry=role == Role.HEADING, is_spread=is_spread)
+    return OutlineLine(kind, cells, opens_entry=kind == LineKind.HEADING, is_spread=is_spread)
 
 
 def _take_apart(entry: Entry) -> list[_Part]:
@@ -155,7 +158,7 @@ def _take_apart(entry: Entry) -> list[_Part]:
 
 
 def _find_fields(entry: Entry, text: str) -> dict[str, range]:
-    """Where each field stands, even if it runs over lines. Dates take their brackets along."""
+    """Each field's range in the text, even across lines. That of dates includes their brackets."""
     dates = entry.period.text
     # A JSON file gives its dates as fields, which its heading may write in another way.
     if (written := find_period(text)) and dates and dates not in text:
@@ -171,7 +174,7 @@ def _find_fields(entry: Entry, text: str) -> dict[str, range]:
     }
     fields: dict[str, range] = {}
     for key, value in values.items():
-        words = r"\s*".join(map(re.escape, "".join(tidy(value).split())))
+        words = with_any_spacing(tidy(value))
         pattern = rf"[(（]{words}[)）]|{words}" if key == "dates" else words
         for match in re.finditer(pattern, text) if words else ():
             if all(match.end() <= at.start or at.stop <= match.start() for at in fields.values()):
@@ -210,7 +213,7 @@ def _cuts(text: str, fields: dict[str, range]) -> list[tuple[int, int]]:
 
 
 def _unwrap(spans: Cell) -> Cell:
-    """A field that ran over lines, on one."""
+    """Put a field that ran over several lines on one."""
     space = "" if has_chinese(text_of(spans)) else " "
     return [
         replace(span, text=re.sub(r"\s*[\n\t]\s*", space, span.text).replace(" : ", ": "))

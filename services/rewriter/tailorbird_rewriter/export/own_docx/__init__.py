@@ -1,4 +1,8 @@
-"""The user's own DOCX with the edits written into it, and nothing else changed."""
+"""The user's own DOCX with the edits written into it, and nothing else changed.
+
+`user_changes` first writes the user's own changes. `planning` then chooses the edits that fit,
+and `writing` writes them. All three find and reword lines with `text`.
+"""
 
 import io
 from collections.abc import Sequence
@@ -16,13 +20,22 @@ from tailorbird_common.resume.corrections import is_corrected, is_restructured
 from tailorbird_common.resume.edits import live_edits, piece_of
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.notices import added_pages
-from tailorbird_rewriter.export.own_docx.blocks import CannotHold
-from tailorbird_rewriter.export.own_docx.leftovers import drop_unused_links, replace_leftovers
-from tailorbird_rewriter.export.own_docx.pen import Pen, TrackingPen
-from tailorbird_rewriter.export.own_docx.plan import Plan
-from tailorbird_rewriter.export.own_docx.restructuring import restructure
-from tailorbird_rewriter.export.own_docx.writing import keep_headings_with_text, write_plan
-from tailorbird_rewriter.export.word.ruler import Ruler
+from tailorbird_rewriter.export.own_docx.planning.plan import Plan
+from tailorbird_rewriter.export.own_docx.user_changes.blocks import CannotHold
+from tailorbird_rewriter.export.own_docx.user_changes.replacements import (
+    drop_unused_links,
+    replace_outside_lines,
+)
+from tailorbird_rewriter.export.own_docx.user_changes.restructuring import restructure
+from tailorbird_rewriter.export.own_docx.writing.change_writer import (
+    ChangeWriter,
+    TrackedChangeWriter,
+)
+from tailorbird_rewriter.export.own_docx.writing.planned_edits import (
+    keep_headings_with_text,
+    write_plan,
+)
+from tailorbird_rewriter.export.word.layout import LayoutEstimate
 
 
 def edit_docx(
@@ -32,17 +45,17 @@ def edit_docx(
     if not (live_edits(edits) or is_corrected(resume)):
         return original.content, []
     document = _open(original)
-    pen = TrackingPen if track else Pen
-    planned = _plan(document, resume, edits, pen)
+    change_writer = TrackedChangeWriter if track else ChangeWriter
+    planned = _plan(document, resume, edits, change_writer)
     if planned is None:
         return None
-    ruler, plan = planned
+    layout, plan = planned
     notices = [each.notice for each in plan.unwritten()]
-    notices += added_pages(ruler.pages(), plan.room.pages(), estimated=True)
+    notices += added_pages(layout.pages(), plan.budget.pages(), estimated=True)
     # Edits move the page breaks. A tracked file holds no change that cannot be rejected.
-    if plan.room.pages() > 1 and not track:
+    if plan.budget.pages() > 1 and not track:
         keep_headings_with_text(plan)
-    write_plan(plan, pen(document))
+    write_plan(plan, change_writer(document))
     if is_corrected(resume):
         drop_unused_links(document)
     content = io.BytesIO()
@@ -52,7 +65,7 @@ def edit_docx(
 
 def count_docx_pages(original: File, resume: Resume, edits: Sequence[Edit]) -> int | None:
     planned = _plan(_open(original), resume, edits)
-    return planned[1].room.pages() if planned else None
+    return planned[1].budget.pages() if planned else None
 
 
 def unwritten_in_docx(original: File, resume: Resume, edits: Sequence[Edit]) -> list[Notice]:
@@ -64,23 +77,26 @@ def unwritten_in_docx(original: File, resume: Resume, edits: Sequence[Edit]) -> 
 
 
 def _plan(
-    document: Document, resume: Resume, edits: Sequence[Edit], pen: type[Pen] = Pen
-) -> tuple[Ruler, Plan] | None:
-    """The document first gets the user's own lines, in their order."""
+    document: Document,
+    resume: Resume,
+    edits: Sequence[Edit],
+    change_writer: type[ChangeWriter] = ChangeWriter,
+) -> tuple[LayoutEstimate, Plan] | None:
+    """Write the user's own changes, and plan the edits. None if those changes cannot be written."""
     if resume.replacements:
-        replace_leftovers(document, resume, pen(document))
+        replace_outside_lines(document, resume, change_writer(document))
     try:
         if is_restructured(resume):
-            resume = restructure(document, resume, pen(document))
+            resume = restructure(document, resume, change_writer(document))
     except CannotHold:
         return None
-    ruler = Ruler(document)
-    plan = Plan(ruler, resume, edits)
-    # Where a corrected line's edit is left out, the old words would be printed.
+    layout = LayoutEstimate(document)
+    plan = Plan(layout, resume, edits)
+    # A correction that is left out would print words that the user has rejected.
     corrected = {("text", line.id) for line in all_lines(resume) if line.text_as_read}
     if any(piece_of(each.edit) in corrected for each in plan.unwritten()):
         return None
-    return ruler, plan
+    return layout, plan
 
 
 def _open(original: File) -> Document:

@@ -1,1 +1,1 @@
-"""What new and edited DOCX files both need: making Word's XML, and measuring its text."""
+"""What new and edited DOCX files both need: making Word's XML, and estimating its layout."""

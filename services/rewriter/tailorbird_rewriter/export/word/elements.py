@@ -1,12 +1,18 @@
-"""Making WordprocessingML elements."""
+"""Makes and inspects WordprocessingML elements."""
 
 import re
+from collections.abc import Iterable
 
 from docx.oxml.parser import OxmlElement
 
 from tailorbird_common.documents.docx_anchors import Element, W
+from tailorbird_common.documents.docx_styles import TWIPS_PER_POINT
 
+# Word's block-level elements.
 BLOCKS = (f"{W}p", f"{W}tr", f"{W}tbl", f"{W}sdt")
+RANGE_EDGES = tuple(
+    W + tag for tag in ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd")
+)
 
 _KEEP_SPACES = "{http://www.w3.org/XML/1998/namespace}space"
 _NODES = {"\t": "tab", "\n": "br"}
@@ -32,11 +38,16 @@ def text_nodes(text: str) -> list[Element]:
 
 
 def twips(points: float) -> int:
-    return round(points * 20)
+    return round(points * TWIPS_PER_POINT)
+
+
+def remove_all(nodes: Iterable[Element]) -> None:
+    for node in list(nodes):
+        node.getparent().remove(node)
 
 
 def markup_of(node: Element | None) -> list[tuple[str, dict[str, str]]]:
-    """An element's tags and attributes, for telling whether two are set alike."""
+    """An element's tags and attributes, for telling whether two are styled alike."""
     return [] if node is None else [(each.tag, dict(each.attrib)) for each in node.iter()]
 
 
@@ -68,6 +79,15 @@ def is_blank(node: Element | None) -> bool:
     return not has_picture(node) and next(marks, None) is None
 
 
+def is_rule(node: Element | None) -> bool:
+    """Whether it is a blank paragraph whose border draws a line."""
+    return node is not None and is_blank(node) and node.find(f"{W}pPr/{W}pBdr") is not None
+
+
+def text_box_of(node: Element) -> Element | None:
+    return next(node.iterancestors(f"{W}txbxContent"), None)
+
+
 def child_of(parent: Element, paragraph: Element) -> Element | None:
     """The parent's paragraph, row or table that holds this paragraph, if not by way of a box."""
     for node in (paragraph, *paragraph.iterancestors()):
@@ -79,10 +99,8 @@ def child_of(parent: Element, paragraph: Element) -> Element | None:
 
 
 def without_identity(copy: Element) -> Element:
-    """Ids, bookmarks and comments belong to the original alone."""
-    tags = ("bookmarkStart", "bookmarkEnd", "commentRangeStart", "commentRangeEnd")
-    for node in list(copy.iter(*(f"{W}{tag}" for tag in (*tags, "commentReference", "id")))):
-        node.getparent().remove(node)
+    """Strip a copy of its ids, bookmarks and comments, which must stay unique."""
+    remove_all(copy.iter(*RANGE_EDGES, f"{W}commentReference", f"{W}id"))
     for node in copy.iter(f"{W}p", f"{W}tr"):
         node.attrib.clear()
     return copy

@@ -19,7 +19,7 @@ class Font:
     width: float
     spacing: float
     # How much wider or narrower its letters may turn out, as a share.
-    doubt: float = 0.02
+    width_error: float = 0.02
 
 
 @cache

@@ -23,10 +23,18 @@ from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.documents.docx_anchors import Element
 from tailorbird_rewriter.export.notices import added_pages
 from tailorbird_rewriter.export.outline import outline
-from tailorbird_rewriter.export.outline.blocks import BULLET, Block, Cell, Role, Span, join, text_of
-from tailorbird_rewriter.export.theme import Look, Placing
+from tailorbird_rewriter.export.outline.lines import (
+    BULLET,
+    Cell,
+    LineKind,
+    OutlineLine,
+    Span,
+    join,
+    text_of,
+)
+from tailorbird_rewriter.export.theme import Design, Placing
 from tailorbird_rewriter.export.word.elements import element, text_nodes, twips
-from tailorbird_rewriter.export.word.ruler import Ruler
+from tailorbird_rewriter.export.word.layout import LayoutEstimate
 from tailorbird_rewriter.export.word.wrapping import find_font, text_width
 
 _TEMPLATES = Path(__file__).parent / "templates"
@@ -36,19 +44,19 @@ _PARTS = (
     ("settings.xml", Part, CONTENT_TYPE.WML_SETTINGS, RELATIONSHIP_TYPE.SETTINGS),
 )
 _STYLES = {
-    Role.NAME: "Title",
-    Role.HEADLINE: "Subtitle",
-    Role.CONTACT: "Contact",
-    Role.TITLE: "Heading1",
-    Role.HEADING: "Heading2",
-    Role.SUBHEADING: "EntryDetails",
-    Role.ITEM: "ListBullet",
-    Role.PARAGRAPH: "Normal",
+    LineKind.NAME: "Title",
+    LineKind.HEADLINE: "Subtitle",
+    LineKind.CONTACT: "Contact",
+    LineKind.TITLE: "Heading1",
+    LineKind.HEADING: "Heading2",
+    LineKind.SUBHEADING: "EntryDetails",
+    LineKind.ITEM: "ListBullet",
+    LineKind.PARAGRAPH: "Normal",
 }
 _UNDERLINE = (
     '<w:pBdr><w:bottom w:val="single" w:sz="4" w:space="1" w:color="{theme.rule_colour}"/></w:pBdr>'
 )
-_TITLE_GROUNDS = {
+_TITLE_BACKGROUNDS = {
     "underlined": _UNDERLINE,
     "capitals": _UNDERLINE,
     "shaded": '<w:pBdr><w:left w:val="single" w:sz="24" w:space="5" '
@@ -64,7 +72,7 @@ _BAND = (
     + '</w:pBdr><w:shd w:val="clear" w:color="auto" w:fill="{0}"/>'
 )
 _LONGEST_PROPERTY = 255
-_HEADER = (Role.NAME, Role.HEADLINE, Role.CONTACT)
+_HEADER = (LineKind.NAME, LineKind.HEADLINE, LineKind.CONTACT)
 _LEAST_GAP = 12  # points
 _DATES_WIDTH, _EMPLOYER_WIDTH = 12.8, 18  # ems
 _CONTACT_SIZE, _HEADLINE_SIZE = 0.93, 1.18  # times the text's
@@ -72,58 +80,60 @@ _CONTACT_SIZE, _HEADLINE_SIZE = 0.93, 1.18  # times the text's
 _FULLEST_ROW = 0.92
 
 
-def write_new_docx(original: Resume, tailored: Resume, look: Look) -> tuple[bytes, list[Notice]]:
-    document, pages = _lay_out(tailored, look)
-    before = _lay_out(original, look)[1] if pages > 1 and tailored != original else pages
+def write(resume: Resume, original: Resume, design: Design) -> tuple[bytes, list[Notice]]:
+    document, pages = _lay_out(resume, design)
+    before = _lay_out(original, design)[1] if pages > 1 and resume != original else pages
     content = io.BytesIO()
     document.save(content)
     return content.getvalue(), added_pages(before, pages, estimated=True)
 
 
-def _lay_out(resume: Resume, look: Look) -> tuple[Document, int]:
-    """The resume as its theme says, or a little tighter if that saves a page; and its pages."""
-    blocks = outline(resume, look.theme.headings)
-    roomy = _build(blocks, look)
-    pages = Ruler(roomy).pages()
+def _lay_out(resume: Resume, design: Design) -> tuple[Document, int]:
+    """The document and its page count. It is made a little tighter if that saves a page."""
+    lines = outline(resume, design.theme.headings)
+    normal = _build(lines, design)
+    pages = LayoutEstimate(normal).pages()
     if pages > 1:
-        tight = _build(blocks, look.tightened())
-        if (fewer := Ruler(tight).pages()) < pages:
+        tight = _build(lines, design.tightened())
+        if (fewer := LayoutEstimate(tight).pages()) < pages:
             return tight, fewer
-    return roomy, pages
+    return normal, pages
 
 
-def _build(blocks: list[Block], look: Look) -> Document:
+def _build(lines: list[OutlineLine], design: Design) -> Document:
     body = element("body")
-    part = _empty_package(element("document", body), look)
-    header = [block for block in blocks if block.role in _HEADER]
-    body.extend(_header(header, part, look))
-    placings = iter(look.placings)
-    for previous, block in pairwise([Block(Role.CONTACT, []), *blocks[len(header) :]]):
-        properties = _paragraph_format(block, previous, next(placings, "left"), look)
-        body.append(element("p", properties, *_runs(block, part)))
-    body.append(_page_format(look))
+    part = _empty_package(element("document", body), design)
+    header = [line for line in lines if line.kind in _HEADER]
+    body.extend(_header(header, part, design))
+    placings = iter(design.placings)
+    for previous, line in pairwise([OutlineLine(LineKind.CONTACT, []), *lines[len(header) :]]):
+        properties = _paragraph_format(line, previous, next(placings, "left"), design)
+        body.append(element("p", properties, *_runs(line, part)))
+    body.append(_page_format(design))
     return Document(part.element, part)
 
 
-def _header(blocks: list[Block], part: DocumentPart, look: Look) -> list[Element]:
+def _header(lines: list[OutlineLine], part: DocumentPart, design: Design) -> list[Element]:
     """Its paragraphs keep clear of the photo, which floats at the top right."""
-    theme = look.theme
-    photo, width = _float_photo(look.photo, theme.photo_height, part) if look.photo else (None, 0)
+    theme = design.theme
+    photo, width = (
+        _float_photo(design.photo, theme.photo_height, part) if design.photo else (None, 0)
+    )
     right = width and width + _LEAST_GAP
     left = right if theme.header == "center" else 0
     rows = [
-        Block(block.role, cells)
-        for block in blocks
-        for cells in _in_rows(block.cells, _room(look) - left - right, look)
+        OutlineLine(line.kind, cells)
+        for line in lines
+        for cells in _in_rows(line.cells, _room(design) - left - right, design)
     ]
     paragraphs = [
-        element("p", element("pPr", element("pStyle", val=_STYLES[row.role])), *_runs(row, part))
+        element("p", element("pPr", element("pStyle", val=_STYLES[row.kind])), *_runs(row, part))
         for row in rows
     ]
     if photo is not None:
         paragraphs = paragraphs or [element("p", element("pPr"))]
-        line = theme.text_size * theme.line_height_for(look.language) + theme.space_above_line
-        height = theme.name_size * 1.25 + line * (len(paragraphs) - 1)
+        step = theme.text_size * theme.line_height_for(design.language) + theme.space_above_line
+        height = theme.name_size * 1.25 + step * (len(paragraphs) - 1)
         gap = max(theme.photo_height + theme.space_above_title - height, 0)
         paragraphs[-1][0].append(element("spacing", after=twips(gap)))
         for paragraph in paragraphs:
@@ -142,26 +152,27 @@ def _float_photo(photo: bytes, height: float, part: DocumentPart) -> tuple[Eleme
     return anchor, width
 
 
-def _in_rows(details: list[Cell], room: float, look: Look) -> Iterator[list[Cell]]:
-    """Word would wrap within a contact detail, or leave a divider at a line's end."""
+def _in_rows(details: list[Cell], room: float, design: Design) -> Iterator[list[Cell]]:
+    """Break the details into rows, as Word would wrap within one or end a line with a divider."""
     row: list[Cell] = []
     for detail in details:
-        if row and _width(join([*row, detail]), look) * _CONTACT_SIZE > room * _FULLEST_ROW:
+        if row and _width(join([*row, detail]), design) * _CONTACT_SIZE > room * _FULLEST_ROW:
             yield row
             row = []
         row.append(detail)
     yield row
 
 
-def _width(cell: Cell, look: Look) -> float:
-    return text_width(text_of(cell), find_font(look.theme.word_font).width) * look.theme.text_size
+def _width(cell: Cell, design: Design) -> float:
+    theme = design.theme
+    return text_width(text_of(cell), find_font(theme.word_font).width) * theme.text_size
 
 
-def _room(look: Look) -> float:
-    return look.paper.width - 2 * look.theme.margin
+def _room(design: Design) -> float:
+    return design.paper.width - 2 * design.theme.margin
 
 
-def _empty_package(document: Element, look: Look) -> DocumentPart:
+def _empty_package(document: Element, design: Design) -> DocumentPart:
     """python-docx's own template is slow to read, and opens in Word's compatibility mode."""
     package = Package()
     part = DocumentPart(
@@ -170,17 +181,17 @@ def _empty_package(document: Element, look: Look) -> DocumentPart:
     package.relate_to(part, RELATIONSHIP_TYPE.OFFICE_DOCUMENT)
     for name, part_type, content_type, relationship in _PARTS:
         template = Template((_TEMPLATES / name).read_text(encoding="utf-8"))
-        content = template.substitute(_style_values(look)).encode()
+        content = template.substitute(_style_values(design)).encode()
         uri = PackURI(f"/word/{name}")
         part.relate_to(part_type.load(uri, content_type, content, package), relationship)
     properties = package.core_properties
-    author = look.author[:_LONGEST_PROPERTY]
+    author = design.author[:_LONGEST_PROPERTY]
     properties.title = properties.author = properties.last_modified_by = author
     return part
 
 
-def _style_values(look: Look) -> dict[str, object]:
-    theme = look.theme
+def _style_values(design: Design) -> dict[str, object]:
+    theme = design.theme
     on_band = theme.header == "band"
     sizes = {
         "text_size": theme.text_size,
@@ -194,15 +205,15 @@ def _style_values(look: Look) -> dict[str, object]:
         "font": theme.word_font,
         "chinese_font": theme.word_chinese_font,
         "header_alignment": "center" if theme.header == "center" else "left",
-        "header_ground": _BAND.format(theme.accent_colour) if on_band else "",
+        "header_background": _BAND.format(theme.accent_colour) if on_band else "",
         "name_colour": "FFFFFF" if on_band else theme.accent_colour,
         "contact_colour": "FFFFFF" if on_band else theme.muted_colour,
-        "title_ground": _TITLE_GROUNDS[theme.title].format(theme=theme),
+        "title_background": _TITLE_BACKGROUNDS[theme.title].format(theme=theme),
         "title_in_capitals": int(theme.title == "capitals"),
-        "subheading_in_italics": int(theme.italic_subheadings and look.language != "zh"),
+        "subheading_in_italics": int(theme.italic_subheadings and design.language != "zh"),
         "text_colour": theme.text_colour,
         "accent_colour": theme.accent_colour,
-        "line": twips(theme.text_size * theme.line_height_for(look.language)),
+        "line": twips(theme.text_size * theme.line_height_for(design.language)),
         "name_line": twips(theme.name_size * 1.25),
         "title_line": twips(theme.title_size * 1.3),
         "above_title": twips(theme.space_above_title),
@@ -210,51 +221,53 @@ def _style_values(look: Look) -> dict[str, object]:
     }
 
 
-def _page_format(look: Look) -> Element:
-    margins = dict.fromkeys(("top", "right", "bottom", "left"), twips(look.theme.margin))
+def _page_format(design: Design) -> Element:
+    margins = dict.fromkeys(("top", "right", "bottom", "left"), twips(design.theme.margin))
     return element(
         "sectPr",
-        element("pgSz", w=twips(look.paper.width), h=twips(look.paper.height)),
+        element("pgSz", w=twips(design.paper.width), h=twips(design.paper.height)),
         element("pgMar", **margins, header=0, footer=0, gutter=0),
     )
 
 
-def _paragraph_format(block: Block, previous: Block, placing: Placing, look: Look) -> Element:
-    style = "NumberedItem" if block.marker not in ("", BULLET) else _STYLES[block.role]
+def _paragraph_format(
+    line: OutlineLine, previous: OutlineLine, placing: Placing, design: Design
+) -> Element:
+    style = "NumberedItem" if line.marker not in ("", BULLET) else _STYLES[line.kind]
     properties = element("pPr", element("pStyle", val=style))
-    if block.is_spread:
-        properties.append(_spread_tabs(block, look))
-    if block.opens_entry and previous.role != Role.TITLE:
-        properties.append(element("spacing", before=twips(look.theme.space_above_entry)))
+    if line.is_spread:
+        properties.append(_spread_tabs(line, design))
+    if line.opens_entry and previous.kind != LineKind.TITLE:
+        properties.append(element("spacing", before=twips(design.theme.space_above_entry)))
     if placing == "indented":
-        properties.append(element("ind", firstLine=twips(2 * look.theme.text_size)))
+        properties.append(element("ind", firstLine=twips(2 * design.theme.text_size)))
     elif placing == "right":
         properties.append(element("jc", val="right"))
     return properties
 
 
-def _spread_tabs(block: Block, look: Look) -> Element:
+def _spread_tabs(line: OutlineLine, design: Design) -> Element:
     """The last cell is flush right. Of three, the second starts at one place in every entry."""
-    stops = [element("tab", val="right", pos=twips(_room(look)))]
-    if len(block.cells) == 3:
-        least = _EMPLOYER_WIDTH if any(span.strong for span in block.cells[0]) else _DATES_WIDTH
-        second = max(least * look.theme.text_size, _width(block.cells[0], look) + _LEAST_GAP)
+    stops = [element("tab", val="right", pos=twips(_room(design)))]
+    if len(line.cells) == 3:
+        least = _EMPLOYER_WIDTH if any(span.strong for span in line.cells[0]) else _DATES_WIDTH
+        second = max(least * design.theme.text_size, _width(line.cells[0], design) + _LEAST_GAP)
         stops.insert(0, element("tab", val="left", pos=twips(second)))
     return element("tabs", *stops)
 
 
-def _runs(block: Block, part: DocumentPart) -> list[Element]:
-    spans = [Span(f"{block.marker}\t")] if block.marker not in ("", BULLET) else []
-    spans += join(block.cells, "\t") if block.is_spread else join(block.cells)
-    return [_run(span, block.role, part) for span in spans]
+def _runs(line: OutlineLine, part: DocumentPart) -> list[Element]:
+    spans = [Span(f"{line.marker}\t")] if line.marker not in ("", BULLET) else []
+    spans += join(line.cells, "\t") if line.is_spread else join(line.cells)
+    return [_run(span, line.kind, part) for span in spans]
 
 
-def _run(span: Span, role: Role, part: DocumentPart) -> Element:
+def _run(span: Span, kind: LineKind, part: DocumentPart) -> Element:
     properties = element("rPr")
-    if span.strong and role == Role.NAME:
+    if span.strong and kind == LineKind.NAME:
         properties.append(element("rStyle", val="Name"))
     else:
-        is_coloured = span.url and role not in _HEADER
+        is_coloured = span.url and kind not in _HEADER
         properties.extend([element("rStyle", val="Hyperlink")] if is_coloured else [])
         properties.extend([element("b")] if span.strong else [])
     run = element("r", properties, *text_nodes(span.text))

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from tailorbird_common.language.lists import split_list
-from tailorbird_rewriter.export.own_docx.places import Place, Stretch
-from tailorbird_rewriter.export.own_docx.runs import Letter, Look, plainest, spell
+from tailorbird_rewriter.export.own_docx.text.locations import Location, Segment
+from tailorbird_rewriter.export.own_docx.text.runs import Char, RunStyle, plainest, to_chars
 
 # A word of an alphabet or a number; anything else, such as a Chinese character, stands alone.
 _TOKEN = re.compile(r"(?:[^\W\u2e80-\u9fff]|(?<=\d)[.,](?=\d))+|.", re.DOTALL)
@@ -18,12 +18,12 @@ _LEAST_ALIKE = 0.4
 
 @dataclass(frozen=True)
 class Splice:
-    """Letters that stand in place of a paragraph's characters from `start` up to `end`."""
+    """Characters that stand in place of a paragraph's characters from `start` up to `end`."""
 
-    stretch: Stretch
+    segment: Segment
     start: int
     end: int
-    letters: list[Letter]
+    chars: list[Char]
 
 
 @dataclass(frozen=True)
@@ -33,75 +33,79 @@ class _Change:
     text: str
 
 
-def reword(place: Place, text: str, sources: Sequence[Place] = ()) -> list[Splice]:
+def reword(location: Location, text: str, sources: Sequence[Location] = ()) -> list[Splice]:
     """In the order of the text. Words that move, also from `sources`, keep their emphasis."""
     # One position for each character of the line in the file, and one between its paragraphs.
-    letters: list[Letter] = []
+    chars: list[Char] = []
     origins = []
-    for stretch in place.stretches:
-        letters += [Letter("\t", stretch.letters[0].look)] if letters else []
-        origins.append(len(letters))
-        letters += stretch.letters
-    offsets = _align(place.line.text, "".join(letter.text or "\0" for letter in letters))
+    for segment in location.segments:
+        chars += [Char("\t", segment.chars[0].style)] if chars else []
+        origins.append(len(chars))
+        chars += segment.chars
+    offsets = _align(location.line.text, "".join(char.text or "\0" for char in chars))
     changes = [
         _Change(offsets[change.start], offsets[change.end], change.text)
-        for change in _changes_by_part(place, text)
+        for change in _changes_by_part(location, text)
     ]
-    removed = [letters[change.start : change.end] for change in changes]
-    removed += [source.letters for source in sources]
+    removed = [chars[change.start : change.end] for change in changes]
+    removed += [source.chars for source in sources]
     splices = []
     for change in changes:
-        look = _look_for(change, letters)
-        new = _keep_emphasis(spell(change.text, look), removed, look)
-        for stretch, origin in zip(place.stretches, origins, strict=True):
-            shift = stretch.start - origin
+        style = _style_for(change, chars)
+        new = _keep_emphasis(to_chars(change.text, style), removed, style)
+        for segment, origin in zip(location.segments, origins, strict=True):
+            shift = segment.start - origin
             start, end = (
-                max(change.start + shift, stretch.start),
-                min(change.end + shift, stretch.end),
+                max(change.start + shift, segment.start),
+                min(change.end + shift, segment.end),
             )
             if start < end or (start == end and new):
-                splices.append(Splice(stretch, start, end, new))
+                splices.append(Splice(segment, start, end, new))
                 new = []
     return splices
 
 
-def reworded_letters(place: Place, text: str, sources: Sequence[Place] = ()) -> list[list[Letter]]:
-    """What each of the line's stretches holds once it has the new text."""
-    splices = reword(place, text, sources)
+def reworded_chars(
+    location: Location, text: str, sources: Sequence[Location] = ()
+) -> list[list[Char]]:
+    """What each of the line's segments holds once it has the new text."""
+    splices = reword(location, text, sources)
     result = []
-    for stretch in place.stretches:
-        letters = stretch.letters
+    for segment in location.segments:
+        chars = segment.chars
         for splice in reversed(splices):
-            if splice.stretch is stretch:
-                letters[splice.start - stretch.start : splice.end - stretch.start] = splice.letters
-        result.append(letters)
+            if splice.segment is segment:
+                chars[splice.start - segment.start : splice.end - segment.start] = splice.chars
+        result.append(chars)
     return result
 
 
-def spell_like(model: Place, text: str, sources: Sequence[Place] = ()) -> list[Letter]:
-    """The letters of a new line. Its label, if both have one, is set like the model's."""
-    plain = plainest(letter for letter in model.letters if not letter.look.link)
-    letters = _keep_emphasis(spell(text, plain), [source.letters for source in sources], plain)
-    if (end := _label_end(text)) and _label_end(model.line.text):
-        letters[:end] = spell(text[:end], Look(model.letters[0].look.properties))
-    return letters
+def chars_like(template: Location, text: str, sources: Sequence[Location] = ()) -> list[Char]:
+    """The characters of a new line. Its label, if both have one, is styled like the template's."""
+    plain = plainest(char for char in template.chars if not char.style.link)
+    chars = _keep_emphasis(to_chars(text, plain), [source.chars for source in sources], plain)
+    if (end := _label_end(text)) and _label_end(template.line.text):
+        chars[:end] = to_chars(text[:end], RunStyle(template.chars[0].style.properties))
+    return chars
 
 
-def in_columns_of(model: Place, text: str) -> str:
-    """A list's label goes in a column of its own, where the model's does."""
-    label, _, rest = model.line.text.partition("\t")
+def in_columns_of(template: Location, text: str) -> str:
+    """A list's label goes in a column of its own, where the template's does."""
+    label, _, rest = template.line.text.partition("\t")
     end = _label_end(text)
-    if not end or "\t" in text + rest or label.rstrip(":： ") != split_list(model.line.text).label:
+    is_label = label.rstrip(":： ") == split_list(template.line.text).label
+    if not (end and is_label) or "\t" in text + rest:
         return text
     colon = label.endswith((":", "："))
     return f"{text[: end if colon else end - 1].rstrip()}\t{text[end:].lstrip()}" if rest else text
 
 
-def keeps_shape(place: Place, text: str) -> bool:
+def keeps_shape(location: Location, text: str) -> bool:
     """Whether the text can be spread over the line's paragraphs or cells as its own is."""
-    if len(place.stretches) == 1:
+    if len(location.segments) == 1:
         return True
-    return text.count("\t") >= place.line.text.count("\t") and all(reworded_letters(place, text))
+    has_columns = text.count("\t") >= location.line.text.count("\t")
+    return has_columns and all(reworded_chars(location, text))
 
 
 def _label_end(text: str) -> int:
@@ -110,9 +114,9 @@ def _label_end(text: str) -> int:
     return len(text) - len(text[len(label) :].lstrip(" ")) + 1 if label else 0
 
 
-def _changes_by_part(place: Place, after: str) -> Iterator[_Change]:
+def _changes_by_part(location: Location, after: str) -> Iterator[_Change]:
     """Columns are compared each by itself, as are a label and what follows it."""
-    before = place.line.text
+    before = location.line.text
     if "\t" in before and before.count("\t") == after.count("\t"):
         parts = list(zip(re.split("(\t)", before), re.split("(\t)", after), strict=True))
     elif (old := _label_end(before)) and (new := _label_end(after)):
@@ -159,34 +163,34 @@ def _align(tidied: str, written: str) -> list[int]:
     return [*offsets, len(written)]
 
 
-def _look_for(change: _Change, letters: list[Letter]) -> Look:
+def _style_for(change: _Change, chars: list[Char]) -> RunStyle:
     """That of the words replaced, or else of the plainer neighbour. A link is not made longer."""
     if change.start < change.end:
-        replaced = letters[change.start : change.end]
-        return plainest([letter for letter in replaced if letter.text.strip()] or replaced)
-    neighbours = letters[max(change.start - 1, 0) : change.start + 1]
-    look = plainest(neighbours)
-    is_within = len(neighbours) == 2 and neighbours[0].look.link == neighbours[1].look.link
-    if look.emphasis and not is_within and len(neighbours) == 1:
-        look = plainest(letters)
-    if look.link and not is_within:
-        look = plainest(letter for letter in letters if not letter.look.link)
-    return look
+        replaced = chars[change.start : change.end]
+        return plainest([char for char in replaced if char.text.strip()] or replaced)
+    neighbours = chars[max(change.start - 1, 0) : change.start + 1]
+    style = plainest(neighbours)
+    is_within = len(neighbours) == 2 and neighbours[0].style.link == neighbours[1].style.link
+    if style.emphasis and not is_within and len(neighbours) == 1:
+        style = plainest(chars)
+    if style.link and not is_within:
+        style = plainest(char for char in chars if not char.style.link)
+    return style
 
 
-def _keep_emphasis(new: list[Letter], removed: list[list[Letter]], plain: Look) -> list[Letter]:
-    text = "".join(letter.text for letter in new)
+def _keep_emphasis(new: list[Char], removed: list[list[Char]], plain: RunStyle) -> list[Char]:
+    text = "".join(char.text for char in new)
     for phrase in _emphasised_phrases(removed, plain):
-        words = re.escape("".join(letter.text for letter in phrase))
+        words = re.escape("".join(char.text for char in phrase))
         if found := re.search(rf"(?<![A-Za-z0-9]){words}(?![A-Za-z0-9])", text):
             new[found.start() : found.end()] = phrase
     return new
 
 
-def _emphasised_phrases(removed: list[list[Letter]], plain: Look) -> Iterator[list[Letter]]:
-    for letters in removed:
-        for stands_out, group in groupby(letters, lambda each: each.look.emphasis > plain.emphasis):
-            phrase = [letter for letter in group if letter.text]
-            inked = [place for place, letter in enumerate(phrase) if letter.text.strip()]
-            if stands_out and inked:
-                yield phrase[inked[0] : inked[-1] + 1]
+def _emphasised_phrases(removed: list[list[Char]], plain: RunStyle) -> Iterator[list[Char]]:
+    for chars in removed:
+        for stands_out, group in groupby(chars, lambda each: each.style.emphasis > plain.emphasis):
+            phrase = [char for char in group if char.text]
+            visible = [index for index, char in enumerate(phrase) if char.text.strip()]
+            if stands_out and visible:
+                yield phrase[visible[0] : visible[-1] + 1]

@@ -9,8 +9,8 @@ from tailorbird.v1.resume_pb2 import Line, Resume, Section
 from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.documents.docx_boxes import WP
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_rewriter.export.own_docx.pen import Pen
-from tailorbird_rewriter.export.own_docx.places import Places
+from tailorbird_rewriter.export.own_docx.text.locations import Locations
+from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter
 from tailorbird_rewriter.export.word.elements import (
     BLOCKS,
     child_of,
@@ -27,17 +27,17 @@ _MOST_PER_GAP = 2
 class Sections:
     """The paragraphs, rows and tables that each section takes up. Make it before any change."""
 
-    def __init__(self, resume: Resume, places: Places) -> None:
-        self._places = places
+    def __init__(self, resume: Resume, locations: Locations) -> None:
+        self._locations = locations
         self._sections = {section.id: section for section in resume.sections}
         self._written = self._paragraphs(all_lines(resume))
 
     def blocks(self, section_id: str) -> list[Element]:
         """From its title to its last line. Empty if they float, or hold more than this section."""
         section = self._sections[section_id]
-        title = self._places.find(section.title)
+        title = self._locations.find(section.title)
         lines = _lines_of(section)
-        if title is None or not all(map(self._places.find, lines)):
+        if title is None or not all(map(self._locations.find, lines)):
             return []
         own = self._paragraphs(lines)
         others, blocks = self._written - own, []
@@ -55,7 +55,9 @@ class Sections:
 
     def _paragraphs(self, lines: Iterable[Line]) -> set[Element]:
         return {
-            each for place in filter(None, map(self._places.find, lines)) for each in place.elements
+            each
+            for location in filter(None, map(self._locations.find, lines))
+            for each in location.elements
         }
 
 
@@ -74,28 +76,30 @@ class Reordering:
     after: list[str]
 
 
-class Mover:
+class SectionMover:
     """Make it before the sections are edited, and use it after."""
 
     def __init__(self, reordering: Reordering) -> None:
         self._reordering = reordering
         self._as_they_were = {block: deepcopy(block) for block in reordering.parent}
 
-    def move(self, spans: Mapping[str, list[Element]], pen: Pen) -> list[Element]:
-        """Gives the blocks that were moved."""
+    def move(
+        self, spans: Mapping[str, list[Element]], change_writer: ChangeWriter
+    ) -> list[Element]:
+        """Returns the blocks that were moved."""
         before, after = self._reordering.before, self._reordering.after
         taken = {block for span in spans.values() for block in span}
         blocks = {id: with_gap(self._with_additions(spans[id], taken)) for id in before}
         if before[-1] != after[-1] and _ends_text(blocks[before[-1]][-1]):
-            blocks[before[-1]][-1].addnext(_hairline())
-        staying = _most_in_order(before, after, {id: len(blocks[id]) for id in before})
+            blocks[before[-1]][-1].addnext(_thin_paragraph())
+        staying = _longest_in_order(before, after, {id: len(blocks[id]) for id in before})
         moved = []
         previous = start = element("p")
         blocks[before[0]][0].addprevious(start)
         for id in after:
             for block in blocks[id]:
                 if id not in staying:
-                    pen.move(block, previous, self._as_they_were.get(block))
+                    change_writer.move(block, previous, self._as_they_were.get(block))
                     moved.append(block)
                 previous = block
         self._reordering.parent.remove(start)
@@ -126,7 +130,9 @@ def is_self_contained(block: Element) -> bool:
     return all(each.get("relativeFrom") in _FOLLOWS_TEXT for each in block.iter(f"{WP}positionV"))
 
 
-def _most_in_order(before: Sequence[str], after: Sequence[str], sizes: dict[str, int]) -> list[str]:
+def _longest_in_order(
+    before: Sequence[str], after: Sequence[str], sizes: dict[str, int]
+) -> list[str]:
     """The largest part that is in order already, so that tracked changes show the least."""
     chains: list[list[str]] = [[]]
 
@@ -143,7 +149,7 @@ def _ends_text(block: Element) -> bool:
     return block.tag != f"{W}tr" and next(block.itersiblings(*BLOCKS), None) is None
 
 
-def _hairline() -> Element:
+def _thin_paragraph() -> Element:
     """An empty paragraph to end the text, since Word cannot move the last paragraph mark."""
     spacing = element("spacing", before=0, after=0, line=20, lineRule="exact")
     return element("p", element("pPr", spacing))

@@ -7,17 +7,22 @@ from functools import cache
 
 from docx.document import Document
 from docx.opc.constants import RELATIONSHIP_TYPE
-from docx.opc.part import Part
 from lxml import etree
 
 from tailorbird_common.caching import cached_property
 from tailorbird_common.documents.docx_anchors import Element, W, index_paragraphs
 from tailorbird_common.documents.docx_boxes import Area, Sheet, locate_text_box
-from tailorbird_common.documents.docx_styles import TWIPS_PER_POINT, Styles, grid_pitch, number
+from tailorbird_common.documents.docx_styles import (
+    EMU_PER_POINT,
+    TWIPS_PER_POINT,
+    Styles,
+    grid_pitch,
+    list_levels,
+    number,
+)
 from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.export.word.wrapping import Font, count_lines, find_font
 
-_EMU_PER_POINT = 12_700
 _CELL_PADDING = 10.8
 _BOX_PADDING = {"l": 7.2, "r": 7.2, "t": 3.6, "b": 3.6}
 _THEME_FONT = re.compile(r'(major|minor)Font>\s*<\w+:latin typeface="([^"]*)"')
@@ -25,8 +30,8 @@ _ON = ("on", "1", "true")
 
 
 @dataclass(frozen=True)
-class Setting:
-    """How a paragraph is set. `room` and `tracking` are in ems."""
+class ParagraphMetrics:
+    """What decides a paragraph's height. `room` and `tracking` are in ems."""
 
     font: Font
     room: float
@@ -39,7 +44,7 @@ class Setting:
         return lines * self.line_height + self.space_around
 
 
-class Ruler:
+class LayoutEstimate:
     """Measures a document before it is changed."""
 
     def __init__(self, document: Document) -> None:
@@ -48,8 +53,8 @@ class Ruler:
         self._styles = Styles(document)
         self.paragraphs = index_paragraphs(document)
         self._by_element = {each.element: each for each in self.paragraphs.values()}
-        self._settings: dict[tuple[object, ...], Setting] = {}
-        self.setting = cache(self._find_setting)
+        self._known_metrics: dict[tuple[object, ...], ParagraphMetrics] = {}
+        self.metrics = cache(self._find_metrics)
         self._own_height = cache(self._paragraph_height)
         self.sheet = Sheet.of(self.body.find(f"{W}sectPr"))
         self._grid = grid_pitch(self.body.find(f"{W}sectPr"))
@@ -84,13 +89,13 @@ class Ruler:
             return exact_height(node) or max([least, *cells])
         return sum(self.height(block, growth) for block in _blocks(node))
 
-    def _find_setting(self, paragraph: Element) -> Setting:
+    def _find_metrics(self, paragraph: Element) -> ParagraphMetrics:
         anchored = self._by_element[paragraph]
         run = (
             max(anchored.pieces, key=lambda piece: len(piece.text)).run if anchored.pieces else None
         )
         script = "eastAsia" if has_chinese(anchored.text) else "ascii"
-        # Styles are slow to look up, and most paragraphs are set like some other.
+        # Styles are slow to look up, and most paragraphs are styled like some other.
         sources = (paragraph, paragraph.getnext(), run)
         key = (
             paragraph.getparent(),
@@ -98,24 +103,26 @@ class Ruler:
             script,
             *map(_properties, sources),
         )
-        if key not in self._settings:
-            self._settings[key] = self._read_setting(paragraph, run, script)
-        return self._settings[key]
+        if key not in self._known_metrics:
+            self._known_metrics[key] = self._read_metrics(paragraph, run, script)
+        return self._known_metrics[key]
 
     def _paragraph_height(self, paragraph: Element) -> float:
         if paragraph not in self._by_element:
             return 0
         pictures = paragraph.iterfind(f"{W}r/{W}drawing/{{*}}inline/{{*}}extent")
-        heights = (number(picture.get("cy")) / _EMU_PER_POINT for picture in pictures)
-        return max([self.setting(paragraph).height(self._by_element[paragraph].text), *heights])
+        heights = (number(picture.get("cy")) / EMU_PER_POINT for picture in pictures)
+        return max([self.metrics(paragraph).height(self._by_element[paragraph].text), *heights])
 
-    def _read_setting(self, paragraph: Element, run: Element | None, script: str) -> Setting:
+    def _read_metrics(
+        self, paragraph: Element, run: Element | None, script: str
+    ) -> ParagraphMetrics:
         styles = self._styles
         size = styles.size(run, paragraph)
         name = styles.of_run(run, paragraph, "rFonts", script)
         themed = styles.of_run(run, paragraph, "rFonts", f"{script}Theme") or ""
         font = find_font(name or self._theme_fonts.get(themed.removesuffix("HAnsi")))
-        return Setting(
+        return ParagraphMetrics(
             font,
             room=max(self._width_for(paragraph) - self._indent(paragraph), size) / size,
             tracking=number(styles.of_run(run, paragraph, "spacing")) / TWIPS_PER_POINT / size,
@@ -126,18 +133,10 @@ class Ruler:
     @cached_property
     def _theme_fonts(self) -> dict[str, str]:
         """The fonts that Word calls "major", for headings, and "minor"."""
-        theme = self._part(RELATIONSHIP_TYPE.THEME)
-        found = _THEME_FONT.findall(theme.blob.decode(errors="replace")) if theme else []
-        return dict(found)
-
-    def _part(self, relationship: str) -> Part | None:
-        relations = self._document.part.rels.values()
-        parts = (
-            each.target_part
-            for each in relations
-            if each.reltype == relationship and not each.is_external
-        )
-        return next(parts, None)
+        relations = (each for each in self._document.part.rels.values() if not each.is_external)
+        themes = (each.target_part for each in relations if each.reltype == RELATIONSHIP_TYPE.THEME)
+        theme = next(themes, None)
+        return dict(_THEME_FONT.findall(theme.blob.decode(errors="replace"))) if theme else {}
 
     @cached_property
     def _positions(self) -> dict[Element, tuple[int, float]]:
@@ -191,22 +190,12 @@ class Ruler:
         return left + styles.points(paragraph, "ind", "right")
 
     @cached_property
-    def _list_indents(self) -> dict[tuple[str, str], float]:
-        """By a list's id and its level."""
-        if self._part(RELATIONSHIP_TYPE.NUMBERING) is None:
-            return {}
-        root = self._document.part.numbering_part.element
-        kinds = {each.get(f"{W}abstractNumId"): each for each in root.iter(f"{W}abstractNum")}
-        return {
-            (use.getparent().get(f"{W}numId"), level.get(f"{W}ilvl")): _points(
-                level.find(f"{W}pPr/{W}ind"), "left"
-            )
-            for use in root.iterfind(f"{W}num/{W}abstractNumId")
-            for level in kinds.get(use.get(f"{W}val"), ())
-        }
+    def _list_indents(self) -> dict[tuple[str | None, str], float]:
+        levels = list_levels(self._document).items()
+        return {key: _points(level.find(f"{W}pPr/{W}ind"), "left") for key, level in levels}
 
     def _space_around(self, paragraph: Element) -> float:
-        """Where the space under one paragraph meets that above the next, the larger stands."""
+        """Where the space under one paragraph meets that above the next, Word uses the larger."""
         styles, following = self._styles, paragraph.getnext()
         before, after = (styles.points(paragraph, "spacing", side) for side in ("before", "after"))
         if following is None or following.tag != f"{W}p":
@@ -228,14 +217,14 @@ def box_size(box: Element, sheet: Sheet) -> tuple[float, float]:
     extent = box.getparent().getparent().find("{*}spPr/{*}xfrm/{*}ext")
     if extent is None:
         return sheet.text.width, sheet.text.height
-    return number(extent.get("cx")) / _EMU_PER_POINT, number(extent.get("cy")) / _EMU_PER_POINT
+    return number(extent.get("cx")) / EMU_PER_POINT, number(extent.get("cy")) / EMU_PER_POINT
 
 
 def box_padding(box: Element, *sides: str) -> float:
     settings = box.getparent().getparent().find("{*}bodyPr")
     stated = {} if settings is None else settings.attrib
     return sum(
-        number(stated.get(f"{side}Ins"), _BOX_PADDING[side] * _EMU_PER_POINT) / _EMU_PER_POINT
+        number(stated.get(f"{side}Ins"), _BOX_PADDING[side] * EMU_PER_POINT) / EMU_PER_POINT
         for side in sides
     )
 

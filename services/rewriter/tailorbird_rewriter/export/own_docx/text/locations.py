@@ -1,4 +1,4 @@
-"""Where a line of the resume stands in the user's DOCX."""
+"""Finds each line of the resume in the user's DOCX."""
 
 from dataclasses import dataclass
 from itertools import groupby
@@ -6,29 +6,29 @@ from itertools import groupby
 from tailorbird.v1.resume_pb2 import Line
 from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, W
 from tailorbird_common.language.glyphs import clean
-from tailorbird_rewriter.export.own_docx.runs import Letter, read_letters
-from tailorbird_rewriter.export.word.elements import has_picture, written_paragraphs
+from tailorbird_rewriter.export.own_docx.text.runs import Char, read_chars
+from tailorbird_rewriter.export.word.elements import has_picture, text_box_of, written_paragraphs
 from tailorbird_rewriter.export.word.wrapping import text_width
 
 _WIDEST_LABEL = 10  # ems
 
 
 @dataclass(frozen=True)
-class Stretch:
+class Segment:
     """A line's text within one paragraph. Offsets are the original's, whatever is written later."""
 
     paragraph: AnchoredParagraph
-    all_letters: list[Letter]
+    all_chars: list[Char]
     text: str  # The whole paragraph's.
     start: int
     end: int
 
     @property
-    def letters(self) -> list[Letter]:
-        return self.all_letters[self.start : self.end]
+    def chars(self) -> list[Char]:
+        return self.all_chars[self.start : self.end]
 
     @property
-    def lead(self) -> int:
+    def marker_start(self) -> int:
         """Where its typed bullet and indentation begin."""
         start = self.text.rfind("\n", 0, self.start) + 1
         is_marker = sum(map(str.isalpha, self.text[start : self.start])) < 2
@@ -36,7 +36,7 @@ class Stretch:
 
     @property
     def is_first(self) -> bool:
-        return not self.text[: self.lead].strip()
+        return not self.text[: self.marker_start].strip()
 
     @property
     def is_last(self) -> bool:
@@ -44,27 +44,27 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Place:
-    """A line and its stretches, of which a table row or a line broken by hand has several."""
+class Location:
+    """A line and its segments, of which a table row or a line broken by hand has several."""
 
     line: Line
-    stretches: list[Stretch]
+    segments: list[Segment]
 
     @property
-    def first(self) -> Stretch:
-        return self.stretches[0]
+    def first(self) -> Segment:
+        return self.segments[0]
 
     @property
-    def last(self) -> Stretch:
-        return self.stretches[-1]
+    def last(self) -> Segment:
+        return self.segments[-1]
 
     @property
     def elements(self) -> list[Element]:
-        return [stretch.paragraph.element for stretch in self.stretches]
+        return [segment.paragraph.element for segment in self.segments]
 
     @property
-    def letters(self) -> list[Letter]:
-        return [letter for stretch in self.stretches for letter in stretch.letters]
+    def chars(self) -> list[Char]:
+        return [char for segment in self.segments for char in segment.chars]
 
     @property
     def may_label_picture(self) -> bool:
@@ -72,8 +72,8 @@ class Place:
         paragraph = self.elements[0]
         if text_width(self.line.text, font_width=1) > _WIDEST_LABEL:
             return False
-        in_box = next(paragraph.iterancestors(f"{W}txbxContent"), None) is not None
-        return in_box or has_picture(next(paragraph.iterancestors(f"{W}tr"), paragraph))
+        row = next(paragraph.iterancestors(f"{W}tr"), paragraph)
+        return text_box_of(paragraph) is not None or has_picture(row)
 
     @property
     def cells(self) -> list[Element]:
@@ -86,41 +86,39 @@ class Place:
 
     @property
     def fills_paragraphs(self) -> bool:
-        return all(stretch.is_first and stretch.is_last for stretch in self.stretches)
+        return all(segment.is_first and segment.is_last for segment in self.segments)
 
 
-class Places:
+class Locations:
     """Resolves anchors. Ask for every line before changing the document."""
 
     def __init__(self, paragraphs: dict[str, AnchoredParagraph]) -> None:
         self._paragraphs = paragraphs
-        self._found: dict[str, Place | None] = {}
+        self._found: dict[str, Location | None] = {}
 
-    def find(self, line: Line) -> Place | None:
+    def find(self, line: Line) -> Location | None:
         """None unless the line's anchors lead to the line's own words."""
         if line.id not in self._found:
             self._found[line.id] = self._resolve(line)
         return self._found[line.id]
 
-    def __getitem__(self, line: Line) -> Place:
-        place = self.find(line)
-        if place is None:
+    def __getitem__(self, line: Line) -> Location:
+        location = self.find(line)
+        if location is None:
             raise KeyError(line.id)
-        return place
+        return location
 
-    def _resolve(self, line: Line) -> Place | None:
-        stretches = []
+    def _resolve(self, line: Line) -> Location | None:
+        segments = []
         for key, group in groupby(line.anchors, lambda anchor: anchor.paragraph):
             anchors, paragraph = list(group), self._paragraphs.get(key)
             start, end = anchors[0].start, anchors[-1].end
             if paragraph is None or not 0 <= start < end <= len(paragraph.text):
                 return None
-            stretches.append(
-                Stretch(paragraph, read_letters(paragraph), paragraph.text, start, end)
-            )
-        place = Place(line, stretches)
-        written = "".join(letter.text for letter in place.letters)
-        return place if stretches and _words(written) == _words(line.text) else None
+            segments.append(Segment(paragraph, read_chars(paragraph), paragraph.text, start, end))
+        location = Location(line, segments)
+        written = "".join(char.text for char in location.chars)
+        return location if segments and _words(written) == _words(line.text) else None
 
 
 def _words(text: str) -> str:

@@ -13,8 +13,7 @@ from tailorbird_common.resume.edits import (
     simple_edits,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines
-
-_REASONS = {"en": "You corrected this line.", "zh": "你更正了这一行。"}
+from tailorbird_rewriter.export.wording import wording
 
 
 def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edit]]:
@@ -29,7 +28,7 @@ def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edi
             entry_id=entry_ids.get(line.id, ""),
             line_id=line.id,
             after=line.text,
-            reason=_REASONS.get(resume.language, _REASONS["en"]),
+            reason=wording(resume.language)["correction_reason"],
             verdict=Verdict.VERDICT_SUPPORTED,
         )
         if piece_of(correction) not in edited:

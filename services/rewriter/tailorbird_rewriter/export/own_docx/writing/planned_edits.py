@@ -6,23 +6,23 @@ from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.edits import HEADLINE_ID, SECTIONS_ID, final_text
 from tailorbird_common.resume.walk import all_entries
-from tailorbird_rewriter.export.own_docx.editor import Editor
-from tailorbird_rewriter.export.own_docx.entries import EntryWriter, Touched
-from tailorbird_rewriter.export.own_docx.pen import Pen
-from tailorbird_rewriter.export.own_docx.places import Place
-from tailorbird_rewriter.export.own_docx.plan import Plan
-from tailorbird_rewriter.export.own_docx.sections import Mover, with_gap
+from tailorbird_rewriter.export.own_docx.planning.plan import Plan
+from tailorbird_rewriter.export.own_docx.text.locations import Location
+from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter
+from tailorbird_rewriter.export.own_docx.writing.editor import Editor
+from tailorbird_rewriter.export.own_docx.writing.entries import EntryWriter, Touched
+from tailorbird_rewriter.export.own_docx.writing.sections import SectionMover, with_gap
 from tailorbird_rewriter.export.word.elements import is_blank
 
 
-def write_plan(plan: Plan, pen: Pen) -> None:
-    editor = Editor(pen)
+def write_plan(plan: Plan, change_writer: ChangeWriter) -> None:
+    editor = Editor(change_writer)
     # These are looked up while the document is still unchanged.
-    gaps = list(plan.room.gaps())
-    movers = list(map(Mover, plan.reorderings))
+    gaps = list(plan.budget.gaps())
+    movers = list(map(SectionMover, plan.reorderings))
     located = plan.resume.sections if movers else plan.emptied
     spans = {section.id: plan.sections.blocks(section.id) for section in located}
-    writer = EntryWriter(plan.places, editor, _sources(plan))
+    writer = EntryWriter(plan.locations, editor, _sources(plan))
 
     touched = _write_header(plan, editor)
     edited = {step.entry_id for step in plan.steps}
@@ -41,15 +41,15 @@ def write_plan(plan: Plan, pen: Pen) -> None:
         touched |= _remove_section(plan, section, spans[section.id], editor)
     for paragraph, blank_lines in gaps:
         editor.pad(paragraph, blank_lines)
-    editor.remove_blocks(list(plan.room.spent_blanks()))
-    touched[SECTIONS_ID] = [block for mover in movers for block in mover.move(spans, pen)]
+    editor.remove_blocks(list(plan.budget.used_blanks()))
+    touched[SECTIONS_ID] = [block for mover in movers for block in mover.move(spans, change_writer)]
     editor.finish()
     for step in plan.steps:
         ids = (*step.order, step.line_id, SECTIONS_ID)
-        changed = (list(filter(pen.holds, touched.get(id, []))) for id in ids)
-        pen.explain(step.reason, next(filter(None, changed), []))
+        changed = (list(filter(change_writer.holds, touched.get(id, []))) for id in ids)
+        change_writer.explain(step.reason, next(filter(None, changed), []))
     editor.copy_boxes()
-    pen.renumber()
+    change_writer.renumber()
 
 
 def keep_headings_with_text(plan: Plan) -> None:
@@ -58,9 +58,9 @@ def keep_headings_with_text(plan: Plan) -> None:
         lines = [section.title] if section.entries else []
         for entry in section.entries:
             lines += entry.heading if entry.body else entry.heading[:-1]
-        for place in filter(None, map(plan.places.find, lines)):
-            for paragraph in place.elements:
-                if place.fills_paragraphs and paragraph.getparent().tag == f"{W}body":
+        for location in filter(None, map(plan.locations.find, lines)):
+            for paragraph in location.elements:
+                if location.fills_paragraphs and paragraph.getparent().tag == f"{W}body":
                     paragraph.get_or_add_pPr().keepNext_val = True
 
 
@@ -70,29 +70,29 @@ def _write_header(plan: Plan, editor: Editor) -> Touched:
     for step in (step for step in plan.steps if step.entry_id in ("", HEADLINE_ID)):
         text = printable(final_text(step))
         if step.line_id in plan.lines:
-            touched[step.line_id] = editor.reword(plan.places[plan.lines[step.line_id]], text)
+            touched[step.line_id] = editor.reword(plan.locations[plan.lines[step.line_id]], text)
         elif plan.headline:
             touched[step.line_id] = plan.headline.write(text, editor)
     return touched
 
 
-def _sources(plan: Plan) -> dict[str, list[Place]]:
+def _sources(plan: Plan) -> dict[str, list[Location]]:
     """For each line, the others whose words it takes, so that they keep their emphasis."""
 
-    def places(edit: Edit) -> list[Place]:
+    def locations(edit: Edit) -> list[Location]:
         followed = plan.lines.get(edit.after_line_id)
         lines = [plan.lines[id] for id in edit.merged_line_ids if id in plan.lines]
         lines += [followed] if followed and followed.text in edit.evidence else []
-        return list(filter(None, map(plan.places.find, lines)))
+        return list(filter(None, map(plan.locations.find, lines)))
 
-    return {edit.line_id: found for edit in plan.live if (found := places(edit))}
+    return {edit.line_id: found for edit in plan.live if (found := locations(edit))}
 
 
 def _remove_section(plan: Plan, section: Section, blocks: list[Element], editor: Editor) -> Touched:
     lines = [line for entry in section.entries for line in entry.body]
     if blocks:
         editor.remove_blocks(with_gap(blocks))
-        return {line.id: plan.places[line].elements for line in lines}
-    if title := plan.places.find(section.title):
+        return {line.id: plan.locations[line].elements for line in lines}
+    if title := plan.locations.find(section.title):
         editor.remove_title(title)
-    return {line.id: editor.remove(plan.places[line]) for line in lines}
+    return {line.id: editor.remove(plan.locations[line]) for line in lines}

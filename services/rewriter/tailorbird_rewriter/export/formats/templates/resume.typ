@@ -1,6 +1,6 @@
 // Sets the lines of an outline. They arrive as JSON strings, which Typst never reads as markup.
 
-#let (blocks, theme, paper, language, author, line_height, photo, placings) = json(bytes(sys.inputs.data))
+#let (lines, theme, paper, language, author, line_height, photo, placings) = json(bytes(sys.inputs.data))
 #let accent = rgb(theme.accent_colour)
 #let muted = rgb(theme.muted_colour)
 #let rule = rgb(theme.rule_colour)
@@ -86,10 +86,10 @@
 
 #let header-line(line) = {
   let colour = if on-band { white } else { accent }
-  if line.role == "name" {
+  if line.kind == "name" {
     let large(it) = text(it, size: theme.name_size * 1pt, weight: "bold")
     row(text(flowing(line, strong-style: large, link-colour: colour), size: 1.3em, fill: colour))
-  } else if line.role == "headline" {
+  } else if line.kind == "headline" {
     row(text(flowing(line, link-colour: colour), size: 1.18em, fill: colour), above: 3.5)
   } else {
     row(contact(line), above: 4)
@@ -151,28 +151,28 @@
   if line.is_spread { spread(line, first-style: style) } else { style(flowing(line)) }
 }
 
-#let top = blocks.filter(line => line.role in ("name", "headline", "contact"))
+#let top = lines.filter(line => line.kind in ("name", "headline", "contact"))
 #if top != () or photo != none { header(top) }
 
 #let previous = "contact"
-#for (place, line) in blocks.enumerate().slice(top.len()) {
+#for (place, line) in lines.enumerate().slice(top.len()) {
   let is-set-apart = line.opens_entry and previous != "title"
   let above = if is-set-apart { theme.space_above_entry } else { theme.space_above_line }
-  let next = blocks.at(place + 1, default: (role: "title"))
-  let leads-on = next.role != "title" and not next.opens_entry
+  let next = lines.at(place + 1, default: (kind: "title"))
+  let leads-on = next.kind != "title" and not next.opens_entry
 
-  if line.role == "title" {
+  if line.kind == "title" {
     title(line)
-  } else if line.role == "heading" {
+  } else if line.kind == "heading" {
     row(words(line), above: above, sticky: leads-on)
-  } else if line.role == "subheading" {
+  } else if line.kind == "subheading" {
     let style(it) = if theme.italic_subheadings { emph(it) } else { text(it, fill: accent) }
     row(words(line, style: style), above: 0.5, sticky: leads-on)
-  } else if line.role == "item" {
+  } else if line.kind == "item" {
     let marker = text(line.marker, fill: accent)
     let item = list(marker: marker, indent: 0.2em, body-indent: 0.55em, block(words(line), width: 100%))
     // A list's last item does not start a page alone.
-    let is-last-but-one = next.role == "item" and blocks.at(place + 2, default: (role: "")).role != "item"
+    let is-last-but-one = next.kind == "item" and lines.at(place + 2, default: (kind: "")).kind != "item"
     row(item, above: above, sticky: is-last-but-one)
   } else {
     // With no bullet to show where a paragraph starts, the space above it must.
@@ -181,7 +181,7 @@
     let body = if placing == "indented" { h(2em) } + words(line)
     row(if placing == "right" { align(right, body) } else { body }, above: if is-next { 3 * above } else { above })
   }
-  previous = line.role
+  previous = line.kind
 }
 
 #context [#metadata(counter(page).final().first()) <pages>]

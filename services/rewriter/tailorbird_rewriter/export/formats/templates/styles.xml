@@ -22,7 +22,7 @@
     <w:name w:val="Contact"/>
     <w:basedOn w:val="Normal"/>
     <w:qFormat/>
-    <w:pPr>$header_ground<w:spacing w:before="$above_line"/><w:jc w:val="$header_alignment"/></w:pPr>
+    <w:pPr>$header_background<w:spacing w:before="$above_line"/><w:jc w:val="$header_alignment"/></w:pPr>
     <w:rPr><w:color w:val="$contact_colour"/><w:sz w:val="$contact_size"/></w:rPr>
   </w:style>
   <w:style w:type="paragraph" w:styleId="Title">
@@ -45,7 +45,7 @@
     <w:qFormat/>
     <w:pPr>
       <w:keepNext/>
-      $title_ground
+      $title_background
       <w:spacing w:before="$above_title" w:line="$title_line" w:lineRule="exact"/>
       <w:outlineLvl w:val="0"/>
     </w:pPr>

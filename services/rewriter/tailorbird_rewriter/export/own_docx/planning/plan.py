@@ -21,24 +21,28 @@ from tailorbird_common.resume.edits import (
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 from tailorbird_rewriter.export.notices import not_written
-from tailorbird_rewriter.export.own_docx import fit
-from tailorbird_rewriter.export.own_docx.additions import Site, site_in_entry, site_of_section
-from tailorbird_rewriter.export.own_docx.corrections import steps_of, uncorrected
-from tailorbird_rewriter.export.own_docx.entries import can_reorder
-from tailorbird_rewriter.export.own_docx.headline import HeadlineSite, site_of_headline
-from tailorbird_rewriter.export.own_docx.places import Place, Places
-from tailorbird_rewriter.export.own_docx.sections import Reordering, Sections, with_gap
-from tailorbird_rewriter.export.word.ruler import Ruler
+from tailorbird_rewriter.export.own_docx.planning import fit
+from tailorbird_rewriter.export.own_docx.planning.steps import steps_of, uncorrected
+from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations
+from tailorbird_rewriter.export.own_docx.writing.additions import (
+    InsertionSite,
+    site_in_entry,
+    site_of_section,
+)
+from tailorbird_rewriter.export.own_docx.writing.entries import can_reorder
+from tailorbird_rewriter.export.own_docx.writing.headline import HeadlineSite, site_of_headline
+from tailorbird_rewriter.export.own_docx.writing.sections import Reordering, Sections, with_gap
+from tailorbird_rewriter.export.word.layout import LayoutEstimate
 
 _NOT_FOUND = "EDIT_LINE_NOT_FOUND"
 _NO_PLACE = "EDIT_HAS_NO_PLACE"
 _BESIDE_PICTURE = "EDIT_BESIDE_PICTURE"
 _NO_ROOM = "EDIT_DOES_NOT_FIT"
 
-# What goes makes room for the rest, and an item is added to whatever its line becomes.
-_TURNS = {EditKind.EDIT_KIND_LEAVE_OUT: -1, EditKind.EDIT_KIND_ADD_ITEM: 1}
+# Removals go first, to make room. Added items go last, to join their line's final text.
+_PRIORITIES = {EditKind.EDIT_KIND_LEAVE_OUT: -1, EditKind.EDIT_KIND_ADD_ITEM: 1}
 
-# What edits do to the document, by the id of a line, or of an entry for its order or new title.
+# What edits do to the document, by a line's id, or by an entry's for its order or its new title.
 _Effects = dict[str, list[fit.Change]]
 
 
@@ -55,13 +59,13 @@ class Unwritten:
 class Plan:
     """`steps` are the simple edits that will be written, and `tailored` is what they make."""
 
-    def __init__(self, ruler: Ruler, resume: Resume, edits: Sequence[Edit]) -> None:
+    def __init__(self, layout: LayoutEstimate, resume: Resume, edits: Sequence[Edit]) -> None:
         self.resume, self.live = uncorrected(resume, edits)
-        self.places = Places(ruler.paragraphs)
-        self.room = fit.Room(ruler)
+        self.locations = Locations(layout.paragraphs)
+        self.budget = fit.HeightBudget(layout)
         self.lines = {line.id: line for line in all_lines(self.resume)}
         self.entries = {entry.id: (section, entry) for section, entry in all_entries(self.resume)}
-        self.sites: dict[str, Site] = {}
+        self.sites: dict[str, InsertionSite] = {}
         self.headline: HeadlineSite | None = None
         self.reorderings: list[Reordering] = []
         self.steps: list[Edit] = []
@@ -75,13 +79,13 @@ class Plan:
         kept = {section.id for section in self.tailored.sections}
         self.emptied = [section for section in self.resume.sections if section.id not in kept]
         for section in self.emptied:
-            self.room.take(self._removing_title(section))
+            self.budget.take(self._removing_title(section))
         for step in (step for step in steps if step.entry_id == SECTIONS_ID):
             self._choose_order(step)
 
     @cached_property
     def sections(self) -> Sections:
-        return Sections(self.resume, self.places)
+        return Sections(self.resume, self.locations)
 
     def unwritten(self) -> list[Unwritten]:
         """One for each live edit that is left out, the oldest first."""
@@ -101,7 +105,7 @@ class Plan:
             source = self.lines.get(step.after_line_id, Line()).text
             is_split = step.kind == EditKind.EDIT_KIND_INSERT and source in step.evidence
             groups[first_part.id if is_split else step.id].append(step)
-        return sorted(groups.values(), key=lambda group: _TURNS.get(group[0].kind, 0))
+        return sorted(groups.values(), key=lambda group: _PRIORITIES.get(group[0].kind, 0))
 
     def _choose(self, waiting: list[list[Edit]]) -> None:
         """What does not fit is tried again for as long as other edits make room."""
@@ -112,8 +116,8 @@ class Plan:
             except _Unwritable as cause:
                 self._refused.append((str(cause), group))
                 continue
-            if self.room.fits(changes := self._difference(effects)):
-                self.room.take(changes)
+            if self.budget.fits(changes := self._difference(effects)):
+                self.budget.take(changes)
                 self._effects |= effects
                 self.steps += group
             else:
@@ -151,54 +155,55 @@ class Plan:
         return entry.body[0].text if entry.body else None
 
     def _changing(self, step: Edit, text: str | None) -> list[fit.Change]:
-        place = self._place(self.lines[step.line_id])
+        location = self._locate(self.lines[step.line_id])
         # A rule only respells a skill, but a model may put another in its place.
-        is_models = step.maker == Maker.MAKER_MODEL and step.decision != Decision.DECISION_RETYPED
-        if step.entry_id in self.entries and (text is None or is_models or place.stretches[1:]):
-            self._keep_labels_still(step, [place])
-        return fit.removing(place) if text is None else fit.rewording(place, text)
+        is_by_model = step.maker == Maker.MAKER_MODEL and step.decision != Decision.DECISION_RETYPED
+        if step.entry_id in self.entries and (text is None or is_by_model or location.segments[1:]):
+            self._refuse_beside_picture(step, [location])
+        return fit.removing(location) if text is None else fit.rewording(location, text)
 
     def _adding(self, step: Edit, text: str | None) -> _Effects:
         if text is None:
             return {step.line_id: []}
         if step.entry_id == HEADLINE_ID:
-            self.headline = site_of_headline(self.resume, self.places, step.after_line_id)
+            self.headline = site_of_headline(self.resume, self.locations, step.after_line_id)
             if self.headline is None:
                 raise _Unwritable(_NO_PLACE)
-            return {step.line_id: fit.adding(self.headline.model, text, self.headline.name)}
+            return {step.line_id: fit.adding(self.headline.template, text, self.headline.name)}
         section, entry = self.entries.get(step.entry_id, (None, Entry()))
         if not entry.body:
             site = self._site(step.entry_id, section, entry)
             title = fit.adding(site.title, step.section_title, site.near) if site.title else []
             return {step.entry_id: title, step.line_id: fit.adding(site.body, text, site.near)}
-        places = [self._place(line) for line in entry.body]
-        self._keep_labels_still(step, places)
-        otherwise = places[-1 if step.after_line_id else 0]
-        neighbour = next((at for at in places if at.line.id == step.after_line_id), otherwise)
+        locations = [self._locate(line) for line in entry.body]
+        self._refuse_beside_picture(step, locations)
+        otherwise = locations[-1 if step.after_line_id else 0]
+        neighbour = next((at for at in locations if at.line.id == step.after_line_id), otherwise)
         return {step.line_id: fit.adding_beside(neighbour, text)}
 
     def _reordering(self, step: Edit) -> list[fit.Change]:
         _, entry = self.entries.get(step.entry_id, (None, Entry()))
-        places = [self._place(line) for line in entry.body]
-        homes = [place for place in places if place.line.id in step.order]
-        if not homes:
+        locations = [self._locate(line) for line in entry.body]
+        targets = [location for location in locations if location.line.id in step.order]
+        if not targets:
             raise _Unwritable(_NOT_FOUND)
-        self._keep_labels_still(step, places)
-        movers = sorted(homes, key=lambda place: list(step.order).index(place.line.id))
-        moves = [pair for pair in zip(homes, movers, strict=True) if pair[0] is not pair[1]]
-        if not can_reorder([home for home, _ in moves]):
+        self._refuse_beside_picture(step, locations)
+        movers = sorted(targets, key=lambda location: list(step.order).index(location.line.id))
+        moves = [pair for pair in zip(targets, movers, strict=True) if pair[0] is not pair[1]]
+        if not can_reorder([target for target, _ in moves]):
             raise _Unwritable(_NO_PLACE)
-        return fit.trading(moves)
+        return fit.swapping(moves)
 
-    def _keep_labels_still(self, step: Edit, places: Sequence[Place]) -> None:
+    def _refuse_beside_picture(self, step: Edit, locations: Sequence[Location]) -> None:
         """Moving a skill to another's rating bar would make the resume say something untrue."""
-        headings = filter(None, map(self.places.find, self.entries[step.entry_id][1].heading))
+        headings = filter(None, map(self.locations.find, self.entries[step.entry_id][1].heading))
         holders = {heading.elements[0].getparent() for heading in headings}
-        if all(at.may_label_picture and at.elements[0].getparent() not in holders for at in places):
+        apart = (at.elements[0].getparent() not in holders for at in locations)
+        if all(at.may_label_picture for at in locations) and all(apart):
             raise _Unwritable(_BESIDE_PICTURE)
 
     def _removing_title(self, section: Section) -> list[fit.Change]:
-        title, blocks = self.places.find(section.title), self.sections.blocks(section.id)
+        title, blocks = self.locations.find(section.title), self.sections.blocks(section.id)
         blanks = fit.removing_blanks(with_gap(blocks)) if blocks else []
         return blanks + (fit.removing(title) if title else [])
 
@@ -217,7 +222,7 @@ class Plan:
         if (
             len(parents) < len(spans)
             or list(map(parents.get, before)) != list(map(parents.get, after))
-            or self.room.has_shapes_among(blocks)
+            or self.budget.has_shapes_among(blocks)
             # A new section would be carried along in another's table.
             or any(holder in blocks for at in new_titles for holder in at.iterancestors())
         ):
@@ -234,17 +239,17 @@ class Plan:
             return [self.sites[section.entries[0].id].beside]
         return self.sections.blocks(section.id)
 
-    def _place(self, line: Line) -> Place:
-        place = self.places.find(line)
-        if place is None:
+    def _locate(self, line: Line) -> Location:
+        location = self.locations.find(line)
+        if location is None:
             raise _Unwritable(_NOT_FOUND)
-        return place
+        return location
 
-    def _site(self, entry_id: str, section: Section | None, entry: Entry) -> Site:
+    def _site(self, entry_id: str, section: Section | None, entry: Entry) -> InsertionSite:
         if section is None:
-            site = site_of_section(self.resume, self.places, first=entry_id == NEW_SUMMARY_ID)
+            site = site_of_section(self.resume, self.locations, first=entry_id == NEW_SUMMARY_ID)
         else:
-            site = site_in_entry(section, entry, self.resume, self.places)
+            site = site_in_entry(section, entry, self.resume, self.locations)
         if site is None:
             raise _Unwritable(_NO_PLACE)
         return self.sites.setdefault(entry_id, site)
@@ -262,7 +267,7 @@ class Plan:
         def overflows(length: int) -> bool:
             shorter.after = shorter.typed_text = text[:length]
             effects = self._effects_with([shorter if each is step else each for each in group])
-            return not self.room.fits(self._difference(effects))
+            return not self.budget.fits(self._difference(effects))
 
         return bisect_left(range(1, len(text)), True, key=overflows)
 

@@ -1,4 +1,4 @@
-"""Word's runs: cutting them at a character, reading their look, and making more like them."""
+"""Word's runs: cutting them at a character, reading their style, and making more like them."""
 
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from tailorbird_common.documents.docx_anchors import AnchoredParagraph, Element, Piece, W
-from tailorbird_rewriter.export.word.elements import element, text_node, text_nodes
+from tailorbird_rewriter.export.word.elements import element, remove_all, text_node, text_nodes
 
 _EMPHASES = tuple(f"{W}{tag}" for tag in ("b", "i", "u", "rStyle", "highlight", "vertAlign"))
 _SWITCHED_OFF = ("0", "false", "none", "baseline")
@@ -33,8 +33,8 @@ class Link:
 
 
 @dataclass(frozen=True)
-class Look:
-    """How a character is set: its run's properties and the link that it is in."""
+class RunStyle:
+    """A character's run properties, and the link that it is in."""
 
     properties: Element | None = None
     link: Link | None = None
@@ -46,49 +46,49 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Letter:
+class Char:
     """A character to write. `symbol` is the node that draws it, where that is not text."""
 
     text: str
-    look: Look
+    style: RunStyle
     symbol: Element | None = None
 
 
-def read_letters(paragraph: AnchoredParagraph) -> list[Letter]:
+def read_chars(paragraph: AnchoredParagraph) -> list[Char]:
     """One for each character of the paragraph's text. Hidden ones have no text."""
-    letters = []
+    chars = []
     for piece in paragraph.pieces:
-        look = Look(piece.run.find(f"{W}rPr"), _link_of(piece.run))
+        style = RunStyle(piece.run.find(f"{W}rPr"), _link_of(piece.run))
         hidden = piece.run.find(f"{W}rPr/{W}vanish")
         is_hidden = hidden is not None and hidden.get(f"{W}val") not in _SWITCHED_OFF
         symbol = None if piece.node.tag == f"{W}t" else piece.node
-        letters += [Letter("" if is_hidden else each, look, symbol) for each in piece.text]
-    return letters
+        chars += [Char("" if is_hidden else each, style, symbol) for each in piece.text]
+    return chars
 
 
-def spell(text: str, look: Look) -> list[Letter]:
-    return [Letter(character, look) for character in text]
+def to_chars(text: str, style: RunStyle) -> list[Char]:
+    return [Char(character, style) for character in text]
 
 
-def plainest(letters: Iterable[Letter]) -> Look:
-    """The look with the least emphasis: new words are neither bold nor linked by accident."""
-    return min((letter.look for letter in letters), key=lambda look: look.emphasis, default=Look())
+def plainest(chars: Iterable[Char]) -> RunStyle:
+    """The style with the least emphasis: new words are neither bold nor linked by accident."""
+    return min((char.style for char in chars), key=lambda style: style.emphasis, default=RunStyle())
 
 
-def make_runs(letters: Sequence[Letter], inside: Link | None = None) -> list[Element]:
-    """Runs for the letters, with their links. `inside` is the link that they will stand in."""
+def make_runs(chars: Sequence[Char], inside: Link | None = None) -> list[Element]:
+    """Runs for the characters, with their links. `inside` is the link that they will stand in."""
     made: list[Element] = []
-    for link, linked in groupby(letters, lambda letter: letter.look.link):
+    for link, linked in groupby(chars, lambda char: char.style.link):
         runs = [
             _make_run(properties, list(group))
-            for properties, group in groupby(linked, lambda letter: letter.look.properties)
+            for properties, group in groupby(linked, lambda char: char.style.properties)
         ]
         made += link.around(runs) if link and link != inside else runs
     return made
 
 
 def cut(paragraph: AnchoredParagraph, start: int, end: int) -> list[Element]:
-    """Split runs so that some hold just this stretch of the original text, and give those."""
+    """Split runs so that some hold just this segment of the original text, and give those."""
     if start == end:
         return []
     for offset in (start, end):
@@ -103,12 +103,12 @@ def run_beside(paragraph: AnchoredParagraph, offset: int) -> Element:
     return _isolate(piece.node)
 
 
-def _make_run(properties: Element | None, letters: list[Letter]) -> Element:
+def _make_run(properties: Element | None, chars: list[Char]) -> Element:
     run = element("r")
     if properties is not None:
         run.append(without_history(properties))
-    for symbol, group in groupby(letters, lambda letter: letter.symbol):
-        text = "".join(letter.text for letter in group)
+    for symbol, group in groupby(chars, lambda char: char.symbol):
+        text = "".join(char.text for char in group)
         run.extend(text_nodes(text) if symbol is None or not text else [deepcopy(symbol)])
     return run
 
@@ -117,19 +117,18 @@ def without_history(properties: Element) -> Element:
     """A copy of a run's or a paragraph's properties, less its revisions and its section break."""
     copy = deepcopy(properties)
     tags = (f"{W}{tag}" for tag in ("ins", "del", "rPrChange", "pPrChange", "sectPr"))
-    for node in list(copy.iter(*tags)):
-        node.getparent().remove(node)
+    remove_all(copy.iter(*tags))
     return copy
 
 
 def _split_piece(pieces: list[Piece], offset: int) -> None:
-    for place, piece in enumerate(pieces):
+    for index, piece in enumerate(pieces):
         if piece.start < offset < piece.end:
             head, tail = piece.text[: offset - piece.start], piece.text[offset - piece.start :]
             nodes = [text_node(head), text_node(tail)]
             piece.node.addnext(nodes[1])
             piece.run.replace(piece.node, nodes[0])
-            pieces[place : place + 1] = (
+            pieces[index : index + 1] = (
                 Piece(nodes[0], head, piece.start),
                 Piece(nodes[1], tail, offset),
             )

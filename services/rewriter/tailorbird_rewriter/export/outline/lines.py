@@ -15,7 +15,7 @@ BULLET = "•"
 DIVIDER = " | "
 
 
-class Role(StrEnum):
+class LineKind(StrEnum):
     """What a line is on the page."""
 
     NAME = "name"
@@ -39,10 +39,10 @@ Cell = list[Span]
 
 
 @dataclass(frozen=True)
-class Block:
+class OutlineLine:
     """One line. Its cells are set apart by dividers, or else spread from margin to margin."""
 
-    role: Role
+    kind: LineKind
     cells: list[Cell]
     marker: str = ""
     opens_entry: bool = False
@@ -65,6 +65,11 @@ def tidy(text: str) -> str:
 
 def text_of(spans: Cell) -> str:
     return "".join(span.text for span in spans)
+
+
+def with_any_spacing(text: str) -> str:
+    """A pattern that matches the text, wherever it has white space added or left out."""
+    return r"\s*".join(map(re.escape, "".join(text.split())))
 
 
 def width_of(text: str) -> int:
@@ -104,7 +109,7 @@ def embolden(spans: Cell, words: str) -> Cell:
 
 
 def number_of(line: Line) -> str:
-    """The line's marker, if that counts, as "2." does."""
+    """The line's marker if it is a number or a letter, such as "2."; otherwise empty."""
     counts = any(character.isalnum() for character in line.marker.lstrip("o"))
     return printable(line.marker).strip() if counts else ""
 

@@ -7,22 +7,24 @@ from docx.document import Document
 
 from tailorbird_common.documents.docx_anchors import Element, W, text_parts
 from tailorbird_common.language.characters import printable
-from tailorbird_rewriter.export.own_docx.runs import without_history
+from tailorbird_rewriter.export.own_docx.text.runs import without_history
 from tailorbird_rewriter.export.word.elements import (
+    RANGE_EDGES,
     element,
     is_last,
+    remove_all,
     set_alike,
     switch_bullet_off,
     without_identity,
 )
 
 _REVIEWER = "Suggested edit"
-_ROOM_FOR_COMMENTS = 1000  # Their ids, which python-docx chooses, must not be a revision's.
+_ROOM_FOR_COMMENTS = 1000  # python-docx chooses comments' ids, and a revision's must differ.
 _DELETED_TAGS = {f"{W}t": f"{W}delText", f"{W}instrText": f"{W}delInstrText"}
 _WRAPPERS = (f"{W}hyperlink", f"{W}fldSimple", f"{W}ins")
 
 
-class Pen:
+class ChangeWriter:
     """Changes the document outright."""
 
     def __init__(self, document: Document) -> None:
@@ -33,21 +35,14 @@ class Pen:
         self._ids = count(max(taken, default=0) + _ROOM_FOR_COMMENTS)
 
     def added(self, node: Element) -> None:
-        """Take note of a run, link, paragraph, row or table that was just put in."""
+        """Call with a run, link, paragraph, row or table that was just put in."""
 
     def remove(self, node: Element) -> None:
         """Take out a run, a paragraph or a row."""
         parent = node.getparent()
         if node.tag == f"{W}p":
             # A bookmark or a comment may begin in one paragraph and end in another.
-            for edge in list(
-                node.iter(
-                    f"{W}bookmarkStart",
-                    f"{W}bookmarkEnd",
-                    f"{W}commentRangeStart",
-                    f"{W}commentRangeEnd",
-                )
-            ):
+            for edge in list(node.iter(*RANGE_EDGES)):
                 node.addprevious(edge)
         parent.remove(node)
         is_empty_table = parent.tag == f"{W}tbl" and next(parent.iter(f"{W}tr"), None) is None
@@ -82,7 +77,7 @@ class Pen:
         """Call once, after the last change."""
 
 
-class TrackingPen(Pen):
+class TrackedChangeWriter(ChangeWriter):
     """Writes each change as a revision, and its reason as a comment."""
 
     def __init__(self, document: Document) -> None:
@@ -108,9 +103,8 @@ class TrackingPen(Pen):
         block.addprevious(as_it_was)
         self.remove(as_it_was)
         after.addnext(without_identity(block))
-        # What the user had struck out stays in the old place alone.
-        for struck in [each for each in block.iter(f"{W}del", f"{W}moveFrom") if len(each)]:
-            struck.getparent().remove(struck)
+        # Text that the user had already struck out stays only in the old place.
+        remove_all(each for each in block.iter(f"{W}del", f"{W}moveFrom") if len(each))
         self.added(block)
         self._moved.add(block)
 
@@ -159,7 +153,7 @@ class TrackingPen(Pen):
             paragraph.pPr[-1].append(earlier)
 
     def _mark(self, kind: str, node: Element) -> None:
-        """What is marked so already stays as it is."""
+        """Mark the node as inserted or deleted, unless it is marked so already."""
         for row in node.iter(f"{W}tr"):
             if row.find(f"{W}trPr/{W}{kind}") is None:
                 row.get_or_add_trPr().append(self._revision(kind))

@@ -10,15 +10,15 @@ from itertools import accumulate, groupby
 from tailorbird_common.caching import cached_property
 from tailorbird_common.documents.docx_anchors import MC, Element, W
 from tailorbird_common.documents.docx_boxes import WP, Area
-from tailorbird_rewriter.export.own_docx.places import Place, Stretch
-from tailorbird_rewriter.export.own_docx.rewording import (
+from tailorbird_rewriter.export.own_docx.text.locations import Location, Segment
+from tailorbird_rewriter.export.own_docx.text.rewording import (
     in_columns_of,
     keeps_shape,
-    reworded_letters,
+    reworded_chars,
 )
 from tailorbird_rewriter.export.word.elements import is_blank
-from tailorbird_rewriter.export.word.ruler import (
-    Ruler,
+from tailorbird_rewriter.export.word.layout import (
+    LayoutEstimate,
     box_padding,
     box_size,
     exact_height,
@@ -27,47 +27,47 @@ from tailorbird_rewriter.export.word.ruler import (
 _CLEARANCE = 8.0  # Points kept between a box that grows and what is under it.
 _PAGE_EDGE = 18.0
 _ROUNDING = 0.5
-# A font may turn out wider or narrower than we think, by these shares of its doubt.
+# A font may turn out wider or narrower than we think, by these shares of its `width_error`.
 _WIDENINGS = (0, -1, -0.5, 0.5, 1)
 
 
 @dataclass(frozen=True)
 class Change:
-    """A paragraph's text, or that of one set like `model` beside it. None is no paragraph."""
+    """A paragraph's text before and after; None where it is absent. A new one copies `template`."""
 
     paragraph: Element
     before: str | None
     after: str | None
-    model: Element | None = None
+    template: Element | None = None
     cells: int = 1  # How many cells of that width it runs across.
 
     def undone(self) -> "Change":
         return replace(self, before=self.after, after=self.before)
 
 
-def rewording(place: Place, text: str) -> list[Change]:
-    text = in_columns_of(place, text)
-    if not keeps_shape(place, text):
-        return removing(place) + adding_beside(place, text)
-    texts = ("".join(letter.text for letter in each) for each in reworded_letters(place, text))
-    return [_refilling(*pair) for pair in zip(place.stretches, texts, strict=True)]
+def rewording(location: Location, text: str) -> list[Change]:
+    text = in_columns_of(location, text)
+    if not keeps_shape(location, text):
+        return removing(location) + adding_beside(location, text)
+    texts = ("".join(char.text for char in each) for each in reworded_chars(location, text))
+    return [_refilling(*pair) for pair in zip(location.segments, texts, strict=True)]
 
 
-def trading(moves: Iterable[tuple[Place, Place]]) -> list[Change]:
+def swapping(moves: Iterable[tuple[Location, Location]]) -> list[Change]:
     """For lines that each take another's place. Within one cell or box, that changes nothing."""
     return [
-        _refilling(home, mover.text[mover.start : mover.end])
-        for homes, movers in moves
-        for home, mover in zip(homes.stretches, movers.stretches, strict=False)
-        if homes.elements[0].getparent() is not movers.elements[0].getparent()
+        _refilling(target, mover.text[mover.start : mover.end])
+        for targets, movers in moves
+        for target, mover in zip(targets.segments, movers.segments, strict=False)
+        if targets.elements[0].getparent() is not movers.elements[0].getparent()
     ]
 
 
-def adding(model: Place, text: str, near: Stretch) -> list[Change]:
-    return [Change(near.paragraph.element, None, text, model.elements[0])]
+def adding(template: Location, text: str, near: Segment) -> list[Change]:
+    return [Change(near.paragraph.element, None, text, template.elements[0])]
 
 
-def adding_beside(neighbour: Place, text: str) -> list[Change]:
+def adding_beside(neighbour: Location, text: str) -> list[Change]:
     return [Change(neighbour.elements[0], None, text, cells=len(neighbour.cells) or 1)]
 
 
@@ -75,16 +75,16 @@ def removing_blanks(blocks: Iterable[Element]) -> list[Change]:
     return [Change(each, "", None) for at in blocks if is_blank(at) for each in at.iter(f"{W}p")]
 
 
-def removing(place: Place) -> list[Change]:
+def removing(location: Location) -> list[Change]:
     return [
-        Change(each.paragraph.element, each.text[each.lead : each.end], None)
-        for each in place.stretches
+        Change(each.paragraph.element, each.text[each.marker_start : each.end], None)
+        for each in location.segments
     ]
 
 
-def _refilling(stretch: Stretch, text: str) -> Change:
-    changed = stretch.text[: stretch.start] + text + stretch.text[stretch.end :]
-    return Change(stretch.paragraph.element, stretch.text, changed)
+def _refilling(segment: Segment, text: str) -> Change:
+    changed = segment.text[: segment.start] + text + segment.text[segment.end :]
+    return Change(segment.paragraph.element, segment.text, changed)
 
 
 @dataclass(frozen=True)
@@ -92,14 +92,14 @@ class _Frame:
     """Text of limited height: a cell, a box, or the part of a box above a shape drawn on it."""
 
     holder: Element
-    pinned_at: float | None = None
+    pinned_at: float | None = None  # The top of that shape.
 
 
-class Room:
-    """Keeps account of the height that edits take up and set free."""
+class HeightBudget:
+    """Tracks the height that edits take up and set free in each frame."""
 
-    def __init__(self, ruler: Ruler) -> None:
-        self._ruler = ruler
+    def __init__(self, layout: LayoutEstimate) -> None:
+        self._layout = layout
         self._spare: dict[_Frame, float] = {}
         self._used: dict[_Frame, list[float]] = defaultdict(lambda: [0.0] * len(_WIDENINGS))
         self._spare_blanks: dict[_Frame, list[Element]] = {}
@@ -120,28 +120,28 @@ class Room:
 
     def has_shapes_among(self, blocks: list[Element]) -> bool:
         """Whether something floats beside or under them that would not move with them."""
-        start = min(map(self._ruler.top_of, blocks))
+        start = min(map(self._layout.top_of, blocks))
         own = {shape for block in blocks for shape in block.iter(f"{WP}anchor")}
-        shapes = (place for shape, place in self._shapes.items() if shape not in own)
+        shapes = (located for shape, located in self._shapes.items() if shape not in own)
         return any((page, area.top + _CLEARANCE) > start for page, area in shapes)
 
     def pages(self) -> int:
-        return self._ruler.pages(self._growth)
+        return self._layout.pages(self._growth)
 
     def gaps(self) -> Iterator[tuple[Element, int]]:
         """Paragraphs, and the blank lines that keep the text after each from sliding up."""
         for frame, paragraph in self._last_changed.items():
             if frame.pinned_at is not None:
-                line_height = self._ruler.setting(paragraph).height("")
+                line_height = self._layout.metrics(paragraph).height("")
                 yield paragraph, round(-self._used[frame][0] / line_height)
 
-    def spent_blanks(self) -> Iterator[Element]:
+    def used_blanks(self) -> Iterator[Element]:
         """The blank lines whose room the edits take."""
         for frame, blanks in self._spare_blanks.items():
             needed = self._used[frame][0]
             for blank in blanks:
-                if needed > self._ruler.height(blank) / 2:
-                    needed -= self._ruler.height(blank)
+                if needed > self._layout.height(blank) / 2:
+                    needed -= self._layout.height(blank)
                     yield blank
 
     def _used_with(self, changes: list[Change]) -> dict[_Frame, list[float]]:
@@ -154,10 +154,11 @@ class Room:
         return used
 
     def _growth_of(self, change: Change, share: float = 0) -> float:
-        setting = self._ruler.setting(change.paragraph if change.model is None else change.model)
-        setting = replace(setting, room=setting.room * change.cells)
+        paragraph = change.paragraph if change.template is None else change.template
+        metrics = self._layout.metrics(paragraph)
+        metrics = replace(metrics, room=metrics.room * change.cells)
         before, after = (
-            0 if text is None else setting.height(text, share * setting.font.doubt)
+            0 if text is None else metrics.height(text, share * metrics.font.width_error)
             for text in (change.before, change.after)
         )
         return after - before
@@ -168,7 +169,7 @@ class Room:
             if holder.tag == f"{W}txbxContent":
                 frame, spare = self._measure_box(holder, paragraph)
             elif limit := exact_height(next(holder.iterancestors(f"{W}tr"))):
-                frame, spare = _Frame(holder), limit - self._ruler.height(holder)
+                frame, spare = _Frame(holder), limit - self._layout.height(holder)
             else:
                 continue
             # Text that seems to overflow already may stay as tall as it is.
@@ -177,29 +178,29 @@ class Room:
         return None
 
     def _measure_box(self, box: Element, paragraph: Element) -> tuple[_Frame, float]:
-        ruler = self._ruler
-        stated = box_size(box, ruler.sheet)[1]
-        filled = ruler.height(box) + box_padding(box, "t", "b")
+        layout = self._layout
+        stated = box_size(box, layout.sheet)[1]
+        filled = layout.height(box) + box_padding(box, "t", "b")
         grows = box.getparent().getparent().find("{*}bodyPr/{*}spAutoFit") is not None
-        located = ruler.area_of(box)
+        located = layout.area_of(box)
         if located is None:
             return _Frame(box), math.inf if grows else stated - filled
         page, area = located
-        line_top = area.top + sum(map(ruler.height, paragraph.itersiblings(preceding=True)))
+        line_top = area.top + sum(map(layout.height, paragraph.itersiblings(preceding=True)))
         below = min(
             (
                 other.top
                 for other in self._others(box, page)
                 if other.top > line_top and _overlap(area, other)
             ),
-            default=ruler.sheet.page.height - _PAGE_EDGE,
+            default=layout.sheet.page.height - _PAGE_EDGE,
         )
         if below < area.top + min(filled - 2 * _CLEARANCE, stated):
             frame = _Frame(box, pinned_at=below)
             blanks = self._spare_blanks.setdefault(
                 frame, self._wide_gap(paragraph, below - line_top)
             )
-            return frame, sum(map(ruler.height, blanks))
+            return frame, sum(map(layout.height, blanks))
         if grows:
             return _Frame(box), below - _CLEARANCE - area.top - max(stated, filled)
         return _Frame(box), min(stated, below - area.top) - filled
@@ -207,7 +208,7 @@ class Room:
     def _wide_gap(self, paragraph: Element, reach: float) -> list[Element]:
         """All but the first blank line of the last gap that has text after it within reach."""
         following = list(paragraph.itersiblings(f"{W}p", f"{W}tbl"))
-        tops = accumulate(map(self._ruler.height, [paragraph, *following]))
+        tops = accumulate(map(self._layout.height, [paragraph, *following]))
         near = [block for block, top in zip(following, tops, strict=False) if top < reach]
         runs = [list(run) for _, run in groupby(near, is_blank)]
         gaps = [run for run in runs[:-1] if is_blank(run[0])]
@@ -224,10 +225,10 @@ class Room:
         """All that floats, with its page: pictures, lines, groups and the boxes in them."""
         return {
             shape: located
-            for shape in self._ruler.body.iter(f"{WP}anchor", f"{W}txbxContent")
+            for shape in self._layout.body.iter(f"{WP}anchor", f"{W}txbxContent")
             if len(shape)
             and next(shape.iterancestors(f"{MC}Fallback", f"{W}txbxContent"), None) is None
-            if (located := self._ruler.area_of(shape[0]))
+            if (located := self._layout.area_of(shape[0]))
         }
 
 

@@ -12,17 +12,17 @@ from tailorbird_common.documents.docx_anchors import R, W, text_parts, walk_para
 from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.lines import contains, pattern_of
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_rewriter.export.own_docx.editor import Editor
-from tailorbird_rewriter.export.own_docx.pen import Pen
-from tailorbird_rewriter.export.own_docx.places import Stretch
-from tailorbird_rewriter.export.own_docx.rewording import Splice
-from tailorbird_rewriter.export.own_docx.runs import read_letters, spell
+from tailorbird_rewriter.export.own_docx.text.locations import Segment
+from tailorbird_rewriter.export.own_docx.text.rewording import Splice
+from tailorbird_rewriter.export.own_docx.text.runs import read_chars, to_chars
+from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter
+from tailorbird_rewriter.export.own_docx.writing.editor import Editor
 
 _PROPERTIES = ("/docProps/", "/customXml/item")
 _TEXT_BETWEEN_TAGS = re.compile(r"(?<=>)[^<>]+(?=<)")
 
 
-def replace_leftovers(document: Document, resume: Resume, pen: Pen) -> None:
+def replace_outside_lines(document: Document, resume: Resume, change_writer: ChangeWriter) -> None:
     """In links' targets, the file's properties, and text that was not read, such as a footer."""
     lines = list(all_lines(resume))
     urls = {link.url for line in lines for link in line.links}
@@ -54,14 +54,14 @@ def replace_leftovers(document: Document, resume: Resume, pen: Pen) -> None:
                 node.set(name, pattern.sub(new_for, node.get(name)))
     _replace_in_properties(document, pattern, new_for)
     read = {at.paragraph for line in (*lines, *resume.deleted_lines) for at in line.anchors}
-    editor = Editor(pen)
+    editor = Editor(change_writer)
     for paragraph in [one for one in walk_paragraphs(document) if one.key not in read]:
         text = paragraph.text
         if matches := list(pattern.finditer(text)):
-            stretch = Stretch(paragraph, read_letters(paragraph), text, 0, len(text))
+            segment = Segment(paragraph, read_chars(paragraph), text, 0, len(text))
             for found in matches:
-                letters = spell(new_for(found), stretch.all_letters[found.start()].look)
-                editor.splice(Splice(stretch, found.start(), found.end(), letters))
+                chars = to_chars(new_for(found), segment.all_chars[found.start()].style)
+                editor.splice(Splice(segment, found.start(), found.end(), chars))
     editor.finish()
     editor.copy_boxes()
 
@@ -92,7 +92,7 @@ def _replace_in_properties(
         else:
             markup = part.blob.decode(errors="surrogateescape")
             part._blob = _TEXT_BETWEEN_TAGS.sub(in_markup, markup).encode(errors="surrogateescape")
-    # The picture of the first page shows the old words.
+    # The thumbnail of the first page would still show the old words.
     for id, relation in list(package.rels.items()):
         if relation.reltype.endswith("/thumbnail"):
             del package.rels[id]

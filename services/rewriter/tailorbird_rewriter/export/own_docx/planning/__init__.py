@@ -1,0 +1,1 @@
+"""Chooses the edits that the DOCX has room and a place for. Nothing here changes it."""

@@ -1,0 +1,1 @@
+"""Writes what the user added, deleted, moved or corrected, before any edit."""

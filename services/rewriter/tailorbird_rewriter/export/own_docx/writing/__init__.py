@@ -1,0 +1,1 @@
+"""Changes the DOCX. `planned_edits` drives the rest."""
