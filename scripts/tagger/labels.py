@@ -49,7 +49,7 @@ class Labelled:
     def add_mark(self, start: int, end: int, signs: str) -> None:
         marked = self.labels[start:end]
         marked[:, KIND] = _KINDS[signs[0]]
-        marked[0, FLAGS + Flag.OPENS_MARK] = 1
+        marked[0, FLAGS + Flag.OPENS_ENTITY] = 1
         marked[:, FLAGS + Flag.ALTERNATIVE] = "|" in signs
         marked[:, FLAGS + Flag.OR_EQUIVALENT] = "~" in signs
         if "?" in signs or "!" in signs:
@@ -137,7 +137,7 @@ def read_skillspan(file: Path) -> Iterator[Posting]:
             term = load_vocabulary().lookup(words)
             signs = "g" if term and term.kind is TermKind.LANGUAGE else "s"
             for start, end in body.find(words):
-                body.labels[start:end, FLAGS + Flag.OPENS_MARK] = 0
+                body.labels[start:end, FLAGS + Flag.OPENS_ENTITY] = 0
                 body.add_mark(start, end, signs)
         body.labels[:, [FLAGS + Flag.ALTERNATIVE, FLAGS + Flag.OR_EQUIVALENT]] = UNKNOWN
         for text, start, end in split_posting(body.text):

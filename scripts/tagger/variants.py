@@ -81,7 +81,7 @@ class Variants:
             if self._random.random() < _SWAPPED:
                 words = self._random.choice(self._skills[detect_language(body.text)])
                 other = Labelled(words, body.labels[[start] + [end - 1] * (len(words) - 1)])
-                other.labels[1:, [FLAGS + Flag.OPENS_ITEM, FLAGS + Flag.OPENS_MARK]] = 0
+                other.labels[1:, [FLAGS + Flag.OPENS_ITEM, FLAGS + Flag.OPENS_ENTITY]] = 0
                 parts += [body[reached:start], other]
                 reached = end
         return replace(posting, body=Labelled.join([*parts, body[reached:]]))
@@ -144,7 +144,7 @@ class Variants:
 def _skills(body: Labelled) -> Iterator[tuple[int, int]]:
     is_skill, opens = (
         body.labels[:, KIND] == Kind.SKILL,
-        body.labels[:, FLAGS + Flag.OPENS_MARK] == 1,
+        body.labels[:, FLAGS + Flag.OPENS_ENTITY] == 1,
     )
     for start in np.flatnonzero(is_skill & opens).tolist():
         yield (

@@ -3,7 +3,7 @@
 import pytest
 
 from tailorbird_scorer.posting import analyze_posting
-from tests.scorer.matching.documents import job_of, need, notices, resume_of, score
+from tests.scorer.matching.documents import gaps, job_of, need, notices, resume_of, score
 from tests.scorer.matching.test_mentions import asking
 from tests.scorer.matching.test_verdicts import verdicts
 
@@ -27,6 +27,27 @@ def test_a_credential_is_one_requirement_with_its_grade(ask, held, verdict):
     assert [found[name] for name in found if any(at.name in name for at in job.requirements)] == [
         verdict
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "held", "instead"),
+    [
+        ("OSHA 30 card", "OSHA 10", "OSHA 10"),
+        ("Class A CDL", "CDL Class B", "CDL Class B"),
+        ("forklift certification", "Forklift operator (expired 2022)", ""),
+    ],
+)
+def test_a_lower_or_lapsed_credential_is_the_nearest_line(name, held, instead):
+    gap = gaps(score(resume_of(certificates=held), job_of("", need(name, "licence"))))[name]
+    assert (gap.nearest_line, gap.shown_instead) == (held, instead)
+    assert not (instead and gap.perhaps)
+
+
+def test_a_state_alone_is_no_licence_and_neither_is_a_thing_that_is_used():
+    job = asking("Current Arizona or compact RN license", "Experience with ZEREX preferred")
+    licences = [at.name for at in job.requirements if at.kind == need("", "licence").kind]
+    assert licences
+    assert all("RN license" in name for name in licences)
 
 
 @pytest.mark.parametrize(("name", "is_must_have"), [("Senior", False), ("Rigging permit", True)])

@@ -24,6 +24,8 @@ from tests.scorer.matching.test_verdicts import verdicts
         ("planning paid media campaigns", "Paid the invoices of the paid media agency"),
         ("Python", "与 Python 后端对接接口，参加需求评审"),
         ("Go", "跟 Go 服务端联调登录接口"),
+        ("vector databases", "Wrote SQL against the customer registry"),
+        ("heparin", "Managed warfarin dosing for 40 patients"),
     ],
 )
 def test_a_line_without_the_point_of_a_skill_does_not_meet_it(skill, line):
@@ -54,6 +56,7 @@ def test_years_of_a_deed_are_not_met_by_its_tool():
     [
         ("Excel", "Excel: pivot tables, XLOOKUP"),
         ("Node.js", "Express + MongoDB 搭建后台服务并上线"),
+        ("titrating vasoactive medications", "Titrate norepinephrine and vasopressin drips"),
         ("CMMS", "Logged every repair in Fiix"),
         ("前端性能优化", "图片懒加载，列表页打开时间缩短一半"),
     ],
@@ -188,6 +191,19 @@ def test_a_duty_that_two_bullets_show_is_not_missing():
     resume = worker("负责增值税、企业所得税申报及年度汇算清缴", "办理出口退税，年退税额约600万元")
     duty = "负责税务申报与出口退税"
     assert verdicts(score(resume, job_of("", need(duty, "duty"))))[duty] != "missing"
+
+
+def test_a_duty_is_not_met_by_half_of_it_nor_missing_for_other_words():
+    resume = worker("Responsible for month-end close", "Brought food cost from 34% to 29%")
+    duties = "Lead monthly close and prepare tax returns", "Control food costs and reduce waste"
+    found = verdicts(score(resume, job_of("", *(need(duty, "duty") for duty in duties))))
+    assert found[duties[0]] == "perhaps"
+    assert found[duties[1]] != "missing"
+
+
+def test_a_certificate_does_not_meet_a_skill_in_other_words():
+    resume = resume_of(certificates="Instructional Design Certificate (in progress)")
+    assert not score(resume, job_of("", "backward design")).matched
 
 
 def test_a_line_with_a_key_word_comes_near_a_gap():

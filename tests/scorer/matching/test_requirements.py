@@ -243,7 +243,9 @@ def test_a_condition_is_to_be_checked_and_age_and_sex_are_ignored():
 def test_a_licence_counts_only_if_the_candidate_holds_it(licence, sections, is_held):
     match = score(resume_of(**sections), job_of("", need(licence, "licence")))
     assert (licence in proofs(match)) == is_held
-    assert is_held or gaps(match)[licence].nature == GapNature.GAP_NATURE_REAL
+    if not is_held:
+        gap = gaps(match)[licence]
+        assert (gap.perhaps, gap.nearest_line) == (False, sections.get("certificates", ""))
 
 
 def test_an_employer_s_name_proves_no_skill():

@@ -9,7 +9,8 @@ from tailorbird.v1.document_pb2 import File
 from tailorbird_common.requirements import is_duty, row_name, rows_of
 from tailorbird_parser.tasks import parse_resume
 from tailorbird_scorer.posting import analyze_posting
-from tailorbird_scorer.posting.marks import Item, Mark, in_line_with_its_list
+from tailorbird_scorer.posting.entities import Entity
+from tailorbird_scorer.posting.items import Item, with_list_roles
 from tailorbird_scorer.posting.tagger.model import Kind, Role
 from tailorbird_scorer.posting.years import read_years
 from tests.scorer.posting.test_analysis import EXAMPLES, listed, requirements
@@ -158,10 +159,10 @@ def test_the_training_data_is_well_formed():
 def test_a_doubtful_must_have_among_preferred_items_is_preferred(chance, role):
     def item(required):
         roles = np.array([0, required, 1 - required, 0, 0], np.float32)
-        return Item("SQL", Role(roles.argmax()), [Mark(Kind.SKILL, 0, 3, roles, 0, False, 1)])
+        return Item("SQL", Role(roles.argmax()), [Entity(Kind.SKILL, 0, 3, roles, 0, False, 1)])
 
-    first, *_ = in_line_with_its_list([item(chance), item(0.2), item(0.1)])
-    assert first.marks[0].roles.argmax() == role
+    first, *_ = with_list_roles([item(chance), item(0.2), item(0.1)])
+    assert first.entities[0].roles.argmax() == role
 
 
 @pytest.mark.parametrize(("must", "may"), [("E", "D"), ("Essential", "desirable")])

@@ -10,7 +10,7 @@ from tailorbird_common.resume.walk import all_entries, all_lines
 Run = tuple[str, ...]
 
 _RUN_LENGTH = 6
-_SHORTEST_TELLING_LINE = 3
+_SHORTEST_LINE_COMPARED = 3
 # One borrowed sentence is tailoring; a few of them, or most of a short posting, are a copy.
 _RUNS_IN_A_COPY = 16
 _RUNS_IN_A_SHORT_COPY = 3
@@ -27,8 +27,8 @@ def blank(text: str, start: int, end: int) -> str:
     return text[:start] + " " * (end - start) + text[end:]
 
 
-class Original:
-    """A posting's text, to know again in resumes."""
+class PostingText:
+    """A posting's text, to recognise in resumes."""
 
     def __init__(self, text: str) -> None:
         lines = [_folded(split_words(line)) for line in text.splitlines()]
@@ -66,7 +66,9 @@ class Original:
     def _cut_from_line(self, line: Line) -> None:
         spans = _without_numbers(split_words(line.text))
         words = _folded(spans)
-        is_excerpt = len(words) >= _SHORTEST_TELLING_LINE and f" {' '.join(words)} " in self._spaced
+        is_excerpt = (
+            len(words) >= _SHORTEST_LINE_COMPARED and f" {' '.join(words)} " in self._spaced
+        )
         if is_excerpt or words in self._lines:
             line.text = ""
             return
@@ -85,7 +87,7 @@ def _folded(words: Iterable[Span]) -> Run:
 
 
 def _runs_in(line: Run) -> frozenset[Run]:
-    is_short = _SHORTEST_TELLING_LINE <= len(line) < _RUN_LENGTH
+    is_short = _SHORTEST_LINE_COMPARED <= len(line) < _RUN_LENGTH
     return frozenset([line] if is_short else _windows(line))
 
 

@@ -83,9 +83,9 @@ def _diagnose_gap(gap: Gap, place: str) -> GapDiagnosis:
     elif gap.nature == WORDING:
         explanation = f"A line under {place} seems to show it without naming it."
     elif gap.nature == NEAR:
-        explanation = f"A line under {place} comes near it; if you have done this too, say so."
+        explanation = f"A line under {place} is the nearest found; if you have this too, say so."
     else:
-        explanation = "Nothing in the resume comes close."
+        explanation = "No line was found that shows it; if you have it, say so."
     return GapDiagnosis(
         requirement_id=gap.requirement_id,
         name=gap.name,
@@ -100,7 +100,7 @@ def _verdict(match: Match, must_haves: list[str], reworded: float, reachable: fl
         return f"This job is a poor fit unless you have {'; '.join(must_haves)}, which it requires."
     if reachable < _FAIR_SCORE:
         missing = [gap.name for gap in match.gaps if gap.nature == REAL][:_GAPS_NAMED]
-        lacks = f" The largest real gaps: {'; '.join(missing).rstrip('.。')}." if missing else ""
+        lacks = f" The largest gaps: {'; '.join(missing).rstrip('.。')}." if missing else ""
         return f"This job is a poor fit: rewording alone would reach about {reworded:.0f}.{lacks}"
     if reworded < _FAIR_SCORE:
         return "This job is a stretch: it fits only if you have done more than the resume says."
@@ -111,5 +111,5 @@ def _tally(diagnoses: list[GapDiagnosis]) -> str:
     counts = Counter(diagnosis.nature for diagnosis in diagnoses)
     return (
         f"Gaps of wording: {counts[WORDING]}; near your experience: {counts[NEAR]}; "
-        f"real: {counts[REAL]}."
+        f"not found: {counts[REAL]}."
     )

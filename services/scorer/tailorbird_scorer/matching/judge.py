@@ -13,10 +13,10 @@ from tailorbird_common.rpc.computing import compute
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_scorer.matching.assess import assess_all, is_open_to_judgement
 from tailorbird_scorer.matching.citations import TOP_LEVEL
-from tailorbird_scorer.matching.demand import Need
+from tailorbird_scorer.matching.lines import ResumeLine
 from tailorbird_scorer.matching.pair import Pair
-from tailorbird_scorer.matching.passages import Passage
-from tailorbird_scorer.matching.profile import Profile
+from tailorbird_scorer.matching.prepared_job import Need
+from tailorbird_scorer.matching.prepared_resume import PreparedResume
 
 _TOKENS_PER_ROW = 14
 _SPARE_TOKENS = 60
@@ -37,7 +37,7 @@ async def judge_match(
         for need, _, _ in filter(is_open_to_judgement, assessments)
         if not requirement_ids or any(at.requirement.id in requirement_ids for at in need.options)
     ]
-    lines = _lines_to_judge(pair.profile)
+    lines = _lines_to_judge(pair.resume)
     if not needs or not lines:
         return Judgements()
     prompt = Prompt(
@@ -45,10 +45,10 @@ async def judge_match(
         role=Role.READER,
         instructions=_instructions(),
         data={
-            "posting": pair.demand.job.text,
-            "today": pair.profile.today.isoformat()[: len("YYYY-MM")],
+            "posting": pair.job.parsed.text,
+            "today": pair.resume.today.isoformat()[: len("YYYY-MM")],
             "requirements": _numbered([need.name for need in needs]),
-            "resume": _numbered([" ".join(passage.text.split()) for passage in lines]),
+            "resume": _numbered([" ".join(line.text.split()) for line in lines]),
         },
         reply=Rows,
         max_tokens=_SPARE_TOKENS + _TOKENS_PER_ROW * len(needs),
@@ -56,7 +56,7 @@ async def judge_match(
     try:
         reply = await model.ask(
             prompt,
-            person=pair.profile.resume.person,
+            person=pair.resume.parsed.person,
             report=report,
             check=lambda reply: _read_rows(reply, needs, lines),
         )
@@ -75,16 +75,13 @@ def _numbered(texts: list[str]) -> list[str]:
     return [f"{number} {text}" for number, text in enumerate(texts, 1)]
 
 
-def _lines_to_judge(profile: Profile) -> list[Passage]:
+def _lines_to_judge(resume: PreparedResume) -> list[ResumeLine]:
     """In reading order. Personal details, employers' names and referees are blank by now."""
-    lines = [
-        line for _, entry in all_entries(profile.resume) for line in (*entry.heading, *entry.body)
-    ]
-    passages = (profile.passages[profile.places[line.id]] for line in lines)
-    return [passage for passage in passages if passage.text.strip()]
+    lines = (line for _, entry in all_entries(resume.parsed) for line in resume.lines_of(entry))
+    return [line for line in lines if line.text.strip()]
 
 
-def _read_rows(reply: Rows, needs: list[Need], lines: list[Passage]) -> Judgements:
+def _read_rows(reply: Rows, needs: list[Need], lines: list[ResumeLine]) -> Judgements:
     """Raises ValueError, with what the model should mend."""
     if any(len(row) != _ROW_LENGTH for row in reply.rows):
         raise ValueError("each row must be [requirement, level, line]")

@@ -11,24 +11,24 @@ from tailorbird_common.language.verbs import find_verb
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import fold, has_chinese, is_stop_word, split_words
 from tailorbird_scorer.cues import cue
-from tailorbird_scorer.matching.demand import LANGUAGE, LICENCE, SKILL, Option
-from tailorbird_scorer.matching.meaning import telling_stems
+from tailorbird_scorer.matching.meaning import key_stems
 from tailorbird_scorer.matching.other_words import PERHAPS
 from tailorbird_scorer.matching.pair import Pair
-from tailorbird_scorer.matching.standing import Standing
+from tailorbird_scorer.matching.prepared_job import LANGUAGE, LICENCE, SKILL, Option
+from tailorbird_scorer.matching.verdict import Verdict
 
 _AS_A_ROLE = re.compile(r"\bas an? $", re.IGNORECASE)
 _WITH_SOMEONE = re.compile(r"\b(?:with|to|for|by|from|of|alongside) (?:the|an?|our) (?:\w+ )?$")
 # A verb and what may stand between it and its noun: "led a", "auditing supplier".
 _VERB = r"\b(?!us|work|includ)([a-z]+ing|(?<=have )\w+|\w+ed(?= an? ))"
-_DEED = re.compile(_VERB + r" (?:an? |the )?(?:\w+ )?$", re.IGNORECASE)
-_DEED_AS_A_NOUN = re.compile(r" [a-z]+(?:ion|ment|ing)(?= experience)")
+_ACTION = re.compile(_VERB + r" (?:an? |the )?(?:\w+ )?$", re.IGNORECASE)
+_ACTION_AS_A_NOUN = re.compile(r" [a-z]+(?:ion|ment|ing)(?= experience)")
 _DATE = re.compile(r"(?:\d\d?[/.-]){0,2}(?:19|20)\d\d(?:[/.-]\d\d?){0,2}")
 _FEWEST_WORDS_OF_A_REMARK = 2
 _SURELY_WHOLE = 0.9
 
 
-def falls_short(proof: Standing, option: Option, pair: Pair) -> bool:
+def falls_short(proof: Verdict, option: Option, pair: Pair) -> bool:
     """A requirement is often named by its noun, while its sentence asks for more."""
     before, named, after = option.requirement.sentence.partition(option.subject)
     is_graded = option.kind == LICENCE or (option.kind == LANGUAGE and re.search(r"\d|级", named))
@@ -36,9 +36,9 @@ def falls_short(proof: Standing, option: Option, pair: Pair) -> bool:
         return True
     if option.kind == LICENCE and _is_partly_earned(proof, option, pair):
         return True
-    if proof.place is None or option.kind not in (SKILL, LANGUAGE):
+    if proof.line_index is None or option.kind not in (SKILL, LANGUAGE):
         return False
-    line = pair.profile.passages[proof.place]
+    line = pair.resume.lines[proof.line_index]
     asked = fold(_item_with(option.subject, option.requirement.sentence))
     is_high = cue("high_level").search(asked) is not None
     is_low = bool(proof.words and cue("low_level").search(fold(_item_with(proof.words, line.text))))
@@ -50,33 +50,33 @@ def falls_short(proof: Standing, option: Option, pair: Pair) -> bool:
         return True
     if named and _AS_A_ROLE.search(before):
         return bool(proof.words and _WITH_SOMEONE.search(line.text.partition(proof.words)[0]))
-    whole = named and _with_its_deed(before, named, after)
+    whole = named and _with_its_action(before, named, after)
     if not whole and adds_a_deed(option.subject) and fold(option.subject) not in fold(line.text):
         whole = option.subject
-    return bool(whole) and pair.checks.ask(Source(line.source().text), whole).chance < PERHAPS
+    return bool(whole) and pair.entailment.ask(Source(line.source().text), whole).chance < PERHAPS
 
 
-def _is_partly_earned(proof: Standing, option: Option, pair: Pair) -> bool:
+def _is_partly_earned(proof: Verdict, option: Option, pair: Pair) -> bool:
     """Whether what the line adds to a credential's name is about its exams, and not all of them."""
     implied = load_vocabulary().implied_by(option.term) if option.term else ()
     # A language test is passed at one sitting.
     if (
-        proof.place is None
+        proof.line_index is None
         or not proof.words
         or any(at.kind is TermKind.LANGUAGE for at in implied)
     ):
         return False
-    said = _said_of(proof.words, pair.profile.passages[proof.place].text)
+    said = _said_of(proof.words, pair.resume.lines[proof.line_index].text)
     # The model takes a date of expiry for a sign that something is lacking.
     clauses = re.split("(?=[,，(（])", said)
     said = "".join(at for at in clauses if proof.words in at or not _is_only_dated(at))
-    if len(telling_stems(said.replace(proof.words, " "))) < _FEWEST_WORDS_OF_A_REMARK:
+    if len(key_stems(said.replace(proof.words, " "))) < _FEWEST_WORDS_OF_A_REMARK:
         return False
     # The model confuses some with all, but either answer tells that exams are spoken of.
-    exams = pair.checks.ask(Source(said), f"passing only some {proof.words} exams")
+    exams = pair.entailment.ask(Source(said), f"passing only some {proof.words} exams")
     if exams.chance < PERHAPS and not exams.is_denied:
         return False
-    whole = pair.checks.ask(Source(said), f"holding the full {proof.words} qualification")
+    whole = pair.entailment.ask(Source(said), f"holding the full {proof.words} qualification")
     return whole.chance < _SURELY_WHOLE
 
 
@@ -107,7 +107,9 @@ def _lacks_a_word(name: str, term: Term, pair: Pair) -> bool:
     words = [at.text for at in added if not any(is_plain(at.text) for is_plain in plain)]
     # A Chinese word may stand in its long form: 初级中学 for 初中.
     forms = [".?".join(at) if has_chinese(at) else rf"(?a)\b{re.escape(at)}\b" for at in words]
-    lines = (pair.profile.passages[at.place].text for at in pair.profile.namings.get(term.name, ()))
+    lines = (
+        pair.resume.lines[at.line_index].text for at in pair.resume.occurrences.get(term.name, ())
+    )
     return bool(forms) and not any(all(re.search(at, fold(line)) for at in forms) for line in lines)
 
 
@@ -117,10 +119,10 @@ def _item_with(words: str, text: str) -> str:
     return next(items, text).replace(words, " ")
 
 
-def _with_its_deed(before: str, named: str, after: str) -> str:
+def _with_its_action(before: str, named: str, after: str) -> str:
     """The name with what must have been done with it: "leading a migration", 数控编程."""
-    if (deed := _DEED.search(before)) and find_verb(deed[1]):
-        return deed[0].lower() + named
-    if noun := _DEED_AS_A_NOUN.match(after):
+    if (action := _ACTION.search(before)) and find_verb(action[1]):
+        return action[0].lower() + named
+    if noun := _ACTION_AS_A_NOUN.match(after):
         return named + noun[0]
     return next((named + at.words for at in analyse(after).terms if not at.start), "")

@@ -10,10 +10,10 @@ from tailorbird.v1.progress_pb2 import Maker, Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.language.encoder import load_encoder
 from tailorbird_common.settings import Settings
-from tailorbird_scorer.matching.demand import Demand, read_demand
+from tailorbird_scorer.matching.lines import LineReader
 from tailorbird_scorer.matching.pair import Pair
-from tailorbird_scorer.matching.passages import PassageReader
-from tailorbird_scorer.matching.profile import Profile
+from tailorbird_scorer.matching.prepared_job import PreparedJob, prepare_job
+from tailorbird_scorer.matching.prepared_resume import PreparedResume
 from tailorbird_scorer.matching.score import Scorecard, Weights
 
 _CANNOT_ASSESS = Notice(
@@ -35,38 +35,38 @@ class Matcher:
             raise TailorbirdError(Reason.BAD_SETTING, message)
         self._weights = Weights(settings.coverage_weight / total, settings.semantic_weight / total)
         self._encoder = load_encoder(settings.encoder_folder)
-        self._reader = PassageReader(self._encoder)
+        self._reader = LineReader(self._encoder)
         self._today = today
 
-    def read_resume(self, resume: Resume) -> Profile:
-        return Profile(resume, self._reader, self._today)
+    def read_resume(self, resume: Resume) -> PreparedResume:
+        return PreparedResume(resume, self._reader, self._today)
 
-    def read_job(self, job: Job) -> Demand:
-        return read_demand(job.SerializeToString(), self._encoder)
+    def read_job(self, job: Job) -> PreparedJob:
+        return prepare_job(job.SerializeToString(), self._encoder)
 
-    def pair(self, profile: Profile, demand: Demand) -> Pair:
+    def pair(self, resume: PreparedResume, job: PreparedJob) -> Pair:
         """The two side by side, without any copy of the posting that the resume holds."""
-        if demand.original.is_copied_in(profile.word_runs):
-            profile = self.read_resume(demand.original.cut_from(profile.resume))
-        return Pair(profile, demand)
+        if job.text.is_copied_in(resume.word_runs):
+            resume = self.read_resume(job.text.cut_from(resume.parsed))
+        return Pair(resume, job)
 
     def score(
-        self, profile: Profile, demand: Demand, judgements: Judgements | None = None
+        self, resume: PreparedResume, job: PreparedJob, judgements: Judgements | None = None
     ) -> Match:
-        pair = self.pair(profile, demand)
-        if demand.needs:
+        pair = self.pair(resume, job)
+        if job.needs:
             judged = {at.requirement_id: at for at in judgements.judgements} if judgements else {}
             match = Scorecard(pair, self._weights, judged).to_match()
         else:
             match = Match(
                 notices=[_CANNOT_ASSESS], maker=Maker.MAKER_CODE, relevance=pair.relevance()
             )
-        for condition in demand.conditions:
+        for condition in job.conditions:
             message = f"Check that you meet this condition: {condition.quote}"
             match.notices.add(code="CONDITION_TO_CHECK", message=message)
-        if pair.profile is not profile:
+        if pair.resume is not resume:
             match.notices.append(_POSTING_COPIED)
-        for line_id in profile.instructed_lines:
+        for line_id in resume.instructed_lines:
             match.notices.add(code="INSTRUCTION_IGNORED", message=_INSTRUCTION, target_id=line_id)
         return match
 
@@ -74,10 +74,9 @@ class Matcher:
         self, resumes: Sequence[Resume], jobs: Sequence[Job], judgements: Judgements | None = None
     ) -> Iterator[tuple[int, int, Match]]:
         """Each resume's index, each job's index and their match, as soon as it is known."""
-        demands: list[Demand] = []
-        for resume_index, resume in enumerate(resumes):
-            profile = self.read_resume(resume)
+        prepared: list[PreparedJob] = []
+        for resume_index, resume in enumerate(map(self.read_resume, resumes)):
             for job_index, job in enumerate(jobs):
-                if job_index == len(demands):
-                    demands.append(self.read_job(job))
-                yield resume_index, job_index, self.score(profile, demands[job_index], judgements)
+                if job_index == len(prepared):
+                    prepared.append(self.read_job(job))
+                yield resume_index, job_index, self.score(resume, prepared[job_index], judgements)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from tailorbird_common.caching import text_cache
 from tailorbird_common.language.encoder import Encoder, Vector
 from tailorbird_common.language.verbs import find_verb
 from tailorbird_common.language.vocabulary import Mention, load_vocabulary
@@ -20,7 +21,6 @@ from tailorbird_common.language.words import (
     split_words,
     stem,
 )
-from tailorbird_common.memos import remember
 
 # A whole document is compared by the words that point to a trade; a line, by nearly all.
 DOCUMENT_FOCUS = 2.5
@@ -53,7 +53,7 @@ LINE_TO_JOB = Scale(0.05, 0.60, steps=100)
 def meaning_of(
     words: Sequence[Span], mentions: Sequence[Mention], encoder: Encoder
 ) -> frozenset[int]:
-    """A text's telling words, with each term under its usual name, and all that it implies.
+    """A text's meaningful words, with each term under its usual name, and all that it implies.
 
     So "k8s" means just what "Kubernetes" does, and a tool that the encoder never saw has a trade.
     """
@@ -84,19 +84,19 @@ def _term_meaning(name: str, encoder: Encoder) -> frozenset[int]:
     return encoder.find_words(name)
 
 
-@remember(1_000)
+@text_cache(1_000)
 def read_meaning(text: str, encoder: Encoder) -> frozenset[int]:
     return meaning_of(split_words(text), load_vocabulary().find(text), encoder)
 
 
-def telling_stems(text: str) -> frozenset[str]:
+def key_stems(text: str) -> frozenset[str]:
     return frozenset(content_stems(text)) - _plain_stems()
 
 
 def key_words(text: str, encoder: Encoder) -> list[str]:
     """The word that points most to a trade, of each part of "plans and drawings"."""
     words = [word.text for word in split_words(text)]
-    parts = (filter(telling_stems, part) for _, part in groupby(words, is_stop_word))
+    parts = (filter(key_stems, part) for _, part in groupby(words, is_stop_word))
     keys = (max(part, key=encoder.specificity, default="") for part in parts)
     return [key for key in keys if encoder.find_words(key)]
 

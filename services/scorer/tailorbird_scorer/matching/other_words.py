@@ -7,13 +7,14 @@ from typing import NamedTuple
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import needs_naming
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
+from tailorbird_common.language.verbs import find_verb
+from tailorbird_common.language.vocabulary import Mention, Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import fold, stem
 from tailorbird_scorer.cues import cue
-from tailorbird_scorer.matching.demand import DUTY, SKILL, YEARS, Option
-from tailorbird_scorer.matching.meaning import key_words, telling_stems
+from tailorbird_scorer.matching.lines import Part
+from tailorbird_scorer.matching.meaning import key_stems, key_words
 from tailorbird_scorer.matching.pair import Pair
-from tailorbird_scorer.matching.passages import Part
+from tailorbird_scorer.matching.prepared_job import DUTY, SKILL, YEARS, Option
 
 # The chance at which a line meets a requirement, and at which it may.
 MET, PERHAPS = 0.5, 0.25
@@ -36,7 +37,7 @@ _USUAL_NEARNESS, _WEIGHT_OF_NEARNESS = 0.65, 3
 
 
 class Found(NamedTuple):
-    place: int
+    line_index: int
     chance: float
 
 
@@ -44,26 +45,30 @@ def find_in_other_words(
     option: Option, pair: Pair, without: Collection[int] = (), most: int = _MOST_LINES_ASKED
 ) -> Found | None:
     """The first of the nearest lines that shows it, or else the one that is likeliest to."""
-    best: Found | None = None
-    for nearness, place, part in _worth_asking(option, pair, without, most):
-        chance = pair.checks.ask(Source(part.source.text), option.subject).chance
+    # Of lines that are equally in doubt, the best is the one that the model was surest of.
+    found: list[tuple[float, float, int]] = []
+    for nearness, index, part in _worth_asking(option, pair, without, most):
+        chance = raw = pair.entailment.ask(Source(part.source.text), option.subject).chance
         # A long duty is never very near, and a short item of a list too easily is.
         if option.kind != DUTY and not (part.source.heading and nearness > _USUAL_NEARNESS):
             chance = weigh_by_nearness(chance, nearness)
-        if option.kind == DUTY and nearness < _NEAR_ENOUGH_FOR_A_DUTY * pair.demand.fullness:
+        if option.kind == DUTY and nearness < _NEAR_ENOUGH_FOR_A_DUTY * pair.job.length_factor:
             chance = PERHAPS * (chance >= MET)
-        if not _can_prove(part, option) or _lacks_the_point(part, option, pair, chance):
+        if not _can_prove(part, option) or _lacks_the_key_word(part, option, pair, chance):
             chance = min(chance, PERHAPS)
-        if chance > PERHAPS and _shows_only_the_broader(part, option, pair):
+        is_credential = option.kind == SKILL and index in pair.resume.credentials
+        if chance > PERHAPS and (is_credential or _lacks_the_specifics(part, option, pair)):
             chance = PERHAPS
         if chance >= PERHAPS and (terms := _merely_mentioned(part, option, pair)):
             # The model is surer of a tool's name than of a practice's.
             chance = 0 if any(map(needs_naming, terms)) else PERHAPS
-        if not best or chance > best.chance:
-            best = Found(place, chance)
+        found.append((chance, raw, index))
         if chance >= MET:
             break
-    return best
+    if not found:
+        return None
+    chance, _, index = max(found, key=lambda at: at[:2])
+    return Found(index, chance)
 
 
 def weigh_by_nearness(chance: float, nearness: float) -> float:
@@ -84,11 +89,11 @@ def _can_prove(part: Part, option: Option) -> bool:
     return not option.term and (has_tool or bool(cue("software").search(fold(part.source.text))))
 
 
-def _lacks_the_point(part: Part, option: Option, pair: Pair, chance: float) -> bool:
+def _lacks_the_key_word(part: Part, option: Option, pair: Pair, chance: float) -> bool:
     """Whether nothing in the line is like a skill's most specific word: what is titrated."""
     if option.kind != SKILL or chance < MET:
         return False
-    encoder = pair.demand.encoder
+    encoder = pair.job.encoder
     words = encoder.combine([[word] for word in part.meaning])
     likeness = (words @ encoder.encode(key_words(option.subject, encoder)).T).max(initial=-1)
     least = _LIKE_WORD_IF_SURE if chance >= _SURE else _LIKE_WORD
@@ -98,35 +103,53 @@ def _lacks_the_point(part: Part, option: Option, pair: Pair, chance: float) -> b
     return bool(-1 < likeness < least)
 
 
-def _shows_only_the_broader(part: Part, option: Option, pair: Pair) -> bool:
-    """Whether the line has nothing like a word that sets the skill apart from a broader one."""
+def _lacks_the_specifics(part: Part, option: Option, pair: Pair) -> bool:
+    """Whether the line lacks what sets the skill apart from a broader or a neighbouring one."""
     if option.kind not in (SKILL, YEARS):
         return False
-    encoder, line, subject = pair.demand.encoder, analyse(part.source.text), analyse(option.subject)
+    encoder, line, subject = pair.job.encoder, analyse(part.source.text), analyse(option.subject)
     shown = {at.term for at in line.terms}.union(line.implied_terms)
     words = encoder.combine([[word] for word in part.meaning])
-    for word, start, _ in subject.words:
-        if not word.isalpha() or telling_stems(word) <= line.stems:
+    term = option.term if option.kind == SKILL else None
+    if term and term not in shown and _has_a_sibling(term, line.terms):
+        return True
+    for word, start, end in subject.words:
+        if not word.isalpha() or key_stems(word) <= line.stems:
             continue
-        if mention := next((at for at in subject.terms if at.start <= start < at.end), None):
-            if mention.term not in shown and word in _narrowing_words(mention.words):
-                likeness = (words @ encoder.encode([word]).T).max(initial=-1)
-                if likeness < _LIKE_NARROWING_WORD:
-                    return True
-        elif not encoder.find_words(word):
-            # A word too rare for the encoder is the most specific, and nothing is like it.
+        mention = next((at for at in subject.terms if at.start <= start < at.end), None)
+        if mention and mention.term in shown:
+            continue
+        # Nothing is like a tool's name, or like a word that is too rare for the encoder.
+        if (mention and needs_naming(mention.term)) or not encoder.find_words(word):
             return True
+        if mention:
+            is_narrowing = start < _start_of_broader(mention, option.subject)
+        else:
+            # As "graph" is in "graph databases", unlike the verb of "tuning databases".
+            is_before_a_term = any(at.start == end + 1 for at in subject.terms)
+            is_narrowing = is_before_a_term and not find_verb(word) and not option.term
+        if is_narrowing:
+            likeness = (words @ encoder.encode([word]).T).max(initial=-1)
+            if likeness < _LIKE_NARROWING_WORD:
+                return True
     return False
 
 
-def _narrowing_words(name: str) -> list[str]:
-    """What a term adds to the name of one that it implies: "cost", in "cost accounting"."""
+def _has_a_sibling(term: Term, mentions: list[Mention]) -> bool:
+    """Whether one is another of the same class, as MIG welding is to TIG welding."""
+    return any(term.implies and at.term.implies == term.implies for at in mentions)
+
+
+def _start_of_broader(mention: Mention, subject: str) -> int:
+    """Where a skill's name goes on to a broader term, as after the "cost" of "cost accounting"."""
     vocabulary = load_vocabulary()
-    words, term = analyse(name).words, vocabulary.lookup(name)
-    for place, word in enumerate(words):
-        if term and vocabulary.lookup(name[word.start :]) in vocabulary.implied_by(term):
-            return [at.text for at in words[:place]]
-    return []
+    starts = (
+        word.start
+        for word in analyse(subject).words
+        for end in (mention.end, len(subject))
+        if vocabulary.lookup(subject[word.start : end]) in vocabulary.implied_by(mention.term)
+    )
+    return max(starts, default=0)
 
 
 def _merely_mentioned(part: Part, option: Option, pair: Pair) -> list[Term]:
@@ -135,7 +158,7 @@ def _merely_mentioned(part: Part, option: Option, pair: Pair) -> list[Term]:
         return []
     wanted = {at.term for at in analyse(option.subject).terms}
     named = [at.term for at in analyse(part.source.text).terms if at.term in wanted]
-    chances = (pair.checks.ask(part.source, term.name).chance for term in named)
+    chances = (pair.entailment.ask(part.source, term.name).chance for term in named)
     return named if all(chance < _MERE_MENTION for chance in chances) else []
 
 
@@ -143,11 +166,11 @@ def _worth_asking(
     option: Option, pair: Pair, without: Collection[int], most: int
 ) -> Iterator[tuple[float, int, Part]]:
     least = _WORTH_ASKING_OF_A_DUTY if option.kind == DUTY else _WORTH_ASKING
-    least *= (fullness := pair.demand.fullness)
+    least *= (length_factor := pair.job.length_factor)
     least = _WORTH_ASKING_IN_ANOTHER_TRADE if pair.is_another_trade else least
-    for asked, (nearness, place, part) in enumerate(pair.nearest_parts(option, without)[:most], 1):
+    for asked, (nearness, index, part) in enumerate(pair.nearest_parts(option, without)[:most], 1):
         if max(nearness, 0) >= least:
-            yield nearness, place, part
+            yield nearness, index, part
         least = max(least, _WORTH_ASKING_THIRD * (asked > 1))
         least = max(least, nearness - _AS_NEAR if option.kind == DUTY else 0)
-        least = max(least, fullness * _NEARLY_THE_NEAREST * nearness)
+        least = max(least, length_factor * _NEARLY_THE_NEAREST * nearness)

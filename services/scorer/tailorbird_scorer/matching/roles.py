@@ -2,12 +2,12 @@
 
 import re
 
+from tailorbird_common.caching import text_cache
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import fold
-from tailorbird_common.memos import remember
 
-# The ending of someone who does a thing, and that of the thing.
-_DOER_AND_DEED = (
+# The endings of a person's title and of their activity: "analyst" and "analysis".
+_PERSON_AND_ACTIVITY = (
     ("", "ing"),
     ("e", "ing"),
     ("er", ""),
@@ -23,17 +23,17 @@ _DOER_AND_DEED = (
 _PART_OR_GRADE = re.compile(r"[,/()|&]| - |\b(?:i{1,3}|iv|\d)\b")
 
 
-@remember(1_000)
+@text_cache(1_000)
 def practices_of(role: str) -> tuple[Term, ...]:
-    deeds = [
-        title.removesuffix(doer) + deed
+    actions = [
+        title.removesuffix(person) + action
         for title in map(str.strip, _PART_OR_GRADE.split(fold(role)))
-        for doer, deed in _DOER_AND_DEED
-        if title.endswith(doer)
+        for person, action in _PERSON_AND_ACTIVITY
+        if title.endswith(person)
     ]
     return tuple(
         mention.term
-        for deed in deeds
-        for mention in load_vocabulary().find(deed)
-        if mention.end == len(deed) and mention.term.kind is TermKind.SKILL
+        for action in actions
+        for mention in load_vocabulary().find(action)
+        if mention.end == len(action) and mention.term.kind is TermKind.SKILL
     )

@@ -16,7 +16,8 @@ from tailorbird.v1.progress_pb2 import Maker, Notice
 from tailorbird_common.language.words import fold
 from tailorbird_scorer.cues import cue
 from tailorbird_scorer.matching.assess import Assessment, assess_all
-from tailorbird_scorer.matching.demand import (
+from tailorbird_scorer.matching.pair import Pair
+from tailorbird_scorer.matching.prepared_job import (
     DEGREE,
     DUTY,
     LANGUAGE,
@@ -25,10 +26,9 @@ from tailorbird_scorer.matching.demand import (
     SKILL,
     SOFT_SKILL,
     YEARS,
-    Demand,
     Need,
+    PreparedJob,
 )
-from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.years import level_fit
 
 # The parts of semantic fit.
@@ -57,7 +57,7 @@ class Scorecard:
     """One pair's assessments, and what each is worth."""
 
     def __init__(self, pair: Pair, weights: Weights, judgements: Mapping[str, Judgement]) -> None:
-        demand = pair.demand
+        job = pair.job
         self._pair, self._weights = pair, weights
         self._assessments = assess_all(pair, judgements)
         # A model's or the candidate's word on these outweighs a shared word.
@@ -65,24 +65,24 @@ class Scorecard:
         by_model = not all(each.by_candidate for each in judgements.values())
         self._maker = Maker.MAKER_MODEL if by_model else Maker.MAKER_CODE
         # What a weight of 1 is worth in coverage, and in semantic fit, out of 100.
-        self._per_hard = 100 / max(demand.hard_weight, _LEAST_HARD_WEIGHT)
-        self._per_semantic = 100 * _WORK_SHARE / (demand.semantic_weight or 1)
+        self._per_hard = 100 / max(job.hard_weight, _LEAST_HARD_WEIGHT)
+        self._per_semantic = 100 * _WORK_SHARE / (job.semantic_weight or 1)
         # What the trade is worth in each.
-        self._trade_in_coverage = 100 - self._per_hard * demand.hard_weight
-        self._trade_in_fit = 100 * (_TRADE_SHARE + _WORK_SHARE * (not demand.semantic_weight))
+        self._trade_in_coverage = 100 - self._per_hard * job.hard_weight
+        self._trade_in_fit = 100 * (_TRADE_SHARE + _WORK_SHARE * (not job.semantic_weight))
 
     def to_match(self) -> Match:
         pair, assessments = self._pair, self._assessments
-        credit = sum(need.hard_weight * standing.credit for need, _, standing in assessments)
+        credit = sum(need.hard_weight * verdict.credit for need, _, verdict in assessments)
         closeness = sum(need.semantic_weight * at.closeness for need, _, at in assessments)
         coverage = self._per_hard * credit + self._trade_in_coverage * pair.trade_fit
         semantic_fit = (
             self._per_semantic * closeness
             + self._trade_in_fit * pair.trade_fit
             + 100 * _LEVEL_SHARE * level_fit(pair)
-            + 100 * _RESULTS_SHARE * pair.profile.quantified
+            + 100 * _RESULTS_SHARE * pair.resume.quantified
         )
-        gaps = [self._gap(each) for each in assessments if not each.standing.is_met]
+        gaps = [self._gap(each) for each in assessments if not each.verdict.is_met]
         gaps.sort(key=lambda gap: -gap.points_at_stake)
         match = Match(
             score=self._points(coverage, semantic_fit),
@@ -93,9 +93,9 @@ class Scorecard:
             maker=self._maker,
             relevance=pair.relevance(),
         )
-        match.notices.extend(_notices(gaps, match.score, pair.demand))
+        match.notices.extend(_notices(gaps, match.score, pair.job))
         for each in assessments:
-            if each.standing.is_met:
+            if each.verdict.is_met:
                 self._add_proof(match, each)
         return match
 
@@ -103,30 +103,30 @@ class Scorecard:
         return round(self._weights.coverage * coverage + self._weights.semantic * semantic_fit, 2)
 
     def _at_stake(self, assessment: Assessment) -> float:
-        need, _, standing = assessment
+        need, _, verdict = assessment
         return self._points(
-            self._per_hard * need.hard_weight * (1 - standing.credit),
-            self._per_semantic * need.semantic_weight * (1 - standing.closeness),
+            self._per_hard * need.hard_weight * (1 - verdict.credit),
+            self._per_semantic * need.semantic_weight * (1 - verdict.closeness),
         )
 
     def _add_proof(self, match: Match, assessment: Assessment) -> None:
-        need, requirement, standing = assessment
+        need, requirement, verdict = assessment
         proof = match.matched.add(
             requirement_id=requirement.id,
             name=requirement.name,
-            words=standing.words,
-            wording=standing.wording,
-            only_listed=standing.only_listed,
-            confirmed=standing.confirmed,
+            words=verdict.words,
+            wording=verdict.wording,
+            only_listed=verdict.only_listed,
+            confirmed=verdict.confirmed,
             # No other wording makes a job longer, or a degree another.
             points_at_stake=self._at_stake(assessment) if need.semantic_weight else 0,
         )
-        if standing.place is not None:
-            passage = self._pair.profile.passages[standing.place]
-            proof.line_id, proof.evidence = passage.line_id, passage.written
+        if verdict.line_index is not None:
+            line = self._pair.resume.lines[verdict.line_index]
+            proof.line_id, proof.evidence = line.line_id, line.written
 
     def _gap(self, assessment: Assessment) -> Gap:
-        need, requirement, standing = assessment
+        need, requirement, verdict = assessment
         gap = Gap(
             requirement_id=requirement.id,
             name=need.name,
@@ -135,23 +135,25 @@ class Scorecard:
             points_at_stake=self._at_stake(assessment),
             nature=GapNature.GAP_NATURE_REAL,
         )
-        if (place := self._near_place(assessment)) is not None:
-            is_wording = standing.perhaps and standing.credit and need.kind == SKILL
+        if (index := self._nearest_line(assessment)) is not None:
+            is_wording = verdict.perhaps and verdict.credit and need.kind == SKILL
             gap.nature = GapNature.GAP_NATURE_WORDING if is_wording else GapNature.GAP_NATURE_NEAR
-            gap.nearest_line_id = self._pair.profile.passages[place].line_id
-            gap.nearest_line = self._pair.profile.passages[place].written
-            gap.shown_instead, gap.perhaps = standing.words, standing.perhaps
+            gap.nearest_line_id = self._pair.resume.lines[index].line_id
+            gap.nearest_line = self._pair.resume.lines[index].written
+            gap.shown_instead, gap.perhaps = verdict.words, verdict.perhaps
         return gap
 
-    def _near_place(self, assessment: Assessment) -> int | None:
-        need, requirement, standing = assessment
-        if standing.perhaps or standing.words or standing.closeness >= _NEAR:
-            return standing.place
+    def _nearest_line(self, assessment: Assessment) -> int | None:
+        need, requirement, verdict = assessment
+        # A line that is only of like meaning says nothing of a tool.
+        is_near = verdict.closeness >= _NEAR and not need.is_tool
+        if is_near or verdict.perhaps or verdict.words or need.kind in (LICENCE, LANGUAGE):
+            return verdict.line_index
         is_work = need.kind in (SKILL, YEARS, DUTY) and not need.is_tool
         if not is_work or self._pair.is_another_trade or requirement.id in self._judged:
             return None
-        places = map(self._pair.sharing_key_words, need.options)
-        return next((place for place in places if place is not None), None)
+        indexes = map(self._pair.sharing_key_words, need.options)
+        return next((index for index in indexes if index is not None), None)
 
     def _whole_resume_gaps(self) -> Iterator[Gap]:
         if (trade_fit := self._pair.trade_fit) < _ENOUGH_TRADE_FIT:
@@ -165,7 +167,7 @@ class Scorecard:
                 ),
                 nature=GapNature.GAP_NATURE_REAL,
             )
-        if (quantified := self._pair.profile.quantified) < _ENOUGH_RESULTS:
+        if (quantified := self._pair.resume.quantified) < _ENOUGH_RESULTS:
             yield Gap(
                 name="Results with numbers",
                 category=GapCategory.GAP_CATEGORY_ACHIEVEMENT,
@@ -181,15 +183,15 @@ class Scorecard:
             experience=round(trade_fit if years is None else (years + trade_fit) / 2, 1),
             education=self._topic(DEGREE, MAJOR),
             duties=self._topic(DUTY),
-            quantified_results=round(100 * self._pair.profile.quantified, 1),
+            quantified_results=round(100 * self._pair.resume.quantified, 1),
         )
 
     def _topic(self, *kinds: int) -> float | None:
         earned = total = 0.0
-        for need, _, standing in self._assessments:
+        for need, _, verdict in self._assessments:
             if need.kind in kinds:
                 weight = need.hard_weight or need.semantic_weight
-                earned += weight * (standing.credit if need.hard_weight else standing.closeness)
+                earned += weight * (verdict.credit if need.hard_weight else verdict.closeness)
                 total += weight
         return round(100 * earned / total, 1) if total else None
 
@@ -207,16 +209,16 @@ def _severity(need: Need) -> Severity.ValueType:
     return Severity.SEVERITY_BLOCKING if is_must_have else Severity.SEVERITY_HIGH
 
 
-def _notices(gaps: list[Gap], score: float, demand: Demand) -> Iterator[Notice]:
+def _notices(gaps: list[Gap], score: float, job: PreparedJob) -> Iterator[Notice]:
     missing = [gap for gap in gaps if not gap.perhaps]
-    lacking = [gap.name for gap in missing if gap.severity == Severity.SEVERITY_HIGH]
+    lacking = "; ".join(gap.name for gap in missing if gap.severity == Severity.SEVERITY_HIGH)
     if lacking and score >= _HIGH_SCORE:
-        message = f"The score is high, but the resume lacks what is required: {'; '.join(lacking)}."
+        message = f"The score is high, but this is required and was not found: {lacking}."
         yield Notice(code="REQUIRED_MISSING", message=message)
     for gap in missing:
         if gap.severity == Severity.SEVERITY_BLOCKING:
-            message = f"The posting requires {gap.name}, and the resume does not show it."
+            message = f"The posting requires {gap.name}, which was not found in the resume."
             yield Notice(code="MUST_HAVE_MISSING", message=message)
-    if demand.hard_weight < _LEAST_HARD_WEIGHT:
+    if job.hard_weight < _LEAST_HARD_WEIGHT:
         message = "The posting names few requirements, so the score rests more on the kind of work."
         yield Notice(code="FEW_REQUIREMENTS", message=message)

@@ -9,7 +9,6 @@ from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold, is_stop_word
 from tailorbird_common.resume.years import running_months
-from tailorbird_scorer.matching.demand import Option
 from tailorbird_scorer.matching.meaning import ENTRY_TO_JOB
 from tailorbird_scorer.matching.other_words import (
     MET,
@@ -18,8 +17,10 @@ from tailorbird_scorer.matching.other_words import (
     weigh_by_nearness,
 )
 from tailorbird_scorer.matching.pair import Pair
-from tailorbird_scorer.matching.skills import assess_skill, find_proofs, first_shown
-from tailorbird_scorer.matching.standing import LISTED_CREDIT, SAME, Standing
+from tailorbird_scorer.matching.prepared_job import Option
+from tailorbird_scorer.matching.proofs import find_proofs, first_shown
+from tailorbird_scorer.matching.skills import assess_skill
+from tailorbird_scorer.matching.verdict import LISTED_CREDIT, SAME, Verdict
 
 _RELATED_JOB, _LIKE_JOB = 0.4, 0.75
 # What a month earns in a job that resembles the field but does not show it.
@@ -36,10 +37,10 @@ _YEARS_OF_A_LEVEL = {
 _USUAL_YEARS = 3
 
 
-def assess_years(option: Option, pair: Pair) -> Standing:
+def assess_years(option: Option, pair: Pair) -> Verdict:
     """Only jobs that show the field count. With no field, those of the posting's trade do."""
     years = option.requirement.years
-    if not pair.profile.months_worked:
+    if not pair.resume.months_worked:
         return _claimed_years(option, pair)
     if not option.subject:
         return related_years(years, pair)
@@ -48,14 +49,15 @@ def assess_years(option: Option, pair: Pair) -> Standing:
         resembling += [job] * (likeness >= _RELATED_JOB)
         unsure += [job] * (chance >= PERHAPS or _is_titled_for(job, option, pair))
         sure += [job] * (chance >= MET)
-        if (standing := count_years(years, sure, pair)).is_met:
-            return standing
-    standing = count_years(years, sure, pair)
+        if (verdict := count_years(years, sure, pair)).is_met:
+            return verdict
+    verdict = count_years(years, sure, pair)
     near = count_years(years, [*unsure, *resembling], pair)
-    credit = standing.credit + _NEAR_JOB * (near.credit - standing.credit)
-    # A field that the vocabulary lacks may be the trade's own word for its work. One that it
-    # knows, as intensive care within nursing, must be shown.
-    can_tell = not (option.term or option.needs_naming or pair.is_another_trade)
+    credit = verdict.credit + _NEAR_JOB * (near.credit - verdict.credit)
+    # A field may be the trade's own word for its work, if the vocabulary lacks it or if it is broad
+    # and one job shows it. A speciality, as intensive care is within nursing, must be shown.
+    is_speciality = option.term and (option.term.implies or not sure)
+    can_tell = not (is_speciality or option.needs_naming or pair.is_another_trade)
     unsure += [job for fit, job in pair.jobs_by_fit if can_tell and fit >= _RELATED_JOB]
     # A summary or a list may claim the field without saying in which jobs.
     if count_years(years, unsure, pair).is_met or (
@@ -63,9 +65,9 @@ def assess_years(option: Option, pair: Pair) -> Standing:
     ):
         # The candidate is asked about a job that is in doubt.
         doubtful = [job for job in (*unsure, *resembling) if job not in sure]
-        place = count_years(years, doubtful, pair).place
-        return Standing(False, credit, near.closeness, place, standing.words, perhaps=True)
-    return standing._replace(credit=credit)
+        index = count_years(years, doubtful, pair).line_index
+        return Verdict(False, credit, near.closeness, index, verdict.words, perhaps=True)
+    return verdict._replace(credit=credit)
 
 
 def _is_titled_for(job: Entry, option: Option, pair: Pair) -> bool:
@@ -76,49 +78,49 @@ def _is_titled_for(job: Entry, option: Option, pair: Pair) -> bool:
     return can_tell and 2 * len(shared) >= len(words)
 
 
-def related_years(years: float, pair: Pair) -> Standing:
+def related_years(years: float, pair: Pair) -> Verdict:
     ranked = pair.jobs_by_fit
-    standing = count_years(years, [job for fit, job in ranked if fit >= _RELATED_JOB], pair)
-    if not standing.is_met and not pair.is_another_trade:
+    verdict = count_years(years, [job for fit, job in ranked if fit >= _RELATED_JOB], pair)
+    if not verdict.is_met and not pair.is_another_trade:
         overall = count_years(years, [job for _, job in ranked], pair)
         if overall.is_met:
-            return standing._replace(place=overall.place, perhaps=True)
-    return standing
+            return verdict._replace(line_index=overall.line_index, perhaps=True)
+    return verdict
 
 
 def level_fit(pair: Pair) -> float:
     """How much of the experience that the job's level takes is there, in jobs like this one."""
-    job, profile = pair.demand.job, pair.profile
-    asked = [requirement.years for requirement in job.requirements if requirement.required]
-    wanted = 12 * max(_YEARS_OF_A_LEVEL.get(job.level, _USUAL_YEARS), *asked, 0)
-    if not wanted or not profile.months_worked:
+    posting, resume = pair.job.parsed, pair.resume
+    asked = [requirement.years for requirement in posting.requirements if requirement.required]
+    wanted = 12 * max(_YEARS_OF_A_LEVEL.get(posting.level, _USUAL_YEARS), *asked, 0)
+    if not wanted or not resume.months_worked:
         return pair.trade_fit * (1 if not wanted else _NEAR_JOB)
     ranked = pair.jobs_by_fit
-    totals = [min(wanted, at) for at in running_months((job for _, job in ranked), profile.today)]
+    totals = [min(wanted, at) for at in running_months((job for _, job in ranked), resume.today)]
     added = (total - before for before, total in pairwise([0, *totals]))
     return float(sum(fit * months for (fit, _), months in zip(ranked, added, strict=True)) / wanted)
 
 
-def count_years(years: float, jobs: Collection[Entry], pair: Pair) -> Standing:
+def count_years(years: float, jobs: Collection[Entry], pair: Pair) -> Verdict:
     """A month in two jobs counts once. The first job is cited."""
-    profile, wanted = pair.profile, max(1, round(12 * years))
-    if not (months := max(running_months(jobs, profile.today), default=0)):
-        return Standing()
+    resume, wanted = pair.resume, max(1, round(12 * years))
+    if not (months := max(running_months(jobs, resume.today), default=0)):
+        return Verdict()
     first = next(iter(jobs))
-    place = profile.heading_place(first, first.role or first.period.text)
-    share, length = min(1.0, months / wanted), _length(months, pair.demand.job.language)
-    return Standing(months >= wanted, share, share, place, length, SAME)
+    index = resume.heading_index(first, first.role or first.period.text)
+    share, length = min(1.0, months / wanted), _length(months, pair.job.parsed.language)
+    return Verdict(months >= wanted, share, share, index, length, SAME)
 
 
 def _jobs_in_field(option: Option, pair: Pair) -> Iterator[tuple[Entry, float, float]]:
     """Each job, the likeliest first, with the chance that it shows the field, and its likeness."""
-    profile, named = pair.profile, defaultdict(list)
-    for proof in find_proofs(option, profile):
-        if proof.place is not None:
-            named[profile.passages[proof.place].entry_id].append(proof)
-    likeness = ENTRY_TO_JOB.credits(profile.job_vectors @ pair.demand.option_vectors[option.row])
+    resume, named = pair.resume, defaultdict(list)
+    for proof in find_proofs(option, resume):
+        if proof.line_index is not None:
+            named[resume.lines[proof.line_index].entry_id].append(proof)
+    likeness = ENTRY_TO_JOB.credits(resume.job_vectors @ pair.job.option_vectors[option.row])
     likeness = (likeness * pair.job_fits) ** 0.5 * (not option.needs_naming)
-    jobs = zip(profile.jobs, likeness.tolist(), strict=True)
+    jobs = zip(resume.jobs, likeness.tolist(), strict=True)
     ranked = sorted(jobs, key=lambda at: (at[0].id not in named, -at[1]))
     for rank, (job, alike) in enumerate(ranked):
         if first_shown(named[job.id], option, pair):
@@ -126,7 +128,7 @@ def _jobs_in_field(option: Option, pair: Pair) -> Iterator[tuple[Entry, float, f
         elif option.needs_naming or pair.is_another_trade or rank >= _MOST_JOBS_ASKED_ABOUT:
             yield job, 0.0, alike
         else:
-            mere = {proof.place for proof in named[job.id] if proof.place is not None}
+            mere = {proof.line_index for proof in named[job.id] if proof.line_index is not None}
             # A job that only mentions the thing owes its likeness to that mention.
             alike *= not mere
             yield job, _chance_in_other_words(job, alike, option, pair, mere), alike
@@ -135,27 +137,27 @@ def _jobs_in_field(option: Option, pair: Pair) -> Iterator[tuple[Entry, float, f
 def _chance_in_other_words(
     job: Entry, likeness: float, option: Option, pair: Pair, mere: set[int]
 ) -> float:
-    by_title = pair.checks.ask(Source(job.role), option.subject).chance if job.role else 0.0
+    by_title = pair.entailment.ask(Source(job.role), option.subject).chance if job.role else 0.0
     if by_title >= MET:
         return by_title
-    passages = enumerate(pair.profile.passages)
-    others = {place for place, at in passages if at.entry_id != job.id or not at.is_body}
+    lines = enumerate(pair.resume.lines)
+    others = {index for index, at in lines if at.entry_id != job.id or not at.is_body}
     found = find_in_other_words(option, pair, others | mere, 1 + (likeness >= _LIKE_JOB))
     # One line makes no years of a job that is otherwise unlike the field.
     return max(by_title, weigh_by_nearness(found.chance, likeness) if found else 0.0)
 
 
-def _claimed_years(option: Option, pair: Pair) -> Standing:
+def _claimed_years(option: Option, pair: Pair) -> Verdict:
     """With no dates to count, the summary's word is taken, as a listed skill is."""
-    shown = assess_skill(option, pair) if option.subject else Standing(not pair.is_another_trade)
+    shown = assess_skill(option, pair) if option.subject else Verdict(not pair.is_another_trade)
     if not shown.is_met:
-        return Standing()
-    if not pair.profile.claimed_years:
-        return Standing(False, 0, _NEAR_JOB, shown.place, perhaps=shown.place is not None)
-    claimed, place = pair.profile.claimed_years
+        return Verdict()
+    if not pair.resume.claimed_years:
+        return Verdict(False, 0, _NEAR_JOB, shown.line_index, perhaps=shown.line_index is not None)
+    claimed, index = pair.resume.claimed_years
     share = min(1.0, claimed / (option.requirement.years or claimed))
-    length = _length(12 * claimed, pair.demand.job.language)
-    return Standing(share == 1, LISTED_CREDIT * share, share, place, length, SAME)
+    length = _length(12 * claimed, pair.job.parsed.language)
+    return Verdict(share == 1, LISTED_CREDIT * share, share, index, length, SAME)
 
 
 def _length(months: int, language: str) -> str:

@@ -1,4 +1,4 @@
-"""Says which of an item's marks are alternatives, of which any one will do."""
+"""Says which of an item's entities are alternatives, of which any one will do."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,37 +8,37 @@ from statistics import mean
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
 from tailorbird_scorer.cues import cue
-from tailorbird_scorer.posting.marks import Mark, is_listed
+from tailorbird_scorer.posting.entities import Entity, is_listed
 from tailorbird_scorer.posting.tagger.model import Kind
 
 _OR = re.compile(r"\bor\b|或", re.IGNORECASE)
 _AND = re.compile(r"\band\b(?!/)|[&和及与]", re.IGNORECASE)
 
 
-def is_alternative(text: str, before: Mark, mark: Mark) -> bool:
-    gap = text[before.end : mark.start]
+def is_alternative(text: str, before: Entity, entity: Entity) -> bool:
+    gap = text[before.end : entity.start]
     # A licence's brackets hold its short name, or those that will do.
-    is_gloss = gap.strip() in ("(", "（") and before.kind is mark.kind is Kind.LICENCE
-    if is_gloss or all(_names_people(text, each) for each in (before, mark)):
+    is_gloss = gap.strip() in ("(", "（") and before.kind is entity.kind is Kind.LICENCE
+    if is_gloss or all(_names_people(text, each) for each in (before, entity)):
         return True
     # Years of "repairing pumps (Grundfos)" are not just years of Grundfos.
-    if gap.strip() == "(" and before.kind is Kind.FIELD and _is_a_deed(text, before):
+    if gap.strip() == "(" and before.kind is Kind.FIELD and _is_an_action(text, before):
         return False
-    return mark.alternative > 0.5 or bool(_OR.search(gap) and is_listed(text, before, mark))
+    return entity.alternative > 0.5 or bool(_OR.search(gap) and is_listed(text, before, entity))
 
 
 def group_alternatives(
-    text: str, marks: Sequence[Mark], fields: Mapping[Mark, Sequence[Mark]]
-) -> list[list[Mark]]:
+    text: str, entities: Sequence[Entity], fields: Mapping[Entity, Sequence[Entity]]
+) -> list[list[Entity]]:
     """A list's own conjunction decides where it has one, and otherwise the tagger does."""
-    lists: list[list[Mark]] = []
-    for mark in marks:
+    lists: list[list[Entity]] = []
+    for entity in entities:
         before = lists[-1][-1] if lists else None
-        if before and before.kind is mark.kind and is_listed(text, before, mark):
-            lists[-1].append(mark)
+        if before and before.kind is entity.kind and is_listed(text, before, entity):
+            lists[-1].append(entity)
         else:
-            lists.append([mark])
-    groups: list[list[Mark]] = []
+            lists.append([entity])
+    groups: list[list[Entity]] = []
     for listed in lists:
         before = fields.get(groups[-1][-1], groups[-1])[-1] if groups else None
         if before and _joins(text, before, listed[0]):
@@ -49,34 +49,34 @@ def group_alternatives(
     return groups
 
 
-def _is_a_deed(text: str, mark: Mark) -> bool:
-    words = text[mark.start : mark.end]
+def _is_an_action(text: str, entity: Entity) -> bool:
+    words = text[entity.start : entity.end]
     opens_with_a_term = any(at.start == 0 for at in analyse(words).terms)
     return words.partition(" ")[0].endswith("ing") and not opens_with_a_term
 
 
-def _names_people(text: str, mark: Mark) -> bool:
+def _names_people(text: str, entity: Entity) -> bool:
     """A licence in the plural, as in "RNs and LPNs wanted". Nobody must be both."""
-    return mark.kind is Kind.LICENCE and text[mark.start : mark.end].endswith(("s", "s)"))
+    return entity.kind is Kind.LICENCE and text[entity.start : entity.end].endswith(("s", "s)"))
 
 
-def _joins(text: str, before: Mark, mark: Mark) -> bool:
-    if Kind.MAJOR in (before.kind, mark.kind):
+def _joins(text: str, before: Entity, entity: Entity) -> bool:
+    if Kind.MAJOR in (before.kind, entity.kind):
         # Nobody is asked for two majors, and a major never stands in for the degree.
-        return before.kind is mark.kind
-    return is_alternative(text, before, mark)
+        return before.kind is entity.kind
+    return is_alternative(text, before, entity)
 
 
-def _split_list(text: str, marks: list[Mark]) -> list[list[Mark]]:
-    if len(marks) == 1 or marks[0].kind in (Kind.MAJOR, Kind.DEGREE):
-        return [marks]
-    groups = [[marks[-1]]]
-    is_choice = by_tagger = mean(mark.alternative for mark in marks[1:]) > 0.5
-    has_or = _OR.search(text, marks[0].end, marks[-1].start) is not None
-    if marks[0].kind is Kind.LANGUAGE and not has_or and cue("all_languages").search(fold(text)):
-        return [[mark] for mark in marks]
+def _split_list(text: str, entities: list[Entity]) -> list[list[Entity]]:
+    if len(entities) == 1 or entities[0].kind in (Kind.MAJOR, Kind.DEGREE):
+        return [entities]
+    groups = [[entities[-1]]]
+    is_choice = by_tagger = mean(entity.alternative for entity in entities[1:]) > 0.5
+    has_or = _OR.search(text, entities[0].end, entities[-1].start) is not None
+    if entities[0].kind is Kind.LANGUAGE and not has_or and cue("all_languages").search(fold(text)):
+        return [[entity] for entity in entities]
     # From the right, since the last "or" or "and" says what the commas before it mean.
-    for left, right in reversed(list(pairwise(marks))):
+    for left, right in reversed(list(pairwise(entities))):
         gap = text[left.end : right.start]
         if _OR.search(gap) or _AND.search(gap):
             is_choice = bool(_OR.search(gap)) or (by_tagger and not has_or)

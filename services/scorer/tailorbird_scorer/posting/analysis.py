@@ -5,7 +5,7 @@ from tailorbird.v1.progress_pb2 import MAKER_CODE
 from tailorbird_common.language.words import detect_language
 from tailorbird_common.limits import check_job, check_posting
 from tailorbird_scorer.posting.header import read_header
-from tailorbird_scorer.posting.marks import read_items
+from tailorbird_scorer.posting.items import read_items
 from tailorbird_scorer.posting.mistakes import check_is_posting
 from tailorbird_scorer.posting.requirements import DUTY, list_requirements
 from tailorbird_scorer.posting.sentences import tidy

@@ -19,12 +19,14 @@ from tailorbird_scorer.posting.tagger.model import Name, Role, Tags
 # Under this the name is left empty, and the user is asked for it.
 _LEAST_CHANCE = 0.4
 _SURE = 0.7
-_PART_OF_A_NAME = 0.15
+_PART_OF_A_NAME, _PERHAPS_PART_OF_A_NAME = 0.15, 0.03
 _LONGEST_NAME = 100
 # A heading names the job in full, and the text around it loosely.
 _ON_ITS_OWN_LINE = 2
 # "Analyst, Growth"
 _SPECIALITY = re.compile(r", [A-Z][\w&-]+(?: [A-Z&][\w-]*){0,2}$", re.MULTILINE)
+# Words with capitals that go on to the end of the line.
+_REST_OF_A_NAME = re.compile(r"(?: [A-Z][a-z]+){1,2}$", re.MULTILINE)
 _LOWER_CASE_ENDING = re.compile(r"(?: [a-z]{4,})+$")
 _EDGES = " \t,;:|-–—*#/，；：、【】"
 
@@ -88,6 +90,9 @@ def _candidates(text: str, tags: Tags, name: Name) -> Iterator[tuple[str, float]
                 tags.within(*rest.span()).names[:, Name.EMPLOYER].max(initial=0) > _PART_OF_A_NAME
             )
             end = end if is_employer else rest.end()
+        if name is Name.EMPLOYER and (rest := _REST_OF_A_NAME.match(text, end)):
+            chance = tags.within(*rest.span()).names[:, name].min(initial=1)
+            end = rest.end() if chance >= _PERHAPS_PART_OF_A_NAME else end
         words = trim(text, *with_whole_brackets(text, start, end), _EDGES).text
         if name is Name.EMPLOYER and words[:1].isupper():
             words = _LOWER_CASE_ENDING.sub("", words)

@@ -1,9 +1,10 @@
-"""Makes one list of requirements from the marks in a posting's items."""
+"""Makes one list of requirements from the entities in a posting's items."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,12 +12,15 @@ import numpy as np
 from tailorbird.v1 import job_pb2
 from tailorbird.v1.job_pb2 import Requirement
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
-from tailorbird_common.language.words import split_words
+from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
+from tailorbird_common.language.words import fold, has_chinese, split_words
 from tailorbird_common.requirements import key_of
 from tailorbird_common.resume.years import stated_years
+from tailorbird_scorer.cues import cue
 from tailorbird_scorer.posting.alternatives import group_alternatives, is_alternative
-from tailorbird_scorer.posting.marks import Item, Mark, names_nothing
+from tailorbird_scorer.posting.entities import Entity
+from tailorbird_scorer.posting.items import Item
+from tailorbird_scorer.posting.runs import names_nothing
 from tailorbird_scorer.posting.tagger.model import Kind, Role
 from tailorbird_scorer.posting.years import MOST_YEARS, has_unit, read_years
 
@@ -40,7 +44,7 @@ _KINDS_OF_TERMS = {
     TermKind.LANGUAGE: job_pb2.REQUIREMENT_KIND_LANGUAGE,
     TermKind.DEGREE: job_pb2.REQUIREMENT_KIND_DEGREE,
 }
-# Where a thing is named twice, the stronger ask stands.
+# Where a thing is named twice, the stronger role is kept.
 _STRENGTH = {Role.REQUIRED: 2, Role.PREFERRED: 1}
 _MOST_SOFT_SKILLS = 3
 _LONG_LIST, _SURE = 18, 0.65
@@ -48,7 +52,7 @@ _FEWEST_WORDS_IN_A_DUTY = 2
 _FARTHEST_FIELD = 80
 
 
-class _Ask(NamedTuple):
+class _Row(NamedTuple):
     """Requirements of which any one will do."""
 
     options: list[Requirement]
@@ -58,15 +62,17 @@ class _Ask(NamedTuple):
 
 def list_requirements(items: Iterable[Item]) -> list[Requirement]:
     """Each thing once, in the posting's order."""
-    asks = _without_repeats([ask for item in items for ask in _read_asks(item)])
-    soft = [ask for ask in asks if ask.options[0].kind == SOFT_SKILL]
-    asks = [ask for ask in asks if ask not in soft[_MOST_SOFT_SKILLS:]]
-    asks = _without_surplus(asks)
-    for place, (options, role, _) in enumerate(asks):
+    rows = _without_repeats(
+        [row for item in items for row in _without_classes(list(_read_rows(item)))]
+    )
+    soft = [row for row in rows if row.options[0].kind == SOFT_SKILL]
+    rows = [row for row in rows if row not in soft[_MOST_SOFT_SKILLS:]]
+    rows = _without_surplus(rows)
+    for place, (options, role, _) in enumerate(rows):
         for option in options:
             option.group = str(place)
             option.required = role is Role.REQUIRED or option.kind == DUTY
-    return number([option for ask in asks for option in ask.options])
+    return number([option for row in rows for option in row.options])
 
 
 def number(requirements: list[Requirement]) -> list[Requirement]:
@@ -79,53 +85,56 @@ def number(requirements: list[Requirement]) -> list[Requirement]:
     return requirements
 
 
-def _read_asks(item: Item) -> Iterator[_Ask]:
+def _read_rows(item: Item) -> Iterator[_Row]:
     if item.role is Role.DUTY and len(split_words(item.text)) >= _FEWEST_WORDS_IN_A_DUTY:
         duty = Requirement(name=item.text, quote=item.text, kind=DUTY, sentence=item.text)
-        yield _Ask([duty], Role.DUTY)
+        yield _Row([duty], Role.DUTY)
     if stated_years(item.text) > MOST_YEARS:
         # No job asks for so long, so this is the company's own story.
         return
-    fields = _fields_of_amounts(item.text, item.marks)
+    fields = _fields_of_amounts(item.text, item.entities)
     taken = {field for own in fields.values() for field in own}
-    marks = [mark for mark in item.marks if mark not in taken]
+    entities = [entity for entity in item.entities if entity not in taken]
     # "Two of them" is an amount only beside one that names its unit.
-    amounts = [mark for mark in marks if mark.kind is Kind.AMOUNT]
-    if not any(has_unit(item.text[mark.start : mark.end]) for mark in amounts):
+    amounts = [entity for entity in entities if entity.kind is Kind.AMOUNT]
+    if not any(has_unit(item.text[entity.start : entity.end]) for entity in amounts):
         counted = [_counted(item.text, at, fields[at][-1]) for at in amounts if at in fields]
-        marks = [mark for mark in marks if mark not in amounts] + counted
-        marks.sort(key=lambda mark: mark.start)
-    for group in group_alternatives(item.text, marks, fields):
-        options = [at for mark in group for at in _options(item.text, mark, fields.get(mark, []))]
+        entities = [entity for entity in entities if entity not in amounts] + counted
+        entities.sort(key=lambda entity: entity.start)
+    for group in group_alternatives(item.text, entities, fields):
+        options = [
+            at for entity in group for at in _options(item.text, entity, fields.get(entity, []))
+        ]
         for option in options:
-            option.or_equivalent = any(mark.or_equivalent for mark in group)
-        roles = np.mean([mark.roles for mark in group], axis=0)
+            option.or_equivalent = any(entity.or_equivalent for entity in group)
+        _share_the_noun(options)
+        roles = np.mean([entity.roles for entity in group], axis=0)
         if options:
-            yield _Ask(options, Role(roles[1:].argmax() + 1), max(at.chance for at in group))
+            yield _Row(options, Role(roles[1:].argmax() + 1), max(at.chance for at in group))
 
 
-def _counted(text: str, amount: Mark, field: Mark) -> Mark:
+def _counted(text: str, amount: Entity, field: Entity) -> Entity:
     """A number of people or things is part of a skill, which its clause names."""
     start, end = min(amount.start, field.start), max(amount.end, field.end)
     opening = max((at.start for at in analyse(text).clauses if at.start <= start), default=start)
     return replace(field, start=opening, end=end)
 
 
-def _fields_of_amounts(text: str, marks: Sequence[Mark]) -> dict[Mark, list[Mark]]:
+def _fields_of_amounts(text: str, entities: Sequence[Entity]) -> dict[Entity, list[Entity]]:
     """The field that follows each amount, or else stands just before it, and its alternatives."""
-    runs: list[list[Mark]] = []
-    for mark in marks:
-        is_field = mark.kind in (Kind.FIELD, Kind.SKILL)
+    runs: list[list[Entity]] = []
+    for entity in entities:
+        is_field = entity.kind in (Kind.FIELD, Kind.SKILL)
         if (
             runs
             and runs[-1][0].kind is Kind.FIELD
             and is_field
-            and is_alternative(text, runs[-1][-1], mark)
+            and is_alternative(text, runs[-1][-1], entity)
         ):
-            runs[-1].append(mark)
+            runs[-1].append(entity)
         else:
-            runs.append([mark])
-    fields: dict[Mark, list[Mark]] = {}
+            runs.append([entity])
+    fields: dict[Entity, list[Entity]] = {}
     for side in (1, -1):
         for place, (amount, *_) in enumerate(runs):
             beside = runs[place + side] if 0 <= place + side < len(runs) else [amount]
@@ -136,50 +145,90 @@ def _fields_of_amounts(text: str, marks: Sequence[Mark]) -> dict[Mark, list[Mark
     return fields
 
 
-def _options(sentence: str, mark: Mark, fields: Sequence[Mark]) -> list[Requirement]:
-    start, end = min(at.start for at in (mark, *fields)), max(at.end for at in (mark, *fields))
+def _options(sentence: str, entity: Entity, fields: Sequence[Entity]) -> list[Requirement]:
+    start, end = min(at.start for at in (entity, *fields)), max(at.end for at in (entity, *fields))
     quote = sentence[start:end]
     worded = partial(Requirement, name=quote, quote=quote, sentence=sentence)
-    if mark.kind is Kind.AMOUNT:
-        years = read_years(sentence[mark.start : mark.end])
+    if entity.kind is Kind.AMOUNT:
+        years = read_years(sentence[entity.start : entity.end])
         kind, names = job_pb2.REQUIREMENT_KIND_YEARS, [sentence[at.start : at.end] for at in fields]
         return [worded(kind=kind, years=years, years_of=at) for at in names or [""] if years]
-    kind, term = _KINDS[mark.kind], load_vocabulary().lookup(quote)
+    kind, term = _KINDS[entity.kind], load_vocabulary().lookup(quote)
     if not term and names_nothing(quote):
         return []
-    if term and mark.kind in (Kind.SKILL, Kind.FIELD):
+    if term and entity.kind in (Kind.SKILL, Kind.FIELD):
         kind = _KINDS_OF_TERMS.get(term.kind, kind)
-    elif term and term.kind is TermKind.SKILL and kind == SOFT_SKILL:
+    elif (term and term.kind is TermKind.SKILL and kind == SOFT_SKILL) or (
+        entity.kind is Kind.LICENCE and _is_practised(quote, sentence)
+    ):
         kind = _KINDS[Kind.SKILL]
     return [worded(kind=kind)]
 
 
-def _without_surplus(asks: list[_Ask]) -> list[_Ask]:
+def _is_practised(name: str, sentence: str) -> bool:
+    """The tagger takes unknown capitals for a licence, but a licence is held and not used."""
+    is_known = any(at.term.kind is TermKind.LICENCE for at in analyse(name).terms)
+    said = fold(sentence)
+    is_used = name.split()[-1].islower() or cue("practice").search(said) is not None
+    return is_used and not (is_known or cue("credential").search(said))
+
+
+def _share_the_noun(options: list[Requirement]) -> None:
+    """In "Arizona or compact RN license", the first is an Arizona RN license."""
+    for option, after in reversed(list(pairwise(options))):
+        is_bare = not (analyse(option.name).terms or cue("credential").search(fold(option.name)))
+        nouns = [at for at in analyse(after.name).terms if at.term.kind is TermKind.LICENCE]
+        if (
+            option.kind == after.kind == _KINDS[Kind.LICENCE]
+            and is_bare
+            and nouns
+            and nouns[0].start
+        ):
+            space = "" if has_chinese(option.name) else " "
+            option.name += space + after.name[nouns[0].start :]
+
+
+def _without_classes(rows: list[_Row]) -> list[_Row]:
+    """Beside "Kafka or RabbitMQ" in one item, "message queue" asks for nothing more."""
+    vocabulary, classes = load_vocabulary(), set[tuple[Term | None, Role]]()
+    for options, role, _ in rows:
+        terms = [vocabulary.lookup(option.name) for option in options]
+        if len(terms) > 1 and all(terms):
+            shared = frozenset.intersection(*map(vocabulary.implied_by, filter(None, terms)))
+            classes |= {(term, role) for term in shared}
+    return [
+        row
+        for row in rows
+        if row.options[1:] or (vocabulary.lookup(row.options[0].name), row.role) not in classes
+    ]
+
+
+def _without_surplus(rows: list[_Row]) -> list[_Row]:
     """A long list loses the skills that neither the tagger nor the vocabulary is sure of."""
-    scored = [ask for ask in asks if ask.options[0].kind not in (DUTY, SOFT_SKILL, _CONDITION)]
+    scored = [row for row in rows if row.options[0].kind not in (DUTY, SOFT_SKILL, _CONDITION)]
     doubtful = [
-        ask
-        for ask in sorted(scored, key=lambda ask: ask.chance)
-        if ask.chance < _SURE and ask.options[0].kind == _KINDS[Kind.SKILL]
-        if not any(analyse(option.quote).terms for option in ask.options)
+        row
+        for row in sorted(scored, key=lambda row: row.chance)
+        if row.chance < _SURE and row.options[0].kind == _KINDS[Kind.SKILL]
+        if not any(analyse(option.quote).terms for option in row.options)
     ]
     surplus = doubtful[: max(0, len(scored) - _LONG_LIST)]
-    return [ask for ask in asks if ask not in surplus]
+    return [row for row in rows if row not in surplus]
 
 
-def _without_repeats(asks: list[_Ask]) -> list[_Ask]:
+def _without_repeats(rows: list[_Row]) -> list[_Row]:
     """With "Python" required, "Python or Java" asks nothing more."""
-    kept: list[tuple[int, _Ask]] = []
+    kept: list[tuple[int, _Row]] = []
     seen: dict[str, set[str]] = {}
     ranked = sorted(
-        enumerate(asks), key=lambda at: (-_STRENGTH.get(at[1].role, 0), len(at[1].options))
+        enumerate(rows), key=lambda at: (-_STRENGTH.get(at[1].role, 0), len(at[1].options))
     )
-    for place, ask in ranked:
-        options = {key_of(option): option for option in reversed(ask.options)}
-        is_asked = ask.role in _STRENGTH
+    for place, row in ranked:
+        options = {key_of(option): option for option in reversed(row.options)}
+        is_asked = row.role in _STRENGTH
         if any(key in seen and (seen[key] <= options.keys() or not is_asked) for key in options):
             continue
         seen |= {key: set(options) for key in options if key not in seen}
-        firsts = [option for option in ask.options if options[key_of(option)] is option]
-        kept.append((place, ask._replace(options=firsts)))
-    return [ask for _, ask in sorted(kept, key=lambda at: at[0])]
+        firsts = [option for option in row.options if options[key_of(option)] is option]
+        kept.append((place, row._replace(options=firsts)))
+    return [row for _, row in sorted(kept, key=lambda at: at[0])]

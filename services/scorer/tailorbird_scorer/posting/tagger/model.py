@@ -51,7 +51,7 @@ class Name(IntEnum):
 
 class Flag(IntEnum):
     OPENS_ITEM = 0
-    OPENS_MARK = 1
+    OPENS_ENTITY = 1
     ALTERNATIVE = 2
     OR_EQUIVALENT = 3
 

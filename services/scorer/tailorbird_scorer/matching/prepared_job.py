@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import chain
 
 from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
+from tailorbird_common.caching import cached_property, text_cache
 from tailorbird_common.entailment.skills import needs_naming
 from tailorbird_common.language.encoder import Encoder, normalize
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
@@ -17,16 +18,15 @@ from tailorbird_common.language.words import (
     has_chinese,
     split_words,
 )
-from tailorbird_common.memos import cached_property, remember
 from tailorbird_common.requirements import row_name
 from tailorbird_scorer.cues import cue
-from tailorbird_scorer.matching.copies import Original
+from tailorbird_scorer.matching.copies import PostingText
 from tailorbird_scorer.matching.meaning import (
     DOCUMENT_FOCUS,
     LINE_FOCUS,
     encode_titles,
+    key_stems,
     read_meaning,
-    telling_stems,
 )
 
 SKILL = RequirementKind.REQUIREMENT_KIND_SKILL
@@ -60,7 +60,7 @@ class Option:
     requirement: Requirement
     kind: RequirementKind.ValueType
     is_chinese: bool
-    # Its row in `Demand.meanings` and `Demand.option_vectors`.
+    # Its row in `PreparedJob.meanings` and `PreparedJob.option_vectors`.
     row: int
     term: Term | None
     stems: frozenset[str]
@@ -107,10 +107,10 @@ class Need:
         return all(option.needs_naming for option in self.options)
 
 
-class Demand:
+class PreparedJob:
     def __init__(self, job: Job, encoder: Encoder) -> None:
-        self.job, self.encoder = job, encoder
-        self.original = Original(job.text)
+        self.parsed, self.encoder = job, encoder
+        self.text = PostingText(job.text)
         self.conditions = [
             requirement
             for requirement in job.requirements
@@ -123,8 +123,8 @@ class Demand:
             if requirement.kind in _HARD_WEIGHTS or requirement.kind in _SEMANTIC_WEIGHTS
         ]
         self.needs = _group_needs(scored, job)
-        # A shorter posting leaves time to ask about lines that are less near.
-        self.fullness = min(1, (len(self.needs) - 1) / _NEEDS_OF_A_FULL_POSTING)
+        # From 0 to 1. It scales how near a line must be for the model to be asked, to save time.
+        self.length_factor = min(1, (len(self.needs) - 1) / _NEEDS_OF_A_FULL_POSTING)
         options = [option for need in self.needs for option in need.options]
         self.term_names = {option.term.name for option in options if option.term}
         self.needs_of_duties = {
@@ -137,7 +137,7 @@ class Demand:
         # A term's meaning is that of its usual name, whose words may not be the posting's.
         self.own_words = [encoder.find_words(_subject(requirement)) for requirement in scored]
         self.option_vectors = encoder.combine(self.meanings, focus=LINE_FOCUS)
-        # A posting, unlike a resume, has no reason to repeat a word but that it matters.
+        # Repeated words count here, unlike in a resume, where repeating would game the score.
         asking = dict.fromkeys(requirement.sentence for requirement in scored)
         sentences = (read_meaning(sentence, encoder) for sentence in asking)
         words = [word for meaning in (*sentences, *self.meanings) for word in meaning]
@@ -146,10 +146,10 @@ class Demand:
         self.trade_vector = normalize(text + _TITLE_WEIGHT * title)
 
 
-@remember(32, longest=50_000)
-def read_demand(job: bytes, encoder: Encoder) -> Demand:
+@text_cache(32, longest=50_000)
+def prepare_job(job: bytes, encoder: Encoder) -> PreparedJob:
     """From a serialised Job. It is remembered, as a run and its review score it again and again."""
-    return Demand(Job.FromString(job), encoder)
+    return PreparedJob(Job.FromString(job), encoder)
 
 
 @lru_cache(maxsize=10_000)
@@ -179,7 +179,7 @@ def _group_needs(requirements: list[Requirement], job: Job) -> list[Need]:
             is_chinese=has_chinese(written),
             row=row,
             term=term,
-            stems=telling_stems(subject),
+            stems=key_stems(subject),
             wordings=frozenset({wording_key(written), *wordings[term]}),
             names=() if requirement.kind == DUTY else _names(subject, term),
             subject=subject,
@@ -205,6 +205,7 @@ def _term_of(subject: str, requirement: Requirement) -> Term | None:
 
 def _other_spellings(subject: str, sentence: str) -> Iterator[str]:
     yield (plain := cue("empty_ending").sub("", fold(subject)))
+    yield cue("empty_opening").sub("", plain)
     # Either half of "month-end/year-end close" will do.
     if halves := re.fullmatch(r"(\S+)/(\S+) (.+)", plain):
         yield from (f"{half} {halves[3]}" for half in halves.group(1, 2))

@@ -11,10 +11,11 @@ Result = TypeVar("Result")
 _ASSUMED = Showing(is_shown=True, chance=1.0, words="")
 
 
-class Checks:
-    """A search for proof takes a new question's answer to be yes, and so stops there.
+class EntailmentBatch:
+    """Batches the questions of a search, as the model is far quicker on many at once.
 
-    `settle` then asks all such questions in one batch, and searches again, until none is new.
+    `ask` assumes a yes to a new question, so the search stops there. `settle` then has the model
+    answer all the new ones, and repeats the search until it asks nothing new.
     """
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""How a resume stands with one requirement."""
+"""Whether a resume meets one requirement, and by which line."""
 
 from typing import NamedTuple
 
@@ -13,15 +13,15 @@ LISTED_CREDIT = 0.7
 PERHAPS_CREDIT = 0.4
 
 
-class Standing(NamedTuple):
-    """`place` and `words` prove a requirement that is met; for another they are the nearest."""
+class Verdict(NamedTuple):
+    """`line_index` and `words` prove a requirement that is met, and are otherwise the nearest."""
 
     is_met: bool = False
     # Its share of the requirement's weight in coverage.
     credit: float = 0.0
     # Its share of the requirement's weight in semantic fit.
     closeness: float = 0.0
-    place: int | None = None
+    line_index: int | None = None
     words: str = ""
     wording: Wording.ValueType = SIMILAR
     only_listed: bool = False

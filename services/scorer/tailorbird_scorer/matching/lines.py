@@ -9,12 +9,13 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from tailorbird.v1.resume_pb2 import Entry, Person, Resume, Section, SectionKind
+from tailorbird_common.caching import text_cache
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import SKILLS_HEADING
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.encoder import Encoder, Vector
 from tailorbird_common.language.lists import ListLine, split_list
-from tailorbird_common.language.vocabulary import Mention, load_vocabulary
+from tailorbird_common.language.vocabulary import Mention, TermKind, load_vocabulary
 from tailorbird_common.language.words import (
     Span,
     fold,
@@ -23,7 +24,6 @@ from tailorbird_common.language.words import (
     split_words,
     stem,
 )
-from tailorbird_common.memos import remember
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_scorer.cues import cue
 from tailorbird_scorer.matching.copies import Run, word_runs
@@ -55,7 +55,7 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Passage:
+class ResumeLine:
     """One line. `text` is what is `written`, with spaces in place of all that must not count."""
 
     line_id: str
@@ -78,6 +78,20 @@ class Passage:
     word_runs: frozenset[Run]
     held_instruction: bool
 
+    @property
+    def is_work(self) -> bool:
+        """Whether it is a bullet or a sentence about something that was done."""
+        return self.shows_use and self.is_body and not self.is_credential
+
+    @property
+    def is_credential(self) -> bool:
+        """Whether it lists a licence, as a line under "Certificates" or "Education" may."""
+        names_one = any(at.term.kind is TermKind.LICENCE for at in self.mentions)
+        is_study = self.section_kind == SectionKind.SECTION_KIND_EDUCATION
+        return self.section_kind == SectionKind.SECTION_KIND_CERTIFICATES or (
+            is_study and names_one
+        )
+
     def source(self, words: str = "") -> Source:
         """As the entailment model is to read it. Of a heading, the title may be enough."""
         # The cells of a grid are the items of a list.
@@ -88,8 +102,8 @@ class Passage:
         return Source(self.role if is_title else text, SKILLS_HEADING if is_listed else "")
 
 
-class _Setting(NamedTuple):
-    """All that bears on a line from around it."""
+class _Context(NamedTuple):
+    """The section and the entry that a line stands in."""
 
     section_kind: int
     entry_id: str
@@ -97,30 +111,30 @@ class _Setting(NamedTuple):
     is_body: bool
 
 
-class PassageReader:
+class LineReader:
     """Remembers the lines that it has read, as versions of a resume share nearly all of them."""
 
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
         # Unbounded for the length of one call, so that no resume is too long to be remembered.
-        self._read = cache(_read_passage)
+        self._read = cache(_read_line)
 
-    def read(self, resume: Resume) -> list[Passage]:
+    def read(self, resume: Resume) -> list[ResumeLine]:
         """Sorted by their text, so that no tie and no rounding depends on the order of lines."""
-        passages = []
+        read = []
         details: dict[str, list[str]] = defaultdict(list)
         for detail in resume.person.details:
             details[detail.line_id].append(detail.value)
         for section, entry in [(Section(), Entry(heading=resume.header)), *all_entries(resume)]:
             is_about_others = cue("referees").search(fold(section.title.text)) is not None
             for lines, is_body in ((entry.heading, False), (entry.body, True)):
-                setting = _Setting(section.kind, entry.id, entry.role, is_body)
-                private = _private_words(entry, setting, resume.person)
+                context = _Context(section.kind, entry.id, entry.role, is_body)
+                private = _private_words(entry, context, resume.person)
                 for line in lines:
-                    text = _without_person(line.text, details[line.id], private, setting)
+                    text = _without_person(line.text, details[line.id], private, context)
                     text = "" if is_about_others else text
-                    passages.append(self._read(line.text, line.id, text, setting, self.encoder))
-        return sorted(passages, key=lambda passage: (passage.text, passage.line_id))
+                    read.append(self._read(line.text, line.id, text, context, self.encoder))
+        return sorted(read, key=lambda line: (line.text, line.line_id))
 
 
 def without_instructions(text: str) -> str:
@@ -131,10 +145,10 @@ def without_instructions(text: str) -> str:
     return text[: max((start for start in starts if start <= found.start()), default=0)]
 
 
-def _private_words(entry: Entry, setting: _Setting, person: Person) -> list[str]:
-    private = [] if setting.is_body else [entry.location]
+def _private_words(entry: Entry, context: _Context, person: Person) -> list[str]:
+    private = [] if context.is_body else [entry.location]
     # An employer's name, such as "Harbor Grill", proves nothing.
-    if setting.section_kind == SectionKind.SECTION_KIND_WORK and not setting.is_body:
+    if context.section_kind == SectionKind.SECTION_KIND_WORK and not context.is_body:
         name = _DESCRIPTION.sub("", entry.organization)
         private += [name] if entry.role and entry.organization not in entry.role else []
     # Below the header, a one-word name could as well be an ordinary word.
@@ -143,34 +157,34 @@ def _private_words(entry: Entry, setting: _Setting, person: Person) -> list[str]
     return private
 
 
-def _without_person(text: str, details: list[str], private: list[str], setting: _Setting) -> str:
+def _without_person(text: str, details: list[str], private: list[str], context: _Context) -> str:
     for value in sorted(details + private, key=len, reverse=True):
         text = text.replace(value, " " * len(value))
     if (
         details
-        and setting.entry_id
+        and context.entry_id
         and len(split_words(text)) <= _MOST_WORDS_IN_A_LABEL * len(details)
     ):
         return ""
     return text
 
 
-@remember(4_000)
-def _read_passage(
-    written: str, line_id: str, text: str, setting: _Setting, encoder: Encoder
-) -> Passage:
+@text_cache(4_000)
+def _read_line(
+    written: str, line_id: str, text: str, context: _Context, encoder: Encoder
+) -> ResumeLine:
     """It is remembered, as a run and its review score the same lines again and again."""
-    section_kind, entry_id, role, is_body = setting
-    honest = without_instructions(text)
-    held_instruction, text = honest != text, honest
-    line = analyse(text)
-    all_words = line.words
+    section_kind, entry_id, role, is_body = context
+    kept = without_instructions(text)
+    held_instruction, text = kept != text, kept
+    analysis = analyse(text)
+    all_words = analysis.words
     words = [
         Span(stem(word), start, end) for word, start, end in all_words if not is_stop_word(word)
     ]
     listing = split_list(text)
     items = [Span(item.text, item.start, item.end) for item in listing.items]
-    mentions = list(line.terms)
+    mentions = list(analysis.terms)
     is_list = section_kind == SectionKind.SECTION_KIND_SKILLS or _is_list(items, words, mentions)
     phrases = [words]
     if is_list:
@@ -182,10 +196,10 @@ def _read_passage(
     is_bare = is_body and (is_list or _is_only_keywords(words, mentions))
     # The header may hold a personal detail that nobody recognised.
     meaning = meaning_of(all_words, mentions, encoder) if entry_id else frozenset[int]()
-    sources = _list_items(listing) if is_list else _sentences(text, setting)
+    sources = _list_items(listing) if is_list else _sentences(text, context)
     parts = [Part(at, read_meaning(at.text, encoder)) for at in sources] if meaning else []
     parts = sorted(parts, key=lambda part: part.source) or [Part(Source(""), frozenset())]
-    return Passage(
+    return ResumeLine(
         line_id=line_id,
         written=written,
         text=text,
@@ -199,7 +213,7 @@ def _read_passage(
         meaning=meaning,
         parts=tuple(parts),
         part_vectors=encoder.combine([part.meaning for part in parts], focus=LINE_FOCUS),
-        has_quantity=is_body and not all(number.is_year for number in line.numbers),
+        has_quantity=is_body and not all(number.is_year for number in analysis.numbers),
         word_runs=word_runs(all_words),
         held_instruction=held_instruction,
     )
@@ -213,11 +227,11 @@ def _list_items(listing: ListLine) -> Iterator[Source]:
         )
 
 
-def _sentences(text: str, setting: _Setting) -> Iterator[Source]:
-    """A long sentence is cut between its clauses. Of a job's heading, only the title tells."""
-    is_schools = setting.section_kind == SectionKind.SECTION_KIND_EDUCATION
-    if not setting.is_body and (setting.role or is_schools):
-        yield from [Source(setting.role)] * bool(setting.role and setting.role in text)
+def _sentences(text: str, context: _Context) -> Iterator[Source]:
+    """A long sentence is cut between its clauses. Of a job's heading, only the title counts."""
+    is_schools = context.section_kind == SectionKind.SECTION_KIND_EDUCATION
+    if not context.is_body and (context.role or is_schools):
+        yield from [Source(context.role)] * bool(context.role and context.role in text)
         return
     for sentence in analyse(text).sentences:
         start = count = 0
