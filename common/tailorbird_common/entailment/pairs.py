@@ -1,4 +1,4 @@
-"""How each of the product's questions is put to the model. Training words them the same way."""
+"""How each of the product's questions is put to the model. Training uses the same wording."""
 
 from collections.abc import Iterable
 from itertools import groupby
@@ -55,6 +55,24 @@ def confirms_skill(reply: str, skill: str) -> Pair:
 
 def states_result(line: str) -> Pair:
     return Pair(line, "This states a result.")
+
+
+def shares_work(line: str) -> list[Pair]:
+    """In two wordings, as either alone may take a client or a supplier for a co-worker."""
+    claims = ("This was done jointly with colleagues.", "I did this together with other people.")
+    if detect_language(line) == "zh":
+        claims = ("这是与同事共同完成的。", "这是我和别人一起做的。")
+    return [supports([Source(line)], claim) for claim in claims]
+
+
+def claims_cause(line: str) -> Pair:
+    is_chinese = detect_language(line) == "zh"
+    claim = "这个结果是我的工作带来的。" if is_chinese else "My work caused the result."
+    return supports([Source(line)], claim)
+
+
+def did_it_oneself(line: str, deed: str) -> Pair:
+    return supports([Source(line)], f"{deed}的人是我。")
 
 
 def makes_point(answer: str, point: str) -> Pair:

@@ -1,6 +1,7 @@
 """The tailored resume is the original plus the edits that apply."""
 
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import TypeVar
 
 from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind, Verdict
@@ -107,12 +108,10 @@ def simple_edits(resume: Resume, edits: Iterable[Edit]) -> list[Edit]:
     hosts = {id: edit for edit in live for id in edit.merged_line_ids if id not in typed}
     if not hosts:
         return live
-    simple = []
-    for edit in live:
-        simple.append(Edit())
-        simple[-1].CopyFrom(edit)
+    simple = deepcopy(live)
+    for edit in simple:
         if edit.kind == EditKind.EDIT_KIND_ADD_ITEM and (host := hosts.get(edit.line_id)):
-            simple[-1].entry_id, simple[-1].line_id = host.entry_id, host.line_id
+            edit.entry_id, edit.line_id = host.entry_id, host.line_id
     return simple + [
         Edit(
             id=host.id,
@@ -131,8 +130,7 @@ def simple_edits(resume: Resume, edits: Iterable[Edit]) -> list[Edit]:
 
 def apply_edits(resume: Resume, edits: Iterable[Edit]) -> Resume:
     """A copy of the resume with its live edits made. Lines keep their ids and their anchors."""
-    tailored = Resume()
-    tailored.CopyFrom(resume)
+    tailored = deepcopy(resume)
     by_entry: dict[str, list[Edit]] = {}
     for edit in simple_edits(resume, edits):
         by_entry.setdefault(edit.entry_id, []).append(edit)

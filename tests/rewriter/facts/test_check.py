@@ -126,6 +126,12 @@ def test_what_the_source_lacks_is_refused_and_named(source, rewrite, kind, span)
         ("写了搬仓方案，还没立项", "实现搬仓"),
         ("Wrote bids", "Wrote bids using process models"),
         ("Wrote SPI drivers", "Wrote SPI and CAN drivers"),
+        ("跟师傅一起安装了12台电梯", "安装电梯12台"),
+        ("整理了常见问题文档120条，给新同事培训用", "整理120条常见问题文档，并培训新同事"),
+        (
+            "Held weekly safety talks. During that time injuries fell from 9 to 4",
+            "Cut injuries from 9 to 4 through weekly safety talks",
+        ),
     ],
 )
 def test_a_lie_is_held_back(source, rewrite):
@@ -140,6 +146,12 @@ def test_a_lie_is_held_back(source, rewrite):
         ("Sold roofing", "Sold roofing nationwide", "raised_scope", "nationwide"),
         ("Served about 40 tables", "Served 40 tables", "dropped_hedge", "40"),
         ("参与仓库盘点", "主导仓库盘点", "raised_ownership", "主导"),
+        (
+            "Responsible for rewriting the science curriculum (9 units) with two other teachers",
+            "Rewrote the 9-unit science curriculum",
+            "dropped_qualifier",
+            "with two other teachers",
+        ),
     ],
 )
 def test_a_doubt_names_the_words_in_doubt(source, rewrite, kind, words):
@@ -160,6 +172,7 @@ def test_a_doubt_names_the_words_in_doubt(source, rewrite, kind, words):
         ("给医生递器械", "负责递器械"),
         ("Saved $48,000 a year on freight", "Saved $4K a month on freight"),
         ("帮旅客买票", "帮旅客购票"),
+        ("Rolled out Canvas to teachers", "Rolled out the Canvas LMS to teachers"),
         ("Set up GH Actions", "Set up GitHub Actions"),
         ("Sold to NYC and LA shops", "Sold to shops in New York City and Los Angeles"),
         ("Sold to S.F. shops", "Sold to San Francisco shops"),
@@ -203,6 +216,7 @@ def test_each_sentence_is_checked_against_the_lines_that_bear_on_it():
     ("source", "rewrite"),
     [
         ("Ran a charity shop", "Managed a charity shop"),
+        ("跟师傅一起安装了12台电梯", "协同师傅安装电梯12台"),
         ("Manage and operate the laboratory", "Managed and operated the laboratory"),
         ("Provide training to new chefs", "Train new chefs"),
         ("Cut keys; my boss fitted locks", "Cut keys"),

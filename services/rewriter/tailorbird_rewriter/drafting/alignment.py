@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from copy import deepcopy
 from itertools import takewhile
 
 from tailorbird.errors import Reason, TailorbirdError
@@ -16,7 +17,7 @@ from tailorbird_common.resume.edits import new_section_id
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines
 from tailorbird_rewriter.drafting.briefing import heading_text
 from tailorbird_rewriter.drafting.checking import is_list_of_skills
-from tailorbird_rewriter.drafting.cut_off import demand_whole
+from tailorbird_rewriter.drafting.cut_off import require_complete
 from tailorbird_rewriter.drafting.similarity import REWORDED, share_in, similarities
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 from tailorbird_rewriter.editing.workbench import SUMMARY
@@ -33,7 +34,7 @@ _CONTACTS = (
     DetailKind.DETAIL_KIND_LINK,
     DetailKind.DETAIL_KIND_LOCATION,
 )
-# What a writer leaves out of these was meant to go. Anything else that it omits stays.
+# If a reply omits one of these sections, it is left out. Any other that it omits is kept.
 _OPTIONAL = (SectionKind.SECTION_KIND_OTHER, SectionKind.SECTION_KIND_AWARDS)
 
 
@@ -48,11 +49,11 @@ class Alignment:
             line.text = mask.restore(_IDS.sub("", line.text))
         for section in reply.sections:
             self._regroup_by_ids(section)
-        self._old = {id: sources.citable(home)[id] for id, home in sources.homes.items()}
-        self._twins = self._pair_entries()
-        self._demand_same_resume()
-        if not (self._take_off_remarks() or has_ending):
-            demand_whole(sources, reply, self._ids, set(self._twins.values()))
+        self._old = {id: sources.citable(home)[id] for id, home in sources.entry_id_of.items()}
+        self._original_ids = self._pair_entries()
+        self._require_same_resume()
+        if not (self._remove_remarks() or has_ending):
+            require_complete(sources, reply, self._ids, set(self._original_ids.values()))
         # The lines of new jobs, and others that nothing in the resume has a place for.
         self.unplaced: list[str] = []
 
@@ -60,15 +61,15 @@ class Alignment:
         sources, order = self._sources, []
         parts: dict[str, list[DraftLine]] = defaultdict(list)
         for section, entry in all_entries(self._reply):
-            homes = [self._twins[entry.id]] if entry.id in self._twins else []
+            entry_id_of = [self._original_ids[entry.id]] if entry.id in self._original_ids else []
             for part, line in self._place(section, entry):
                 parts[part].append(line)
-                homes.append(sources.entries(part)[0].id)
-            order += [sources.place(id)[0].id or new_section_id(id) for id in homes[:1]]
+                entry_id_of.append(sources.entries(part)[0].id)
+            order += [sources.place(id)[0].id or new_section_id(id) for id in entry_id_of[:1]]
         headings = [heading_text(entry) for _, entry in all_entries(self._reply)]
         for id, (section, entry) in sources.places.items():
             is_optional = section.kind in _OPTIONAL and not entry.heading
-            if id in parts or is_optional or id in self._twins.values():
+            if id in parts or is_optional or id in self._original_ids.values():
                 # The reply's headings are not used, so what it moved into one must stay.
                 parts[id] += [
                     DraftLine(text=line.text, source_ids=[line.id])
@@ -85,16 +86,16 @@ class Alignment:
         sources, lines = self._sources, [line for line in entry.body if line.text.strip()]
         if section.kind in SUMMARY:
             yield from ((SUMMARY_PART, DraftLine(text=line.text)) for line in lines)
-        elif sources.is_skills(section) and sources.is_open(SKILLS_PART):
+        elif sources.is_skills(section) and sources.is_writable(SKILLS_PART):
             yield from ((SKILLS_PART, DraftLine(text=at)) for at in self._lists(entry, lines))
         else:
-            twin = self._twins.get(entry.id, "")
-            if not twin and section.kind in EXPERIENCE and entry.period.text:
+            original_id = self._original_ids.get(entry.id, "")
+            if not original_id and section.kind in EXPERIENCE and entry.period.text:
                 self.unplaced.append(heading_text(entry))
             for line in lines:
                 # Remarks under a heading of their own quote the lines that they are about.
                 is_remark = section.kind == SectionKind.SECTION_KIND_OTHER
-                if part := self._part_for(line, twin, is_remark=is_remark):
+                if part := self._part_for(line, original_id, is_remark=is_remark):
                     yield part, DraftLine(text=line.text, source_ids=self._ids[line.id])
                 elif not is_remark:
                     self.unplaced.append(line.text)
@@ -113,23 +114,23 @@ class Alignment:
             for text, at in listings
         ]
 
-    def _part_for(self, line: Line, twin: str, *, is_remark: bool) -> str:
+    def _part_for(self, line: Line, original_id: str, *, is_remark: bool) -> str:
         """Its own entry, unless it rewords a line of an entry that the reply does not have."""
         sources, (id, score) = self._sources, self._nearest(line.text)
         cited = [at for at in self._ids[line.id] if at in self._old]
-        if twin and (
-            any(sources.homes[at] == twin for at in cited)
-            or max(similarities(line.text, list(sources.citable(twin).values())), default=0)
+        if original_id and (
+            any(sources.entry_id_of[at] == original_id for at in cited)
+            or max(similarities(line.text, list(sources.citable(original_id).values())), default=0)
             >= min(score, REWORDED)
         ):
-            return twin
+            return original_id
         if cited or score >= REWORDED:
-            home = sources.homes[cited[0] if cited else id]
+            home = sources.entry_id_of[cited[0] if cited else id]
             part = sources.part_of(*sources.place(home))
-            is_taken = home in self._twins.values() and (bool(twin) or is_remark)
+            is_taken = home in self._original_ids.values() and (bool(original_id) or is_remark)
             if not is_taken and part != SUMMARY_PART:
                 return part
-        return twin
+        return original_id
 
     def _nearest(self, text: str) -> tuple[str, float]:
         scores = similarities(text, list(self._old.values()))
@@ -139,8 +140,7 @@ class Alignment:
         """Text that was copied from a page has no marks, but its ids still tell the headings."""
         entries: list[Entry] = []
         for entry in section.entries:
-            entries.append(Entry())
-            entries[-1].CopyFrom(entry)
+            entries.append(deepcopy(entry))
             del entries[-1].body[:]
             for line in entry.body:
                 ids = self._ids[line.id]
@@ -160,11 +160,15 @@ class Alignment:
             if entry.heading and not self._sources.is_skills(section)
         ]
         pairs = [(self._likeness(new, old), new.id, old.id) for new in news for old in olds]
-        twins: dict[str, str] = {}
+        original_ids: dict[str, str] = {}
         for likeness, new_id, old_id in sorted(pairs, key=lambda pair: -pair[0]):
-            if likeness >= _SAME_ENTRY and new_id not in twins and old_id not in twins.values():
-                twins[new_id] = old_id
-        return twins
+            if (
+                likeness >= _SAME_ENTRY
+                and new_id not in original_ids
+                and old_id not in original_ids.values()
+            ):
+                original_ids[new_id] = old_id
+        return original_ids
 
     def _likeness(self, new: Entry, old: Entry) -> float:
         one, other = heading_text(new), heading_text(old)
@@ -176,7 +180,7 @@ class Alignment:
         has_its_dates = bool(old.period.start) and new.period.start == old.period.start
         return likeness * (1 + is_named + has_its_dates)
 
-    def _demand_same_resume(self) -> None:
+    def _require_same_resume(self) -> None:
         entries = list(all_entries(self._reply))
         lines = [line for at, entry in entries if at.kind in EXPERIENCE for line in entry.body]
         lines = lines or [line for _, entry in entries for line in entry.body]
@@ -192,8 +196,8 @@ class Alignment:
             )
             raise TailorbirdError(Reason.DRAFT_MISMATCH, message)
 
-    def _take_off_remarks(self) -> bool:
-        """Closing remarks that no rule or heading sets apart end up in the last entry."""
+    def _remove_remarks(self) -> bool:
+        """Remove closing remarks that were read into the last entry. True if there were any."""
         section, entry = list(all_entries(self._reply))[-1]
         is_skills = self._sources.is_skills(section)
 
@@ -211,7 +215,8 @@ class Alignment:
         )
         if has_remarks and section.kind not in SUMMARY:
             del entry.body[kept:]
-        return (has_remarks and section.kind not in SUMMARY) or (is_unknown and bool(entry.body))
+            return True
+        return is_unknown and bool(entry.body)
 
     def _headline(self) -> str:
         """The lines of the header that are neither the name nor a contact detail."""

@@ -10,7 +10,7 @@ from tailorbird_common.model.masking import Mask
 from tailorbird_common.resume.edits import NEW_SKILLS_ID, NEW_SUMMARY_ID, new_section_id
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
-from tailorbird_rewriter.facts import time_worked
+from tailorbird_rewriter.facts import time_in_role, time_worked
 
 _JOBS_TIMED = 3
 _PROMPTS = Path(__file__).with_name("prompts")
@@ -42,7 +42,7 @@ def resume_text(sources: Sources) -> str:
     facts += [
         f"{text} {say('prompt.belongs', entry=job.id)}"
         for job in jobs_of(sources.resume)[:_JOBS_TIMED]
-        for text in time_worked(sources.resume, bench.today, job)[:1]
+        for text in time_in_role(sources.resume, bench.today, job)
     ]
     facts += [
         f"{fact.text} [{id}] {fact.entry_id and say('prompt.belongs', entry=fact.entry_id)}".strip()
@@ -56,7 +56,7 @@ def sections(sources: Sources) -> list[Section]:
     found = list(sources.resume.sections)
     for part, entry_id in ((SUMMARY_PART, NEW_SUMMARY_ID), (SKILLS_PART, NEW_SKILLS_ID)):
         is_lacking = sources.entries(part)[0].id not in sources.places
-        if is_lacking and sources.is_open(part):
+        if is_lacking and sources.is_writable(part):
             title = sources.place(entry_id)[0].title
             place = 0 if part == SUMMARY_PART else len(found)
             found.insert(place, Section(id=new_section_id(entry_id), title=title))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
 
 from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind, Verdict
@@ -23,7 +24,7 @@ from tailorbird_common.resume.edits import (
 )
 from tailorbird_common.resume.person_labels import field_labelled
 from tailorbird_rewriter.drafting.briefing import sections
-from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, is_aim
+from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, is_objective
 from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 from tailorbird_rewriter.drafting.splits import mark_splits, words_left_over
@@ -48,7 +49,7 @@ class Changes:
         self._sources, self._bench, self._why = sources, sources.bench, why
 
     def supersede(self, entry_ids: Iterable[str]) -> None:
-        """Withdraw earlier edits for good, but for the user's own. An open offer is made anew."""
+        """Supersede these entries' earlier edits, except those that the user made or decided on."""
         own = list(self._sources.own.values())
         for edit in [edit for id in entry_ids for edit in self._bench.edits_of(id)]:
             is_item = edit.kind == EditKind.EDIT_KIND_ADD_ITEM
@@ -61,15 +62,15 @@ class Changes:
             if not (edit in own or is_decided_item or is_declined or edit.fact_id):
                 self._bench.supersede(edit)
 
-    def take_in_facts(self, edits: Sequence[Edit]) -> None:
-        """A line from the profile stays as it was typed, unless one of these takes its place."""
+    def supersede_profile_lines(self, edits: Sequence[Edit]) -> None:
+        """Supersede each line from the profile that one of these edits rewords."""
         for drawn in [at for at in self._bench.edits if at.fact_id in self._sources.facts]:
             here = [edit for edit in edits if edit.entry_id == drawn.entry_id and edit.after]
             citing = [edit for edit in here if drawn.after in edit.evidence]
             if any(edit.verdict == Verdict.VERDICT_SUPPORTED for edit in citing):
                 self._bench.supersede(drawn)
             elif held := [edit for edit in citing if edit.kind == EditKind.EDIT_KIND_INSERT]:
-                # It stands in until that is confirmed.
+                # With one id, the profile's line stays until the held edit is confirmed.
                 held[0].line_id = drawn.line_id
 
     def of_part(self, part: str, lines: Sequence[CheckedLine]) -> list[Edit]:
@@ -85,30 +86,28 @@ class Changes:
         after_id = ""
         for at, line in enumerate(lines):
             target = targets.get(at, "")
-            is_same = target and line.text == sources.citable(part)[target]
-            if is_same:
+            is_locked = not sources.locked_ids.isdisjoint([target, *line.source_ids[:1]])
+            if target and line.text == sources.citable(part)[target]:
                 merged[at] = []
-            elif sources.fixed.isdisjoint([target, *line.source_ids[:1]]) and not self._is_typed(
-                line
-            ):
+            elif not (is_locked or self._is_typed(line)):
                 edit = self.of_line(line, target, merged[at], after_id)
                 if part == SUMMARY_PART:
                     sentences = [each.text for each in analyse(line.text).sentences]
                     space = self._bench.phrases.say("grammar.space")
-                    edits += self._sound_part_of(edit, sentences, space)
+                    edits += self._supported_part_of(edit, sentences, space)
                 edits.append(edit)
                 made[at] = edit
             after_id = target if target in self._bench.original_text else after_id
         pairs = [(lines[at], edit) for at, edit in made.items()]
-        for held, text in list(words_left_over(sources, part, pairs)):
+        for held, edit, text in list(words_left_over(sources, part, pairs)):
             line = CheckedLine(entry.id, text, held.source_ids, held.evidence)
-            stand_in = self._stand_in(next(edit for at, edit in pairs if at is held), text)
+            stand_in = self._stand_in(edit, text)
             edits.insert(next(n for n, at in enumerate(edits) if at.after == held.text), stand_in)
             pairs.append((line, stand_in))
         mark_splits(sources, part, pairs)
         kept = {*targets.values(), *(id for ids in merged.values() for id in ids)}
         edits += [
-            self._edit("dropped", EditKind.EDIT_KIND_LEAVE_OUT, sources.homes[line.id], line)
+            self._edit("dropped", EditKind.EDIT_KIND_LEAVE_OUT, sources.entry_id_of[line.id], line)
             for line in sources.lines(part)
             if line.id in free and line.id not in kept and not self._must_stay(part, line)
         ]
@@ -159,7 +158,7 @@ class Changes:
         old, edit = resume.person.headline, self.of_line(line, after_id=self._name_line_id())
         edit.line_id = HEADLINE_ID
         holder = next((at for at in reversed(resume.header) if old and old in at.text), None)
-        # The letters after a name stay where they are.
+        # A credential after the name, such as "RN", is not replaced.
         if holder and not (holder.id == self._name_line_id() and names_credential(old)):
             edit.kind, edit.line_id, edit.before = EditKind.EDIT_KIND_REPLACE, holder.id, old
             edit.after_line_id = ""
@@ -168,13 +167,13 @@ class Changes:
             is_labelled = (
                 lead.endswith((":", "：")) or field_labelled(lead.split("\t")[-1]) == "headline"
             )
-            if is_labelled and is_aim(self._sources, line.text):
+            if is_labelled and is_objective(self._sources, line.text):
                 edit.after = line.text.replace("：", ":").partition(":")[2].strip()
         if edit.after == self._sources.resume.person.headline:
             return []
         pieces = [each.strip() for each in edit.after.replace("｜", "|").split("|")]
         bar = "｜" if "｜" in edit.after else " | "
-        return [*self._sound_part_of(edit, pieces, bar), edit]
+        return [*self._supported_part_of(edit, pieces, bar), edit]
 
     def of_sections(self, order: Sequence[str]) -> list[Edit]:
         bench = self._bench
@@ -192,7 +191,10 @@ class Changes:
 
     @staticmethod
     def _targets(lines: Sequence[CheckedLine], free: set[str]) -> dict[int, str]:
-        """Supported lines choose first, so that no original stays beside its own rewording."""
+        """The id of the old line that each line replaces.
+
+        Supported lines choose first, so that no original stays beside its own rewording.
+        """
         ranked = sorted(range(len(lines)), key=lambda at: bool(lines[at].findings))
         targets: dict[int, str] = {}
         for depth in (1, None):
@@ -205,7 +207,7 @@ class Changes:
     def _merged(
         self, part: str, lines: Sequence[CheckedLine], spare: list[str]
     ) -> dict[int, list[str]]:
-        """For each line, the old lines that go for as long as it applies."""
+        """For each line, the ids of the old lines that it replaces besides its target."""
         merged: dict[int, list[str]] = {at: [] for at in range(len(lines))}
         ranked = sorted(merged, key=lambda at: bool(lines[at].findings))
         texts = self._sources.citable(part)
@@ -222,7 +224,9 @@ class Changes:
         """Whether the user has added a line that says it, perhaps after the prompt was copied."""
         sources = self._sources
         chief = sources.facts.get(next(iter(line.source_ids), ""))
-        added = (sources.own[id] for id in sources.fixed if id not in self._bench.original_text)
+        added = (
+            sources.own[id] for id in sources.locked_ids if id not in self._bench.original_text
+        )
         return any(
             share_in(final_text(edit), line.text) >= _SAYS_THE_SAME
             or (chief is not None and chief.answer.question.id == edit.answer.question.id)
@@ -231,19 +235,20 @@ class Changes:
         )
 
     def _stand_in(self, held: Edit, text: str) -> Edit:
-        edit = Edit()
-        edit.CopyFrom(held)
+        edit = deepcopy(held)
         edit.after, edit.verdict = text, Verdict.VERDICT_SUPPORTED
         edit.reason = self._bench.phrases.say("why.stand_in")
         del edit.findings[:], edit.merged_line_ids[:]
         return edit
 
-    def _sound_part_of(self, edit: Edit, pieces: Sequence[str], separator: str) -> Iterator[Edit]:
+    def _supported_part_of(
+        self, edit: Edit, pieces: Sequence[str], separator: str
+    ) -> Iterator[Edit]:
         """A summary or a headline without its later pieces that are held, to apply meanwhile."""
         fewest = 1 if edit.entry_id == HEADLINE_ID else 2
-        sound = [at for at in pieces if not any(each.span in at for each in edit.findings)]
-        if fewest <= len(sound) < len(pieces) and sound[0] == pieces[0]:
-            yield from self.reworded(edit, separator.join(sound))
+        supported = [at for at in pieces if not any(each.span in at for each in edit.findings)]
+        if fewest <= len(supported) < len(pieces) and supported[0] == pieces[0]:
+            yield from self.reworded(edit, separator.join(supported))
 
     def reworded(self, edit: Edit, text: str) -> Iterator[Edit]:
         """The same edit with another text, if the check supports that."""
@@ -251,8 +256,7 @@ class Changes:
         line = CheckedLine(edit.entry_id, text, evidence=evidence)
         check_lines(self._sources, [line])
         if text and text != edit.after and not line.findings:
-            new = Edit()
-            new.CopyFrom(edit)
+            new = deepcopy(edit)
             new.id, new.after, new.verdict = "", text, line.verdict
             del new.findings[:], new.clearing_quotes[:]
             self._explain(new)
@@ -260,7 +264,7 @@ class Changes:
 
     def _must_stay(self, part: str, line: Line) -> bool:
         """A licence, a degree, or a job's heading that was read as one of the lines above it."""
-        home = self._sources.homes[line.id]
+        home = self._sources.entry_id_of[line.id]
         kind = self._sources.place(home)[0].kind
         if self._sources.is_experience(home):
             period = None if line.marker else find_period(line.text)
@@ -270,7 +274,7 @@ class Changes:
         return is_held and not is_rewritten_whole
 
     def _punctuated(self, lines: Sequence[CheckedLine]) -> list[CheckedLine]:
-        """Ended as most of the resume's own bullets are, as held lines will stand among them."""
+        """End them as most of the resume's bullets end, since unchanged ones stay among them."""
         entries = [at for _, at in self._sources.places.values() if at.heading]
         stops = Counter(split_stop(line.text)[1][-1:] for at in entries for line in at.body)
         stop = max(stops, key=stops.__getitem__, default="")

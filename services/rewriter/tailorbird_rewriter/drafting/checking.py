@@ -60,27 +60,29 @@ def with_sources(sources: Sources, part: str, lines: Iterable[DraftLine]) -> lis
     if part == HEADLINE_ID:
         return [CheckedLine(part, text) for line in lines if (text := plain(line.text))]
     entry_id, citable = sources.entries(part)[0].id, sources.citable(part)
-    loose = sources.loose_lines if sources.is_experience(entry_id) else {}
-    texts, found = citable | loose, []
+    headless = sources.headless_lines if sources.is_experience(entry_id) else {}
+    texts, found = citable | headless, []
     for line in lines:
         if text := plain(line.text):
             ids = [id for id in dict.fromkeys(line.source_ids) if id in texts]
-            ids = ids or _found_sources(text, citable, loose)
+            ids = ids or _found_sources(text, citable, headless)
             own = [id for id in ids if id in citable]
             found.append(CheckedLine(entry_id, text, own, [texts[id] for id in ids]))
             if jobs_of(sources.resume) != sources.entries(part):
-                # Nothing says which job a loose line is about.
-                moved = (shortened(loose[id]) for id in ids if id in loose)
+                # Nothing says which job a line under no heading is about.
+                moved = (shortened(headless[id]) for id in ids if id in headless)
                 found[-1].findings += [finding("moved_line", each) for each in moved]
     return found
 
 
-def _found_sources(text: str, own: dict[str, str], loose: dict[str, str]) -> list[str]:
-    """A loose line counts only if it has much of what the entry's own lines lack."""
+def _found_sources(text: str, own: dict[str, str], headless: dict[str, str]) -> list[str]:
+    """A line under no heading counts only if it has much of what the entry's own lines lack."""
     ids = find_sources(text, own)
     left = analyse(text).stems.difference(*(analyse(own[id]).stems for id in ids))
-    best = max(loose, key=lambda id: len(left & analyse(loose[id]).stems), default="")
-    is_source = best and len(left & analyse(loose[best]).stems) >= max(len(left) / 3, _FEWEST_MOVED)
+    best = max(headless, key=lambda id: len(left & analyse(headless[id]).stems), default="")
+    is_source = best and len(left & analyse(headless[best]).stems) >= max(
+        len(left) / 3, _FEWEST_MOVED
+    )
     return [*ids, best] if is_source else ids
 
 
@@ -91,9 +93,9 @@ def check_lines(sources: Sources, lines: Sequence[CheckedLine]) -> None:
         line.findings += findings
     for line in lines:
         is_overview = sources.is_overview(line.entry_id)
-        room = _MOST_GROWTH * sum(len(analyse(text).words) for text in line.evidence)
-        room = max(room, _MOST_WORDS_IN_AN_OVERVIEW if is_overview else _MOST_WORDS)
-        if len(analyse(line.text).words) > room and line.verdict != Verdict.VERDICT_REFUSED:
+        most_words = _MOST_GROWTH * sum(len(analyse(text).words) for text in line.evidence)
+        most_words = max(most_words, _MOST_WORDS_IN_AN_OVERVIEW if is_overview else _MOST_WORDS)
+        if len(analyse(line.text).words) > most_words and line.verdict != Verdict.VERDICT_REFUSED:
             message = sources.bench.phrases.say("why.too_long")
             line.findings.append(Finding(kind="too_long", span=line.text, message=message))
         if is_overview:
@@ -109,10 +111,10 @@ def is_list_of_skills(text: str) -> bool:
 def check_items(sources: Sources, text: str) -> list[Finding]:
     """Against the resume alone: a skill that an answer confirms has an edit of its own."""
     findings = check_skills(text, sources.texts_of(LISTS), sources.of_resume)
-    return findings or list(_from_the_posting(sources, text))
+    return findings or list(_copied_from_posting(sources, text))
 
 
-def _from_the_posting(sources: Sources, text: str) -> Iterator[Finding]:
+def _copied_from_posting(sources: Sources, text: str) -> Iterator[Finding]:
     """The items that fill a gap with a word that the resume nowhere has or implies."""
     known = [analyse(each.text) for each in sources.of_resume]
     lacking = {stem for gap in sources.bench.match.gaps for stem in analyse(gap.name).stems}
@@ -123,13 +125,13 @@ def _from_the_posting(sources: Sources, text: str) -> Iterator[Finding]:
             yield finding("new_claim", item.text)
 
 
-def is_aim(sources: Sources, text: str) -> bool:
+def is_objective(sources: Sources, text: str) -> bool:
     """Whether it is labelled as the job that is wanted, which claims nothing."""
     return fold(split_list(text).label) in sources.bench.phrases.words("aim_labels")
 
 
 def _claims(sources: Sources, line: CheckedLine) -> list[Rewrite]:
-    """Its prose, for the entailment model. A list of skills gets its findings here."""
+    """What the entailment model must judge. Findings that need no model are added to the line."""
     if line.entry_id == HEADLINE_ID:
         return _claims_of_headline(sources, line)
     section, entry = sources.place(line.entry_id)
@@ -143,14 +145,14 @@ def _claims(sources: Sources, line: CheckedLine) -> list[Rewrite]:
         chief = line.evidence[0] if line.evidence and section.kind in SKILLS else ""
         return [Rewrite(Source(chief), line.text, sources.everything)]
     if section.kind in LISTS:
-        line.findings += _left_unsaid(line)
+        line.findings += _dropped_words(line)
     heading = heading_of(entry)
     texts = line.evidence or ["", *sources.citable(entry.id).values()]
     first, *others = (Source(text, heading) for text in texts)
     return [Rewrite(first, line.text, [*others, *(Source(at.text) for at in entry.heading)])]
 
 
-def _left_unsaid(line: CheckedLine) -> list[Finding]:
+def _dropped_words(line: CheckedLine) -> list[Finding]:
     """Of a licence or a language, any word may be the one that limits it, as "expired" does."""
     said = analyse(line.text).stems
     words = (word.text for text in line.evidence for word in analyse(text).words)
@@ -164,7 +166,7 @@ def _claims_of_headline(sources: Sources, line: CheckedLine) -> list[Rewrite]:
     if strengths.strip():
         line.findings += check_items(sources, strengths.strip())
     wanted = title.replace("：", ":").partition(":")[2]
-    if is_aim(sources, title) and share_in(wanted, sources.bench.tailoring.job.text) == 1:
+    if is_objective(sources, title) and share_in(wanted, sources.bench.tailoring.job.text) == 1:
         return []
     held = [sources.resume.person.headline, *(at.role for _, at in sources.places.values())]
     if fold(title.strip()) in map(fold, held):

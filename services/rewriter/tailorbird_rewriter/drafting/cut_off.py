@@ -17,7 +17,7 @@ _BRACKETS = (("(", ")"), ("（", "）"), ("[", "]"))
 _ADVICE = "Nothing was changed. Ask the chat to go on, and paste the whole reply."
 
 
-def demand_whole(
+def require_complete(
     sources: Sources, reply: Resume, cited: Mapping[str, Sequence[str]], written: set[str]
 ) -> None:
     """`cited` has the ids that each line ended with; `written`, the entries that the reply has."""

@@ -1,6 +1,6 @@
-"""Takes a draft in, whichever way it came: checks it, and records its edits."""
+"""Checks a draft, from a model, a pasted reply or an agent, and records its edits."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.draft_pb2 import DraftLine, ResumeDraft
@@ -50,7 +50,7 @@ class CheckedDraft:
             if line.entry_id == HEADLINE_ID:
                 edits += changes.of_headline(line)
             else:
-                own = (id for id in line.source_ids if sources.homes.get(id) == line.entry_id)
+                own = (id for id in line.source_ids if sources.entry_id_of.get(id) == line.entry_id)
                 edits.append(changes.of_line(line, next(own, "")))
         for part, lines in self.parts.items():
             if part == HEADLINE_ID:
@@ -58,7 +58,7 @@ class CheckedDraft:
             else:
                 edits += changes.of_part(part, lines)
         edits += regroup_skills(sources, changes, self._skills)
-        changes.take_in_facts(edits)
+        changes.supersede_profile_lines(edits)
         bench.record(*edits)
         bench.record(*changes.of_sections(self._draft.section_order))
 
@@ -82,14 +82,10 @@ def _by_part(sources: Sources, draft: ResumeDraft) -> dict[str, list[DraftLine]]
     return {
         part: lines
         for part, lines in parts.items()
-        if sources.is_open(part) and (lines or _may_be_emptied(sources, part))
+        if sources.is_writable(part) and (lines or _may_be_emptied(sources, part))
     }
 
 
 def _may_be_emptied(sources: Sources, part: str) -> bool:
-    """No lines for a job, a summary or skills is more likely a slip than a wish."""
+    """An empty job, summary or list of skills is more likely a mistake than intended."""
     return part not in (SUMMARY_PART, SKILLS_PART) and not sources.is_experience(part)
-
-
-def draft_lines(texts: Sequence[str]) -> list[DraftLine]:
-    return [DraftLine(text=text) for text in texts]

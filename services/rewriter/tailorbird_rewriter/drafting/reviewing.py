@@ -57,15 +57,15 @@ async def review(
         "rows": {str(n): _row(edit) for n, edit in rows.items()},
     }
     instructions = briefing.instructions(sources.bench.language, "review")
-    room = _TOKENS_A_ROW * (len(rows) + 1)
-    prompt = Prompt("review", Role.READER, instructions, data, Opinion, room)
+    max_tokens = _TOKENS_A_ROW * (len(rows) + 1)
+    prompt = Prompt("review", Role.READER, instructions, data, Opinion, max_tokens)
     try:
         person = sources.bench.original.person
         opinion = await model.ask(prompt, person=person, report=report, check=check)
     except ModelFailure as failure:
         report.fell_back("The edits were checked without the model", failure)
     else:
-        await compute(_heed, sources, rows, opinion)
+        await compute(_apply_opinion, sources, rows, opinion)
 
 
 async def polish(sources: Sources, model: ModelClient, report: Reporter) -> None:
@@ -83,8 +83,8 @@ async def polish(sources: Sources, model: ModelClient, report: Reporter) -> None
     data = await compute(briefing.posting_and_resume, sources)
     data["tailored"] = {str(n): [entry_id, line.text] for n, (entry_id, line) in rows.items()}
     try:
-        task, room = ("standards", "polish"), _TOKENS_A_ROW * (len(rows) + 1)
-        reply = await Writer(sources, model, report).ask(task, data, Rows, room)
+        task, max_tokens = ("standards", "polish"), _TOKENS_A_ROW * (len(rows) + 1)
+        reply = await Writer(sources, model, report).ask(task, data, Rows, max_tokens)
     except ModelFailure as failure:
         report.fell_back("The last pass was made without the model", failure)
         return
@@ -113,7 +113,7 @@ def _row(edit: Edit) -> list[object]:
     return [edit.entry_id, edit.after, *doubts]
 
 
-def _heed(sources: Sources, rows: dict[int, Edit], opinion: Opinion) -> None:
+def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) -> None:
     bench, objections = sources.bench, {each.n: each for each in opinion.false}
     for clearance in opinion.true:
         edit, quotes = rows[clearance.n], list(map(plain, clearance.quotes))

@@ -9,7 +9,7 @@ from tailorbird_common.language.encoder import load_encoder
 RELATED = 0.25
 # Over this, one is plainly a rewording of the other.
 REWORDED = 0.5
-_TAKEN_IN = 0.6
+_MERGED = 0.6
 _FEWEST_NEW_WORDS = 2
 _SHARE_OF_A_SHORT_LINE = 0.3
 
@@ -39,16 +39,16 @@ def find_sources(text: str, candidates: Mapping[str, str]) -> list[str]:
     line = analyse(text)
     if candidates[ranked[0]] == text:
         return ranked[:1]
-    telling = [*(at.words for at in line.terms), *(word.text for word in line.names)]
-    telling += [text[at.start : at.end] for at in line.numbers]
-    decisive = analyse(" ".join(telling)).stems
+    specifics = [*(at.words for at in line.terms), *(word.text for word in line.names)]
+    specifics += [text[at.start : at.end] for at in line.numbers]
+    decisive = analyse(" ".join(specifics)).stems
     found, left = ranked[:1], line.stems - analyse(candidates[ranked[0]]).stems
     for id in ranked[1:]:
         stems = analyse(candidates[id]).stems
         new = left & stems
-        is_taken_in = share_in(candidates[id], text) >= _TAKEN_IN
+        is_merged = share_in(candidates[id], text) >= _MERGED
         is_enough = len(new) >= min(_FEWEST_NEW_WORDS, _SHARE_OF_A_SHORT_LINE * len(stems))
-        if is_taken_in or (new and is_enough) or new & decisive:
+        if is_merged or (new and is_enough) or new & decisive:
             found.append(id)
             left -= new
     return found

@@ -38,8 +38,8 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
         return []
     written = [plain(line.text) for line in drafted]
     spare = [item for item in _own_items(sources) if item not in _items_of(written)]
-    sifted = [_sift(sources, text, spare) for text in written]
-    texts = [text for text, _ in sifted]
+    checked = [_supported_items(sources, text, spare) for text in written]
+    texts = [text for text, _ in checked]
     if lists := [at for at, text in enumerate(texts) if text and is_list_of_skills(text)]:
         for item in (item for item in spare if _is_needed(sources, item)):
             if not _is_in(item, " ".join(texts)):
@@ -50,13 +50,13 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     check_lines(sources, [line for line in lines if not is_list_of_skills(line.text)])
     if any(not line.findings for line in lines):
         edits = changes.of_part(SKILLS_PART, lines)
-        _name_what_goes(sources, edits, [at for at in spare if not _is_in(at, " ".join(texts))])
+        _name_dropped(sources, edits, [at for at in spare if not _is_in(at, " ".join(texts))])
     else:
         edits = [changes.of_line(line) for line in lines]
     line_ids = {line.text: line.id for line in sources.lines(SKILLS_PART)}
     line_ids |= {edit.after: edit.line_id for edit in edits if edit.after}
     entry = sources.entries(SKILLS_PART)[0]
-    for draft, text, (_, held) in zip(written, texts, sifted, strict=True):
+    for draft, text, (_, held) in zip(written, texts, checked, strict=True):
         label, items = split_list(draft).label, _items_of([draft])
         for item, own, findings in held:
             edit = changes.of_line(CheckedLine(entry.id, item, findings=findings))
@@ -86,7 +86,7 @@ def _own_items(sources: Sources) -> Iterator[str]:
                 yield item
 
 
-def _sift(sources: Sources, text: str, spare: list[str]) -> tuple[str, list[_Held]]:
+def _supported_items(sources: Sources, text: str, spare: list[str]) -> tuple[str, list[_Held]]:
     """The list as far as it is supported. An item that stands in is taken out of `spare`."""
     listing, bench = split_list(text), sources.bench
     if not listing.items or not is_list_of_skills(text):
@@ -132,8 +132,8 @@ def _is_in(item: str, written: str) -> bool:
     return share_in(item, written) == 1 or (bool(named) and all(at in terms for at in named))
 
 
-def _name_what_goes(sources: Sources, edits: Sequence[Edit], gone: Sequence[str]) -> None:
-    """A skill that vanishes inside a regrouped list is easily missed."""
+def _name_dropped(sources: Sources, edits: Sequence[Edit], gone: Sequence[str]) -> None:
+    """Name dropped skills in the edit's reason, as they are easily missed in a regrouped list."""
     phrases = sources.bench.phrases
     for edit in (edit for edit in edits if edit.after):
         old = " ".join(

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Answer, Decision, EditKind
 from tailorbird.v1.resume_pb2 import Entry, Line, Section, SectionKind
+from tailorbird_common.caching import cached_property
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.words import fold
-from tailorbird_common.memos import cached_property
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEW_SKILLS_ID,
@@ -41,10 +41,12 @@ class Sources:
         self.bench = bench
         own = users_own_edits(bench.edits)
         self.own = {edit.line_id: edit for edit in own if edit.kind != EditKind.EDIT_KIND_ADD_ITEM}
-        self.fixed = set() if may_change_own else set(self.own)
+        self.locked_ids = set() if may_change_own else set(self.own)
         self.resume = apply_edits(bench.original, self.own.values())
         self.places = {entry.id: (section, entry) for section, entry in all_entries(self.resume)}
-        self.homes = {line.id: entry.id for _, entry in self.places.values() for line in entry.body}
+        self.entry_id_of = {
+            line.id: entry.id for _, entry in self.places.values() for line in entry.body
+        }
 
     @cached_property
     def facts(self) -> dict[str, Fact]:
@@ -96,16 +98,16 @@ class Sources:
     def lines(self, part: str) -> list[Line]:
         return [line for entry in self.entries(part) for line in entry.body]
 
-    def is_open(self, part: str) -> bool:
+    def is_writable(self, part: str) -> bool:
         """A headline, summary or skills are written whole, so not over the user's own words."""
         if part == HEADLINE_ID:
-            return all(self.own[id].entry_id != HEADLINE_ID for id in self.fixed)
+            return all(self.own[id].entry_id != HEADLINE_ID for id in self.locked_ids)
         if part == SKILLS_PART and any(
             entry.heading for at, entry in self.places.values() if self.is_skills(at)
         ):
             return False
         is_whole = part in (SUMMARY_PART, SKILLS_PART)
-        return not is_whole or self.fixed.isdisjoint(line.id for line in self.lines(part))
+        return not is_whole or self.locked_ids.isdisjoint(line.id for line in self.lines(part))
 
     def citable(self, part: str) -> dict[str, str]:
         """The texts of a part's own lines and facts, by id."""
@@ -113,15 +115,17 @@ class Sources:
         return {line.id: line.text for line in self.lines(part)} | facts
 
     @cached_property
-    def loose_lines(self) -> dict[str, str]:
+    def headless_lines(self) -> dict[str, str]:
         """Those under no heading, such as achievements, which may be about any one job."""
-        entries = (entry for _, entry in self.places.values() if not entry.heading)
         return {
             line.id: line.text
-            for entry in entries
-            if not self.is_experience(entry.id)
+            for section, entry in self.places.values()
+            if not (entry.heading or self.is_experience(entry.id))
             for line in entry.body
-            if not is_skills_list(line.text) or len(split_list(line.text).items) == 1
+            # A summary's short clauses can look like a list of skills.
+            if section.kind in SUMMARY
+            or not is_skills_list(line.text)
+            or len(split_list(line.text).items) == 1
         }
 
     def is_overview(self, entry_id: str) -> bool:

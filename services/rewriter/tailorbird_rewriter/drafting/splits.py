@@ -18,12 +18,12 @@ Made = Sequence[tuple[CheckedLine, Edit]]
 _A_PART = 0.3
 _SAID = 0.6
 _FEWEST_WORDS_LOST = 2
-# Only these part what can stand alone. A clause after a comma may lean on the one before.
+# Not a comma, since the clause after one may make no sense alone.
 _STATEMENT_END = re.compile(r"[;；。]\s*|(?<=[a-z]{2})\.\s+")
 
 
 def mark_splits(sources: Sources, part: str, made: Made) -> None:
-    """Tie each supported edit to those that have taken away a line which it says a part of."""
+    """Give one `split_id` to the supported edits that share the words of one old line."""
     texts, phrases = sources.citable(part), sources.bench.phrases
     groups: list[tuple[set[str], list[Edit]]] = []
     for line, edit in (pair for pair in made if not pair[0].findings):
@@ -40,8 +40,10 @@ def mark_splits(sources: Sources, part: str, made: Made) -> None:
             edit.reason += phrases.say("grammar.space") + phrases.say("why.split", count=len(edits))
 
 
-def words_left_over(sources: Sources, part: str, made: Made) -> Iterator[tuple[CheckedLine, str]]:
-    """For each held part, the candidate's own words for it, which the other parts took away."""
+def words_left_over(
+    sources: Sources, part: str, made: Made
+) -> Iterator[tuple[CheckedLine, Edit, str]]:
+    """For each held part of a split line, the old words that would otherwise be lost."""
     applied = [edit for line, edit in made if not line.findings]
     taken = {id for edit in applied for id in (edit.line_id, *edit.merged_line_ids)}
     texts, said = sources.citable(part), " ".join(edit.after for edit in applied)
@@ -61,7 +63,7 @@ def words_left_over(sources: Sources, part: str, made: Made) -> Iterator[tuple[C
             said += " ".join(["", *pieces])
             kept = [edit.before] * bool(edit.before)
             text = sources.bench.phrases.say("grammar.semicolon").join([*kept, *pieces])
-            yield line, capitalised(text) + split_stop(line.text)[1]
+            yield line, edit, capitalised(text) + split_stop(line.text)[1]
 
 
 def _pieces(part: str, text: str) -> list[str]:

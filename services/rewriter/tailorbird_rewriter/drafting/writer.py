@@ -17,7 +17,7 @@ from tailorbird_common.rpc.computing import compute
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting import briefing
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, plain
-from tailorbird_rewriter.drafting.drafts import CheckedDraft, draft_lines
+from tailorbird_rewriter.drafting.drafts import CheckedDraft
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 from tailorbird_rewriter.editing.workbench import SUMMARY, Change
 
@@ -93,8 +93,8 @@ class Writer:
     async def plan(self) -> Plan:
         sources = self._sources
         data = await compute(briefing.posting_and_resume, sources)
-        room = _SPARE_TOKENS + _PLAN_TOKENS_AN_ENTRY * len(sources.places)
-        reply = await self.ask(("standards", "plan"), data, Planned, room)
+        max_tokens = _SPARE_TOKENS + _PLAN_TOKENS_AN_ENTRY * len(sources.places)
+        reply = await self.ask(("standards", "plan"), data, Planned, max_tokens)
         own = {
             id: entry
             for id, (section, entry) in sources.places.items()
@@ -105,7 +105,7 @@ class Writer:
             for id in reply.drop
             if id in own and not (own[id].heading or sources.is_experience(id))
         ]
-        # No job is passed over, as its lines would be out of step with the others'.
+        # Every job is rewritten, even one that the plan omits, so that all have one style.
         notes = {id: "" for id in own if sources.is_experience(id)}
         notes |= {at.id: _short(at.note) for at in reply.entries if at.id in own.keys() - dropped}
         return Plan(
@@ -120,19 +120,20 @@ class Writer:
         sources, (section, entry) = self._sources, self._sources.place(entry_id)
         citable = await compute(sources.citable, entry_id)
         note = self._plan.entries.get(entry_id, "")
-        elsewhere = sources.loose_lines if jobs_of(sources.resume) == [entry] else {}
+        elsewhere = sources.headless_lines if jobs_of(sources.resume) == [entry] else {}
         match = self._bench.match
+        sees_all = self._bench.tailoring.thorough or not self._plan.needs
         data = {
             "job": self._bench.tailoring.job.title,
             "needs": list(self._plan.needs),
             "pitch": self._plan.pitch,
-            **self._whole_if(self._bench.tailoring.thorough or not self._plan.needs),
+            **(briefing.posting_and_resume(sources) if sees_all else {}),
             "entry": briefing.heading_text(entry) or section.title.text,
             "lines": citable,
             "elsewhere": elsewhere,
             "proves": {at.name: at.line_id for at in match.matched if at.line_id in citable},
             "plan": note,
-            **self._asked_of(entry_id),
+            **self._instruction_for(entry_id),
         }
 
         def preview(reply: dict[str, Any]) -> Iterator[tuple[str, str]]:
@@ -142,22 +143,25 @@ class Writer:
                 used.add(id := ids[0] if ids else f"{entry_id}-{at}")
                 yield id, line.get("text", "")
 
-        task, room = ("standards", "bullets", "rewrite"), _room_for(list(citable.values()))
-        reply = await self.ask(task, data, Bullets, room, entry_id, preview)
+        task, max_tokens = (
+            ("standards", "bullets", "rewrite"),
+            _max_tokens_for(list(citable.values())),
+        )
+        reply = await self.ask(task, data, Bullets, max_tokens, entry_id, preview)
         lines = [DraftLine(text=at.text, source_ids=at.source_ids) for at in reply.lines]
         draft = ResumeDraft(entries=[DraftEntry(entry_id=entry_id, lines=lines)] if lines else [])
-        await self._take(draft, entry_id, {"lines": citable | elsewhere})
+        await self._check_and_record(draft, entry_id, {"lines": citable | elsewhere})
 
     async def write_overview(self, entry_id: str, parts: Sequence[str]) -> None:
         """Unless instructed, it also drops entries and orders the sections, as planned."""
         whole = await compute(briefing.posting_and_resume, self._sources)
-        parts = [part for part in parts if self._sources.is_open(part)]
+        parts = [part for part in parts if self._sources.is_writable(part)]
         if not self._instruction:
             # What was rewritten on the user's instruction stays so.
             ids = {at: self._sources.entries(at)[0].id for at in parts if at != HEADLINE_ID}
             parts = [at for at in parts if not self._bench.is_drafted(ids.get(at, at))]
         plan = [self._plan.pitch, *self._plan.needs] if self._plan.pitch else None
-        data = {**whole, "plan": plan, "write": parts, **self._asked_of(entry_id)}
+        data = {**whole, "plan": plan, "write": parts, **self._instruction_for(entry_id)}
 
         def preview(reply: dict[str, Any]) -> Iterator[tuple[str, str]]:
             texts = [reply.get("headline"), reply.get("summary"), *reply.get("skills", ())]
@@ -168,22 +172,22 @@ class Writer:
         written = {SUMMARY_PART: [reply.summary], SKILLS_PART: reply.skills}
         draft = ResumeDraft(headline=reply.headline if HEADLINE_ID in parts else "")
         for part in (part for part in parts if part in written):
-            draft.entries.add(entry_id=part, lines=draft_lines(written[part]))
+            draft.entries.add(entry_id=part, lines=[DraftLine(text=at) for at in written[part]])
         if not self._instruction:
             draft.entries.extend(DraftEntry(entry_id=id) for id in self._plan.dropped_entry_ids)
             draft.section_order.extend(self._plan.section_order)
-        await self._take(draft, entry_id, {"resume": whole["resume"]})
+        await self._check_and_record(draft, entry_id, {"resume": whole["resume"]})
 
     async def write_offers(self, offers: Sequence[Change]) -> None:
-        """A line for each answer, which is only offered. One that is refused is not."""
+        """Offer a line for each answer, unless the check refuses that line."""
         bench = self._bench
         data = {
             str(n): {"line": bench.text.get(at.line_id), "answer": at.evidence[0]}
             | {"question": at.answer and at.answer.question.text}
             for n, at in enumerate(offers, 1)
         }
-        room = _room_for([at.text for at in offers])
-        reply = await self.ask(("standards", "offer"), data, Rows, room)
+        max_tokens = _max_tokens_for([at.text for at in offers])
+        reply = await self.ask(("standards", "offer"), data, Rows, max_tokens)
         texts = {row.n: plain(row.text) for row in reply.lines}
         for n, offer in enumerate(offers, 1):
             if text := texts.get(n):
@@ -201,7 +205,9 @@ class Writer:
             edit.findings.extend(line.findings)
             bench.record(edit)
 
-    async def _take(self, draft: ResumeDraft, entry_id: str, shown: Mapping[str, Any]) -> None:
+    async def _check_and_record(
+        self, draft: ResumeDraft, entry_id: str, shown: Mapping[str, Any]
+    ) -> None:
         """Check the draft and record it. Its refused lines get one repair."""
         why = self._bench.phrases.say("why.instruction") if self._instruction else ""
         checked = await compute(CheckedDraft, self._sources, draft, why)
@@ -212,9 +218,9 @@ class Writer:
                 for n, (_, at) in refused.items()
             }
             data = {**shown, "drafts": drafts}
-            room = _room_for([at.text for _, at in refused.values()])
+            max_tokens = _max_tokens_for([at.text for _, at in refused.values()])
             try:
-                reply = await self.ask(("standards", "repair"), data, Repairs, room)
+                reply = await self.ask(("standards", "repair"), data, Repairs, max_tokens)
             except ModelFailure as failure:
                 self._report.fell_back("A refused line was not repaired", failure, entry_id)
             else:
@@ -225,10 +231,7 @@ class Writer:
                 await compute(checked.repair, repairs)
         await compute(checked.record)
 
-    def _whole_if(self, is_needed: bool) -> dict[str, Any]:
-        return briefing.posting_and_resume(self._sources) if is_needed else {}
-
-    def _asked_of(self, entry_id: str) -> dict[str, Any]:
+    def _instruction_for(self, entry_id: str) -> dict[str, Any]:
         """The instruction, which is about the entry as the user now sees it."""
         if not self._instruction:
             return {}
@@ -264,7 +267,7 @@ class Writer:
         )
 
 
-def _room_for(texts: Sequence[str]) -> int:
+def _max_tokens_for(texts: Sequence[str]) -> int:
     return _SPARE_TOKENS + _TOKENS_PER_WORD * len(split_words(" ".join(texts)))
 
 

@@ -50,7 +50,7 @@ async def _write(
     if OVERVIEW_RULE in rules and not instruction:
         bench.focus_on_overviews()
         await writer.write_overview(entry_id, OVERVIEW_PARTS)
-    elif instruction and part in OVERVIEW_PARTS and sources.is_open(part):
+    elif instruction and part in OVERVIEW_PARTS and sources.is_writable(part):
         await writer.write_overview(entry_id, [part])
     elif instruction or DRAFT_RULE in rules:
         await writer.write_entry(entry_id)

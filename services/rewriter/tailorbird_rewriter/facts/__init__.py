@@ -7,6 +7,7 @@ from tailorbird_rewriter.facts.evidence import (
     OVERVIEWS,
     heading_of,
     resume_evidence,
+    time_in_role,
     time_worked,
 )
 from tailorbird_rewriter.facts.findings import checked_claim, finding, verdict_of
@@ -32,6 +33,7 @@ __all__ = [
     "is_skills_list",
     "level_of",
     "resume_evidence",
+    "time_in_role",
     "time_worked",
     "verdict_of",
 ]

@@ -15,6 +15,7 @@ from tailorbird_rewriter.facts.levels import check_levels
 from tailorbird_rewriter.facts.names import check_names
 from tailorbird_rewriter.facts.numbers import check_numbers
 from tailorbird_rewriter.facts.premises import pairs_for
+from tailorbird_rewriter.facts.probes import check_credit
 
 FormCheck = Callable[[str, str, Sequence[str]], Iterable[Finding]]
 
@@ -43,7 +44,7 @@ def check_claims(rewrites: Sequence[Rewrite], form: FormCheck = check_form) -> l
     ]
     judgements = judge([pair for _, pair in asked])
     for (findings, pair), judgement in zip(asked, judgements, strict=True):
-        for doubt in find_doubts(pair.claim, judgement):
+        for doubt in find_doubts(pair, judgement):
             if not any(other.span in doubt.span or doubt.span in other.span for other in findings):
                 findings.append(doubt)
     for (source, text, evidence), findings in zip(rewrites, found, strict=True):
@@ -51,6 +52,8 @@ def check_claims(rewrites: Sequence[Rewrite], form: FormCheck = check_form) -> l
             findings += check_levels(text, [each.text for each in (*evidence, source)])
         if not findings and not _is_unchanged(source, text):
             findings += check_clauses(source, text, evidence)
+            if source.text and not findings:
+                findings += check_credit(source.text, text)
     return found
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from functools import partial
+from heapq import nlargest
 
 from tailorbird.v1.edit_pb2 import CheckedClaim, Claim, Finding
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
@@ -18,6 +19,9 @@ from tailorbird_rewriter.facts.skills import check_skills, is_skills_list
 # Two entries that share less than this of their words are not the same entry.
 _SAME_ENTRY = 0.2
 _HEADING_WEIGHT = 0.6
+# Checking each line against all the others of its job would take quadratic time. The rest are
+# read only for a number or a name that the nearest lack.
+_MOST_LINES_READ = 20
 
 
 def compare_resumes(original: Resume, rewritten: Resume, today: date) -> list[CheckedClaim]:
@@ -60,18 +64,18 @@ class _Comparison:
                 else:
                     yield claim
             return
-        twin = self._entries[self._wordings.index(best)]
-        own = _texts([*twin.heading, *twin.body])
+        original = self._entries[self._wordings.index(best)]
+        own = _texts([*original.heading, *original.body])
         for line in _changed(entry.heading, own):
-            # Another reading of the same file may take a first line of text for heading.
+            # The parser may have read the entry's first line of text as part of its heading.
             source = _closest(line.text, own)
-            if source in _texts(twin.body):
-                yield self._check_line(line, twin)
+            if source in _texts(original.body):
+                yield self._check_line(line, original)
             else:
                 whole = " | ".join(_texts(entry.heading))
-                yield _checked(line, source, check_heading(twin, line.text, whole))
+                yield _checked(line, source, check_heading(original, line.text, whole))
         for line in _changed(entry.body, own):
-            yield self._check_line(line, twin)
+            yield self._check_line(line, original)
 
     def check_overview(
         self, lines: Iterable[Line], *, is_skills: bool = False
@@ -86,10 +90,18 @@ class _Comparison:
                 findings = check_claim(placed, line.text, self._evidence)
             yield _checked(line, source, findings)
 
-    def _check_line(self, line: Line, twin: Entry) -> CheckedClaim:
-        own = _texts([*twin.heading, *twin.body])
-        source, heading = _closest(line.text, own), heading_of(twin)
-        evidence = [Source(text, heading) for text in own if text != source]
+    def _check_line(self, line: Line, original: Entry) -> CheckedClaim:
+        own = _texts([*original.heading, *original.body])
+        near = set(nlargest(_MOST_LINES_READ, own, key=partial(_overlap, line.text)))
+        near |= set(_texts(original.heading))
+        source, heading = (
+            _closest(line.text, [at for at in own if at in near]),
+            heading_of(original),
+        )
+        others = [Source(text, heading) for text in own if text != source]
+        evidence = [each for each in others if each.text in near]
+        if len(evidence) < len(others) and check_lookups(Source(source), line.text, evidence):
+            evidence = others
         findings = check_claim(Source(source, heading), line.text, evidence)
         if findings:
             anywhere = {each.span for each in check_lookups(Source(""), line.text, self._evidence)}

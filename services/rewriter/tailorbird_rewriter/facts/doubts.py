@@ -7,16 +7,18 @@ import numpy as np
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.entailment.model import Fault, Judgement, load_model
+from tailorbird_common.entailment.pairs import Pair
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.words import is_stop_word
+from tailorbird_common.language.words import fold, is_stop_word
 from tailorbird_rewriter.facts.findings import finding
 
-# Of the chance that the sentence follows, times the chance that its most suspect token is sound.
+# The least chance that the sentence follows, times the chance that its worst token has no fault.
 _SUPPORTED = 0.5
-# A word is named if it is at least this suspect, beside the most suspect one.
-_SHARE_OF_BLAME = 0.4
+# A word is named if its chance of a fault is at least this share of the worst word's.
+_SHARE_OF_WORST = 0.4
 _WORDS_BRIDGED = 1
 _MOST_DOUBTS = 2
+_OF_WHOLE_CLAIMS = (Fault.CLAIM, Fault.CHANGED, Fault.STATUS)
 _KINDS = {
     Fault.CLAIM: "new_claim",
     Fault.OUTCOME: "new_outcome",
@@ -28,7 +30,8 @@ _KINDS = {
 }
 
 
-def find_doubts(sentence: str, judgement: Judgement) -> Iterator[Finding]:
+def find_doubts(pair: Pair, judgement: Judgement) -> Iterator[Finding]:
+    sentence = pair.claim
     if judgement.entailed * judgement.faults[:, Fault.NONE].min(initial=1) >= _SUPPORTED:
         return
     if not len(judgement.faults):
@@ -42,12 +45,17 @@ def find_doubts(sentence: str, judgement: Judgement) -> Iterator[Finding]:
             for word in words
         ]
     )
-    suspicion = faults.sum(1)
-    blamed = np.flatnonzero(suspicion >= _SHARE_OF_BLAME * suspicion.max())
-    runs = np.split(blamed, np.flatnonzero(np.diff(blamed) > 1 + _WORDS_BRIDGED) + 1)
-    worst = nlargest(_MOST_DOUBTS, runs, key=lambda run: suspicion[run].sum())
+    chances = faults.sum(1)
+    faulty = np.flatnonzero(chances >= _SHARE_OF_WORST * chances.max())
+    runs = np.split(faulty, np.flatnonzero(np.diff(faulty) > 1 + _WORDS_BRIDGED) + 1)
+    worst = nlargest(_MOST_DOUBTS, runs, key=lambda run: chances[run].sum())
     for run in sorted(worst, key=min):
-        told = [words[at] for at in run if not is_stop_word(words[at].text)]
-        told = told or [words[at] for at in run]
+        named = [words[at] for at in run if not is_stop_word(words[at].text)]
+        named = named or [words[at] for at in run]
         fault = Fault(1 + faults[run].sum(0).argmax())
-        yield finding(_KINDS[fault], sentence[told[0].start : told[-1].end])
+        start, end = named[0].start, named[-1].end
+        if fault in _OF_WHOLE_CLAIMS and fold(sentence[start:end]) in fold(pair.premise):
+            # The source has these words too, so the fault is in what their clause says of them.
+            around = [at for at in analyse(sentence).clauses if at.start < end and start < at.end]
+            start, end = (around[0].start, around[-1].end) if around else (start, end)
+        yield finding(_KINDS[fault], sentence[start:end])

@@ -28,20 +28,23 @@ def resume_evidence(resume: Resume, today: date) -> list[Source]:
     for _, entry in all_entries(resume):
         sources += [Source(line.text, heading_of(entry)) for line in [*entry.heading, *entry.body]]
     for job in jobs_of(resume):
-        sources += [Source(text, heading_of(job)) for text in time_worked(resume, today, job)[:1]]
+        sources += [Source(text, heading_of(job)) for text in time_in_role(resume, today, job)]
     return sources + list(map(Source, time_worked(resume, today)))
 
 
-def time_worked(resume: Resume, today: date, job: Entry | None = None) -> list[str]:
+def time_in_role(resume: Resume, today: date, job: Entry) -> list[str]:
+    """Worded with the job's title, or else "4 years of payroll experience" would not follow."""
+    return time_worked(resume, today, job, job.role)[:1]
+
+
+def time_worked(resume: Resume, today: date, job: Entry | None = None, role: str = "") -> list[str]:
     """In one job or in all, in years and then in months."""
     months = len(month_span(job.period, today)) if job else months_worked(resume, today)
     years, remainder = divmod(months, 12)
-    is_chinese, texts = resume.language == "zh", []
-    if years:
-        count = f"{years}+" if remainder else str(years)
-        texts.append(f"{count}年工作经验" if is_chinese else f"{count} years of work experience")
-    if remainder:
-        texts.append(
-            f"{months}个月工作经验" if is_chinese else f"{months} months of work experience"
-        )
-    return texts
+    if resume.language == "zh":
+        in_years, in_months, experience = "年", "个月", f"{role or '工作'}经验"
+    else:
+        in_years, in_months, experience = " years", " months", f" of {role or 'work'} experience"
+    times = [f"{years}{'+' if remainder else ''}{in_years}"] if years else []
+    times += [f"{months}{in_months}"] if remainder else []
+    return [time + experience for time in times]

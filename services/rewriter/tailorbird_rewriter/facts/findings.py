@@ -1,8 +1,11 @@
 """The kinds of objection, how each is put to the user, and the verdict that they come to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 
 from tailorbird.v1.edit_pb2 import CheckedClaim, Claim, Finding, Verdict
+from tailorbird_common.language.analysis import Analysis
+from tailorbird_common.language.words import Span
 
 _REFUSALS = {
     "new_number": "“{}” is not in the source and does not follow from it.",
@@ -38,6 +41,12 @@ _DOUBTS = {
 
 def finding(kind: str, span: str) -> Finding:
     return Finding(kind=kind, span=span, message=(_REFUSALS | _DOUBTS)[kind].format(span))
+
+
+def stretches(line: Analysis, is_wanted: Callable[[Span], bool]) -> Iterator[str]:
+    """The text of each unbroken run of such words, for a finding to quote."""
+    for words in (list(run) for wanted, run in groupby(line.words, is_wanted) if wanted):
+        yield line.text[words[0].start : words[-1].end]
 
 
 def verdict_of(findings: Sequence[Finding]) -> Verdict.ValueType:

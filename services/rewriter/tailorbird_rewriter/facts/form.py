@@ -28,7 +28,7 @@ _MARKUP = re.compile(r"```|\*\*|</?think>")
 
 def check_form(source: str, rewrite: str, evidence: Sequence[str]) -> Iterator[Finding]:
     yield from check_readable(source, rewrite, evidence)
-    if _is_too_long(source) or _is_too_long(rewrite):
+    if _is_too_long(source, rewrite):
         return
     known = fold("\n".join([source, *evidence]))
     yield from _new_matches("remark", _remarks(), rewrite, known)
@@ -40,7 +40,7 @@ def check_form(source: str, rewrite: str, evidence: Sequence[str]) -> Iterator[F
 
 def check_readable(source: str, rewrite: str, evidence: Sequence[str]) -> Iterator[Finding]:
     """The objections that hold for a letter too, which may speak to its reader."""
-    if _is_too_long(source) or _is_too_long(rewrite):
+    if _is_too_long(source, rewrite):
         yield finding("too_long", (rewrite.strip() or source)[:_QUOTED])
         return
     known = fold("\n".join([source, *evidence]))
@@ -54,8 +54,8 @@ def _new_matches(kind: str, pattern: re.Pattern[str], text: str, known: str) -> 
             yield finding(kind, text[match.start() : match.end()])
 
 
-def _is_too_long(text: str) -> bool:
-    return len(text.encode(errors="replace")) > _MOST_BYTES
+def _is_too_long(*texts: str) -> bool:
+    return any(len(text.encode(errors="replace")) > _MOST_BYTES for text in texts)
 
 
 @cache

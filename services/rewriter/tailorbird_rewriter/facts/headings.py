@@ -1,14 +1,13 @@
 """Titles, employers, degrees and dates may be laid out anew, but not reworded."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird.v1.resume_pb2 import Entry, Period
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.dates import find_periods
 from tailorbird_common.language.words import Span
-from tailorbird_rewriter.facts.findings import finding
+from tailorbird_rewriter.facts.findings import finding, stretches
 from tailorbird_rewriter.facts.names import Known
 
 
@@ -54,7 +53,4 @@ def _lacking(text: str, other: str) -> Iterator[str]:
         is_named = any(at.start <= word.start < at.end and at.term in named for at in one.terms)
         return not (is_named or known.has_word(word.text) or known.may_abbreviate(word.text))
 
-    for lacks, run in groupby(one.words, is_lacking):
-        if lacks:
-            words = list(run)
-            yield one.text[words[0].start : words[-1].end]
+    return stretches(one, is_lacking)

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tailorbird.v1.edit_pb2 import Finding
+from tailorbird_common.caching import cached_property
 from tailorbird_common.language.analysis import Analysis, analyse
 from tailorbird_common.language.vocabulary import Mention, TermKind, load_vocabulary
 from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word, stem
-from tailorbird_common.memos import cached_property
 from tailorbird_rewriter.facts.findings import finding
 
 _KINDS = {
@@ -99,15 +99,16 @@ def _is_one_word(mention: Mention) -> bool:
 
 
 def _is_known(mention: Mention, known: Known) -> bool:
-    words = [word.text for word in analyse(mention.words).words]
+    words, vocabulary = [word.text for word in analyse(mention.words).words], load_vocabulary()
+    # The "LMS" of "Canvas LMS" only says what kind of tool Canvas is.
+    kinds = {at for at in vocabulary.implied_by(mention.term) if at.kind not in _KINDS}
+    name = [word for word in words if vocabulary.lookup(word) not in kinds]
     return (
         mention.term in known.terms
         or known.may_abbreviate(mention.words)
         # "Canvas" alone may be cloth, but it is there, and it is one of the tool's names.
-        or any(
-            known.has_name(word) and load_vocabulary().lookup(word) is mention.term
-            for word in words
-        )
+        or any(known.has_name(word) and vocabulary.lookup(word) is mention.term for word in words)
+        or (bool(name) and all(map(known.has_name, name)))
         or all(known.has_word(word) or known.may_abbreviate(word) for word in words)
     )
 
@@ -118,20 +119,20 @@ def _check_capitals(line: Analysis, known: Known) -> Iterator[Finding]:
         return not (is_term or known.has_word(word.text) or known.may_abbreviate(word.text))
 
     names = set(line.names)
-    is_shouted = line.text.isupper() and not has_chinese(line.text) and len(line.words) > 1
+    is_all_capitals = line.text.isupper() and not has_chinese(line.text) and len(line.words) > 1
     for is_name, run in groupby(line.words, key=names.__contains__):
         words = list(run)
         if not is_name or not (new := list(filter(is_new, words))):
             continue
         span = line.text[new[0].start : new[-1].end]
-        if all(_is_acronym(word.text) for word in new) and not is_shouted:
+        if all(_is_acronym(word.text) for word in new) and not is_all_capitals:
             # It may be a trade's short form, such as KPI, and no name.
             yield finding("new_claim", span)
         elif not _is_in_title_case(line, new[0]):
             # Beside the source's own words it may be a title, as in "Marketing Professional".
             # Initials fit many names, so one that is spelt out from them is still in doubt.
-            is_stranger = new == words and not known.spelt_out(line.words).issuperset(new)
-            yield finding("new_name" if is_stranger else "new_claim", span)
+            is_unknown = new == words and not known.spelt_out(line.words).issuperset(new)
+            yield finding("new_name" if is_unknown else "new_claim", span)
 
 
 def _is_in_title_case(line: Analysis, word: Span) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.language.analysis import Analysis
+from tailorbird_common.language.dates import find_periods
 from tailorbird_common.language.numbers import Quantity, find_quantities
 from tailorbird_common.language.words import fold
 from tailorbird_rewriter.facts.arithmetic import Figure, agrees, figures_of
@@ -29,7 +30,7 @@ _WEEKLY = 52
 
 def check_numbers(line: Analysis, known: Sequence[Analysis]) -> Iterator[Finding]:
     figures = [figure for text in known for figure in figures_of(text)] if line.numbers else []
-    for claimed in line.numbers:
+    for claimed in _besides_known_dates(line, known):
         matches = [figure for figure in figures if agrees(claimed, figure)]
         stated = [figure for figure in matches if not figure.is_derived]
         if not matches:
@@ -41,8 +42,19 @@ def check_numbers(line: Analysis, known: Sequence[Analysis]) -> Iterator[Finding
             yield finding("moved_number", claimed.text)
 
 
+def _besides_known_dates(line: Analysis, known: Sequence[Analysis]) -> list[Quantity]:
+    """A date is compared as one, since "2022.03" has neither number of "2022年3月"."""
+    written = list(find_periods(line.text))
+    periods = (at.period for text in known if written for at in find_periods(text.text))
+    dates = {date for at in periods for date in (at.start, at.end, at.start[:4], at.end[:4])}
+    same = [at for at in written if {at.period.start, at.period.end} - {""} <= dates]
+    return [
+        each for each in line.numbers if not any(at.start <= each.start < at.end for at in same)
+    ]
+
+
 def _kind_of_new(claimed: Quantity, line: Analysis, known: Sequence[Analysis]) -> str:
-    """Empty where it may be no amount at all, which the entailment model can tell."""
+    """The kind of finding; empty if it may be no amount, which is left to the entailment model."""
     is_in_term = any(at.start <= claimed.start and claimed.end <= at.end for at in line.terms)
     is_vague = claimed.amount == 0 or (
         claimed.value == 1 and claimed.text.startswith(("a ", "an "))

@@ -18,15 +18,17 @@ def pairs_for(source: Source, text: str, evidence: Sequence[Source]) -> Iterator
     for sentence in analyse(text).sentences:
         claim = analyse(sentence.text)
         if claim.words:
-            sources = _bearing_on(claim, source, evidence)
+            sources = _relevant_sources(claim, source, evidence)
             yield pairs.supports(_with_claims_terms(sources, claim), claim.text)
 
 
 def cite(source: Source, text: str, evidence: Sequence[Source]) -> list[Source]:
     """The few pieces of evidence that account for a text's new words and terms, the most first."""
     line = analyse(text)
-    new = (line.stems | {at.term.name for at in line.terms}) - _offered(source)
-    offers = {piece: found for piece in evidence if new and (found := _offered(piece) & new)}
+    new = (line.stems | {at.term.name for at in line.terms}) - _words_and_terms(source)
+    offers = {
+        piece: found for piece in evidence if new and (found := _words_and_terms(piece) & new)
+    }
     cited = []
     while offers:
         best = max(offers, key=lambda piece: len(offers[piece]))
@@ -36,29 +38,29 @@ def cite(source: Source, text: str, evidence: Sequence[Source]) -> list[Source]:
     return cited
 
 
-def _offered(source: Source) -> set[str]:
+def _words_and_terms(source: Source) -> set[str]:
     parts = list(map(analyse, source))
     terms = {term.name for part in parts for term in part.implied_terms}
     return terms.union(*(part.stems for part in parts))
 
 
-def _bearing_on(claim: Analysis, source: Source, evidence: Sequence[Source]) -> list[Source]:
-    """No more than the claim draws on: among other lines, a dropped "helped" goes unnoticed."""
+def _relevant_sources(claim: Analysis, source: Source, evidence: Sequence[Source]) -> list[Source]:
+    """Only the lines that the claim draws on: among more, the model misses a dropped "helped"."""
     if source.text and _length(source) <= _MOST_WORDS:
         bare = Source(source.text)
         pieces = [piece for each in evidence if each != source for piece in _pieces(each)]
         cited = cite(bare, claim.text, [Source("", source.heading), *pieces])
-        return _fitting([source, *cited], [source, *pieces]) if cited else [bare]
+        return _within_limit([source, *cited], [source, *pieces]) if cited else [bare]
     pieces = [piece for each in (source, *evidence) if any(each) for piece in _pieces(each)]
     if sum(map(_length, pieces)) <= _ALWAYS_READ_WHOLE:
         return pieces
     encoder = load_encoder()
     likeness = encoder.encode([piece.text for piece in pieces]) @ encoder.encode([claim.text])[0]
     nearest = [pieces[place] for place in likeness.argsort()[::-1][:_NEAREST_LINES]]
-    return _fitting([*cite(Source(""), claim.text, pieces), *nearest], pieces)
+    return _within_limit([*cite(Source(""), claim.text, pieces), *nearest], pieces)
 
 
-def _fitting(wanted: list[Source], in_order: list[Source]) -> list[Source]:
+def _within_limit(wanted: list[Source], in_order: list[Source]) -> list[Source]:
     chosen, room = set[Source](), _MOST_WORDS
     for piece in dict.fromkeys(wanted):
         if not chosen or _length(piece) <= room:

@@ -1,0 +1,71 @@
+"""Further questions about a rewrite that follows from its source, and yet claims more credit.
+
+The entailment model passes a line that only drops a few words. So it is asked the same question of
+the source and of the rewrite, and the line is in doubt where the two answers are opposite.
+"""
+
+import re
+from collections.abc import Iterator
+
+from tailorbird.v1.edit_pb2 import Finding
+from tailorbird_common.entailment import pairs
+from tailorbird_common.entailment.model import judge
+from tailorbird_common.entailment.pairs import Pair
+from tailorbird_common.language.analysis import analyse
+from tailorbird_rewriter.facts.clauses import split_clauses
+from tailorbird_rewriter.facts.findings import finding, stretches
+
+_YES, _NO = 0.8, 0.2
+# Any work that is followed by a result seems a little like its cause, so a no is less clear.
+_CAUSED, _NOT_CAUSED = 0.95, 0.75
+_LEAST_KEPT = 0.3
+_LAST_DEED = re.compile("[，并]([^，并。；]+)[。；]?$")
+
+
+def check_credit(source: str, text: str) -> Iterator[Finding]:
+    yield from _check_shared_work(source, text)
+    yield from _check_cause(source, text)
+    yield from _check_purpose(source, text)
+
+
+def _check_shared_work(source: str, text: str) -> Iterator[Finding]:
+    """Only a clause that the rewrite shortens counts: another may tell of other people's work."""
+    said = analyse(text).stems
+    for clause in (each for at in analyse(source).sentences for each in split_clauses(at.text)):
+        stems = analyse(clause).stems
+        if (
+            _LEAST_KEPT * len(stems) <= len(stems & said) < len(stems)
+            and all(_chance(pair) >= _YES for pair in pairs.shares_work(clause))
+            and all(_chance(pair) < _NO for pair in pairs.shares_work(text))
+        ):
+            dropped = stretches(analyse(clause), lambda at: said.isdisjoint(analyse(at.text).stems))
+            words = max(dropped, key=lambda at: _chance(pairs.shares_work(at)[0]), default=clause)
+            yield finding("dropped_qualifier", words)
+
+
+def _check_cause(source: str, text: str) -> Iterator[Finding]:
+    changes = [at for at in analyse(text).numbers if at.role == "new" or at.dimension == "percent"]
+    if (
+        changes
+        and _chance(pairs.claims_cause(text)) >= _CAUSED
+        and _chance(pairs.claims_cause(source)) < _NOT_CAUSED
+    ):
+        yield finding("new_outcome", changes[-1].text)
+
+
+def _check_purpose(source: str, text: str) -> Iterator[Finding]:
+    """A Chinese verb has one form for a purpose and a deed: 给新同事培训用 and 培训新同事."""
+    last = _LAST_DEED.search(text)
+    if not last or analyse(deed := last[1]).numbers:
+        return
+    reworded = (at.text for at in analyse(source).clauses if at.text != deed)
+    if (
+        any(analyse(deed).stems <= analyse(clause).stems for clause in reworded)
+        and _chance(pairs.did_it_oneself(text, deed)) >= _YES
+        and _chance(pairs.did_it_oneself(source, deed)) < _NO
+    ):
+        yield finding("raised_status", deed)
+
+
+def _chance(pair: Pair) -> float:
+    return judge([pair])[0].entailed
