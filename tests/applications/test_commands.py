@@ -10,6 +10,7 @@ def test_an_application_is_saved_sent_exported_and_deleted(command, client, api_
     run.result()
     done = command("applications", "sent", name, "--format", "txt", "--follow-up", "2020-01-02")
     assert "due since 2020-01-02" in done.stdout, done.stderr
+    assert "as they are now" in done.stdout
     [due] = command.rows("applications", "list", "--due")
     assert (due["id"], due["status"]) == (name, "APPLICATION_STATUS_APPLIED")
     [changed] = command.rows("applications", "set", name, "--status", "offer", "--follow-up", "")

@@ -85,14 +85,20 @@ def test_a_letter_and_the_score_of_what_was_sent_outlast_a_later_run(start, visi
     writing = {"runId": first["id"], "kind": "LETTER_KIND_GREETING"}
     greeting = http.post("api/WriteLetter", json=writing).json()
     http.post("api/EditLetter", json={"letterId": greeting["id"], "text": "Could we talk?"})
-    http.post("api/WriteLetter", json={**writing, "kind": "LETTER_KIND_LETTER"})
+    letter = http.post("api/WriteLetter", json={**writing, "kind": "LETTER_KIND_LETTER"}).json()
     second = finished_run(http)
     page = browse(f"{link}#/runs/{second['id']}/download")
     expect(page.get_by_label("Message to a recruiter · written for another")).to_be_checked()
     expect(page.get_by_label("Cover letter")).not_to_be_checked()
+    expect(page.locator(".mark-sent")).to_contain_text("may differ from what you sent")
+    page.evaluate(f"location.hash = '#/runs/{first['id']}/letters'")
+    downloaded(page, page.locator("a[href*=ExportLetter][href*=FORMAT_TEXT]"))
+    http.post("api/EditLetter", json={"letterId": letter["id"], "text": "Dear Sam, hello."})
+    page.evaluate(f"location.hash = '#/runs/{second['id']}/download'")
+    expect(page.locator(".mark-sent")).to_contain_text("You have changed a letter")
     press(page, "Mark as sent")
     follow(page, "Open the application")
-    expect(page.locator(".sent-files li")).to_have_count(2)
+    expect(page.locator(".sent-files li")).to_have_count(3)
 
     deleting = {"action": "CORRECTION_ACTION_DELETE"}
     sections = http.post("api/GetRun", json={"runId": second["id"]}).json()["result"]["resume"][

@@ -56,7 +56,7 @@ def test_a_link_is_fetched_and_mended_and_the_next_job_needs_only_a_posting(
     expect(tab.locator(".posting")).to_contain_text("Sage")
 
     tab.evaluate("location.hash = '#/tailor'")
-    tab.locator(".last-used button").click()
+    expect(tab.locator(".last-used button")).to_have_attribute("aria-pressed", "true")
     box.fill(f"{site.url}/wall")
     expect(tab.get_by_role("alert")).to_contain_text("paste the posting's text")
     assert not box.evaluate("box => box.checkValidity()")

@@ -1,8 +1,11 @@
-"""A true clause does not carry a false one, in a letter or in a resume's line."""
+"""How a letter is read: its sentences, their clauses, its dates and its recipient."""
+
+import pytest
 
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_rewriter.facts import check_claim
-from tests.letters.test_writing import find, write
+from tailorbird_rewriter.letters.sentences import split_text
+from tests.letters.test_writing import analyst, find, write
 from tests.rewriter.editing.tailoring import start
 
 HIRING = "负责研发、销售岗位招聘，年均到岗85人"
@@ -31,3 +34,42 @@ def test_a_resume_lines_false_clause_is_doubted_beside_a_true_one():
     source, others = Source(f"{channels}，对接4家劳务公司", "招聘专员, 德普"), [Source(HIRING)]
     assert check_claim(source, f"{channels}，带过4人的招聘团队。", others)
     assert not check_claim(source, f"{channels}，与4家劳务公司对接。", others)
+
+
+async def test_a_true_starting_month_passes_in_another_form_and_a_wrong_one_does_not():
+    true = "2022年3月起，我在德普新材料担任高级招聘专员。"
+    run, false = (
+        start(RESUME, "招聘主管\n任职要求：\n- 有团队管理经验\n"),
+        true.replace("3月", "1月"),
+    )
+    letter = await write(run, reply=f"我想应聘招聘主管岗位。\n\n{true}\n\n{false}\n\n谢谢！")
+    assert true in letter.text and false not in letter.text
+
+
+def test_an_abbreviation_ends_a_sentence_only_where_another_begins():
+    sentences = [
+        "I am applying to Harbor Foods Inc.",
+        "I worked at Acme Inc. as a clerk in the U.S.",
+        "I taught at John F. Kennedy High School, ranked No. 3.",
+    ]
+    assert [each.text for each in split_text(" ".join(sentences))] == sentences
+
+
+@pytest.mark.parametrize(
+    ("ending", "salutation"),
+    [
+        ("Send resume and letter to Karen Novak.", "Dear Karen Novak,"),
+        ("Contact: Dr. O'Neil, 555-0100", "Dear Dr. O'Neil,"),
+        ("Send your resume to Human Resources.", "Dear Hiring Manager,"),
+        ("Send your resume to Fernhill Market.", "Dear Hiring Manager,"),
+    ],
+)
+async def test_a_letter_is_addressed_to_the_person_whom_the_posting_names(ending, salutation):
+    run = analyst()
+    run.tailoring.job.text += f"\n{ending}"
+    assert (await write(run)).text.startswith(salutation)
+
+
+async def test_a_chinese_postings_contact_is_addressed():
+    letter = await write(start(RESUME, "招聘主管\n任职要求：\n- 有团队管理经验\n联系人：王女士"))
+    assert letter.text.startswith("尊敬的王女士：")

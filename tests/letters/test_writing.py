@@ -11,7 +11,7 @@ from tailorbird.v1.edit_pb2 import Verdict
 from tailorbird.v1.letters_pb2 import LetterOptions, SentenceState
 from tailorbird.v1.rewriter_pb2 import DraftLetterRequest, RenderLetterRequest, ReviseLetterRequest
 from tailorbird_rewriter.letters.drafts import draft_letter
-from tailorbird_rewriter.letters.options import settle
+from tailorbird_rewriter.letters.options import complete_options
 from tailorbird_rewriter.letters.rendering import render_letter
 from tailorbird_rewriter.letters.replies import find_body
 from tailorbird_rewriter.letters.revising import revise_letter
@@ -169,7 +169,7 @@ async def test_an_outline_has_the_users_own_lines_under_their_jobs_and_marks_the
     ],
 )
 def test_a_limit_in_the_question_is_read(question, characters, words):
-    options = settle(ANSWER, LetterOptions(question=question), "en")
+    options = complete_options(ANSWER, LetterOptions(question=question), "en")
     assert (options.max_characters, options.max_words) == (characters, words)
 
 

@@ -188,7 +188,8 @@ def test_an_answer_or_a_settled_perhaps_spreads_only_where_it_follows(answered, 
         said = {"question": {"requirement_keys": [name_key(answered)]}, "reply": reply}
         run = RunResult(job=job, resume={"header": [{"id": "l1", "text": "A line"}]})
         settled = perhaps.find_settled(run, [], [StoredAnswer(answer=said, line="A line")])
-        assert [bool(found), not match.gaps[0].perhaps, bool(settled)] == [reply in replies] * 3
+        is_answered = any(name_key(asked) in each.keys for each in found)
+        assert [is_answered, not match.gaps[0].perhaps, bool(settled)] == [reply in replies] * 3
 
 
 @pytest.mark.parametrize(
@@ -196,7 +197,7 @@ def test_an_answer_or_a_settled_perhaps_spreads_only_where_it_follows(answered, 
     [
         ("California RDA license", "RDA license", {REPLY_YES}),
         ("advanced Excel", "Excel", {REPLY_YES}),
-        ("制造业", "制造行业", {REPLY_YES}),
+        ("制造业", "制造行业", {REPLY_NO, REPLY_YES}),
         ("RDA license", "California RDA license", {REPLY_NO}),
         ("RDA license", "RDH license", set()),
     ],
@@ -208,8 +209,7 @@ def test_a_line_that_shows_one_thing_shows_a_less_specific_one(shown, asked, rep
         run = RunResult(job=job, resume={"header": [{"id": "l1", "text": "A line"}]})
         settled = perhaps.find_settled(run, [], [StoredAnswer(answer=said, line="A line")])
         assert bool(settled) == (reply in replies)
-        # An answer to a question has no line, and does not spread so far.
-        assert bool(found) == (reply == REPLY_NO and reply in replies)
+        assert any(name_key(asked) in each.keys for each in found) == (reply in replies)
 
 
 @pytest.mark.parametrize(("words", "is_denied"), [("北森没用过，Moka用了三年", 1), ("用了三年", 0)])
@@ -236,10 +236,36 @@ def test_a_line_confirmed_for_a_skill_meets_it_in_other_words(client):
     assert not any("HIPAA" in topic for topic in topics(later))
 
 
-def test_a_line_that_names_an_employer_waits_in_a_run_for_another(client):
-    def posting(company):
-        return PLATFORM.replace("\n", f"\nCompany: {company}\n", 1)
+def posting(company):
+    return PLATFORM.replace("\n", f"\nCompany: {company}\n", 1)
 
+
+def test_what_the_editor_was_told_of_one_employer_goes_to_no_other(client):
+    first = client.start(TEXT, posting("Oak Park Dental Care")).result()
+    earlier = client.start(TEXT, posting("Elm Foods")).result()
+    aimed = {
+        "target_id": line_id(first, "offsite"),
+        "field": "text",
+        "value": "Ran it as Oak Park does.",
+    }
+    headline = {"target_id": "person", "field": "headline", "value": "Analyst for Oak Park"}
+    added = adding("line", work(first).entries[0].id, value="Keen to join Oak Park.")
+    first = edit(client, first, aimed, headline, added)
+    assert text_of(client, first).count("Oak Park") == 3
+
+    same_file, newer = (
+        client.start(at, posting("Delta Grove")).result() for at in (TEXT, f"{TEXT}, R")
+    )
+    caught_up = edit(client, earlier, adding("line", work(first).entries[0].id, value=PASTRY))
+    for run in (same_file, newer, caught_up):
+        assert "Oak" not in text_of(client, run) and "offsite" in text_of(client, run)
+    pasted = client.run(same_file.id).submit_draft(text_of(client, first))
+    assert "Oak" not in text_of(client, pasted)
+    undone = next(at for at in same_file.result.edits if at.before == added["value"])
+    assert "Keen to" in text_of(client, client.run(same_file.id).decide(undone.id, accept=False))
+
+
+def test_a_line_that_names_an_employer_waits_in_a_run_for_another(client):
     first = client.start(TEXT, posting("Oak Park Dental Care")).result()
     aimed = "Ran the quarterly offsite for 25 people, as Oak Park does."
     retype(client, first, aimed, line_id=line_id(first, "offsite"))
@@ -271,8 +297,7 @@ def test_a_line_that_names_an_employer_waits_in_a_run_for_another(client):
 def test_an_employer_is_known_by_a_short_name_unless_it_is_their_own(company, text, is_named):
     own = "深圳市德普新材料股份有限公司"
     resume = Resume(sections=[{"entries": [{"organization": own, "heading": [{"text": own}]}]}])
-    fact = api.Fact(text=text, typed_for={"company": company})
-    assert aims.names_employer(fact, resume) == is_named
+    assert aims.names_employer(text, company, resume) == is_named
 
 
 def test_a_corrected_headline_that_is_not_the_jobs_title_is_pointed_out():
@@ -289,6 +314,16 @@ def test_a_corrected_headline_that_is_not_the_jobs_title_is_pointed_out():
         ("5S", [], "Yes, I led a 5S cleanup.", "Led a 5S cleanup.", "5S"),
         ("SAP", [], "我们用SAP管理库存", "我们用SAP管理库存", "SAP"),
         ("数据分析工具", ["神策"], "用过神策看漏斗，SQL不会", "用过神策看漏斗", "神策"),
+        (
+            "FIFO",
+            [],
+            "I ran FIFO counts. I never did standard costing though.",
+            "Ran FIFO counts.",
+            "FIFO",
+        ),
+        ("盘点", [], "每月盘点仓库，不过标准成本没做过。", "每月盘点仓库。", "stocktaking"),
+        ("盘点", [], "每月盘点仓库，从未出错", "每月盘点仓库，从未出错", "stocktaking"),
+        ("dbt", [], "Tried dbt, but not in production", "Tried dbt, but not in production", "dbt"),
         ("dbt", [], "Moved to dbt, replacing Excel", "Moved to dbt, replacing Excel", "dbt"),
         (
             "data visualization",
@@ -304,10 +339,19 @@ def test_an_answer_is_offered_as_a_resume_would_have_it(topic, others, words, li
     assert (found.line, found.skill) == (line, skill)
 
 
-def test_what_the_summary_already_meets_is_not_asked(client):
-    first = client.start(TEXT, PLATFORM).result()
+def test_what_is_met_is_not_asked_and_what_was_advised_is_not_doubted(client):
+    weak = "Responsible for month-end journal entries and accruals for 3 entities."
+    first = client.start(
+        TEXT.replace("- Organised the", f"- {weak}\n- Organised the"), PLATFORM
+    ).result()
     summary = first.result.resume.sections[0].entries[0].body[0]
     run = retype(client, first, "Analyst with Terraform experience.", line_id=summary.id)
     assert "Terraform" in topics(first)
     assert "Terraform" in {at.name for at in run.result.after.matched}
     assert "Terraform" not in topics(run)
+
+    posted = weak.replace("Responsible for", "Posted")
+    for text, spans in ((posted, []), (posted.replace("3", "8"), ["8"])):
+        run = retype(client, first, text, line_id=line_id(first, weak))
+        [typed] = [at for at in run.result.edits if at.typed_text == text]
+        assert [at.span for at in typed.findings] == spans

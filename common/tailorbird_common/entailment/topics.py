@@ -2,11 +2,10 @@
 
 from tailorbird.v1.edit_pb2 import REPLY_NO, Answer
 from tailorbird_common.entailment import pairs
-from tailorbird_common.entailment.model import judge
-from tailorbird_common.entailment.skills import read_reply
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import Term, load_vocabulary
 from tailorbird_common.language.words import has_chinese
+from tailorbird_common.loading import importing
 from tailorbird_common.requirements import name_key
 
 _FOLLOWS = 0.7
@@ -15,39 +14,51 @@ _MOST_WORDS_MORE = 3
 
 
 def yes_holds_for(answered: str, asked: str) -> bool:
-    """Only for the same thing in other words: "CRM" and "CRM系统", but not "advanced Excel"."""
-    if name_key(answered) == name_key(asked):
-        return True
-    short, long = (answered, asked) if _is_within(answered, asked) else (asked, answered)
-    if not (_is_within(short, long) and _terms(short) == _terms(long)):
-        return False
-    # The model does not know that two names are one term, so it is given the long name's own.
-    term = load_vocabulary().lookup(short)
-    return _follows(next((at.words for at in analyse(long).terms if at.term == term), short), long)
-
-
-def shown_with(shown: str, asked: str) -> bool:
-    """Whether a line that shows one thing shows another: the same, or a less specific one."""
-    if yes_holds_for(shown, asked):
-        return True
-    if _is_within(asked, shown):
-        return _follows(shown, asked)
-    return _are_spelled_alike(shown, asked) and _follows(shown, asked) and _follows(asked, shown)
+    """For the same thing, or a less specific one: "Excel" after "advanced Excel"."""
+    is_broader = _is_within(asked, answered) and _follows(answered, _as_in(answered, asked))
+    return is_broader or _are_same(answered, asked)
 
 
 def no_holds_for(answered: str, asked: str) -> bool:
-    """Also for what cannot be had without it, as "SQL取数" cannot without SQL."""
+    """For the same thing, or what cannot be had without it, as "SQL取数" cannot without SQL."""
     # One word may mean something else in a longer name. A phrase seldom does.
     is_phrase = len(analyse(answered).stems) > 1
     is_narrower = _is_within(answered, asked) and (is_phrase or _follows(asked, answered))
-    return is_narrower or yes_holds_for(answered, asked)
+    return is_narrower or _are_same(answered, asked)
+
+
+def bears_on(skill: str, asked: str) -> bool:
+    """Whether it is a part or a kind of what is asked, as Excel is of "advanced Excel"."""
+    term = load_vocabulary().lookup(skill)
+    if term is None:
+        return _is_within(skill, asked)
+    return not _terms(asked).isdisjoint({term, *load_vocabulary().implied_by(term)})
 
 
 def denied_beside(answer: Answer, choice: str) -> list[str]:
     """The other alternatives that the words of a choice both name and deny."""
+    with importing:
+        from tailorbird_common.entailment.skills import read_reply
+
     said = analyse(answer.text).stems - analyse(choice).stems
     named = (name for name in answer.question.alternatives if analyse(name).stems & said)
     return [name for name in named if choice and read_reply(answer.text, name) == REPLY_NO]
+
+
+def _are_same(one: str, other: str) -> bool:
+    """In other words: "CRM" and "CRM系统", but not "Excel" and "advanced Excel"."""
+    if name_key(one) == name_key(other):
+        return True
+    short, long = (one, other) if _is_within(one, other) else (other, one)
+    if not (_is_within(short, long) and _terms(short) == _terms(long)):
+        return _are_spelled_alike(one, other) and _follows(one, other) and _follows(other, one)
+    return _follows(_as_in(long, short), long)
+
+
+def _as_in(long: str, short: str) -> str:
+    """The long name's words for the short one, as the model does not know a term's aliases."""
+    term = load_vocabulary().lookup(short)
+    return next((at.words for at in analyse(long).terms if at.term == term), short)
 
 
 def _are_spelled_alike(one: str, other: str) -> bool:
@@ -76,5 +87,9 @@ def _terms(name: str) -> set[Term]:
 
 
 def _follows(had: str, claimed: str) -> bool:
+    # The model loads numpy, which most commands have no use for.
+    with importing:
+        from tailorbird_common.entailment.model import judge
+
     [judgement] = judge([pairs.shows_skill(pairs.Source(had), claimed)])
     return judgement.entailed >= _FOLLOWS

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from tailorbird_common.caching import cached_property, text_cache
 from tailorbird_common.language.everyday_words import is_list_gap, is_meant_as_name
 from tailorbird_common.language.words import (
     fold,
@@ -16,7 +17,6 @@ from tailorbird_common.language.words import (
     split_words,
     unify_spelling,
 )
-from tailorbird_common.memos import remember
 
 _EVERYDAY_MARK = "?"
 # A name may take a plural or a version ("APIs", "Python3"), but may not run on ("C" in "C++").
@@ -81,7 +81,7 @@ class Vocabulary:
         self._names = list(self._by_key.values())
         self._automaton = AhoCorasick(self._by_key, implementation=Implementation.NoncontiguousNFA)
         self._implied: dict[str, frozenset[Term]] = {}
-        self._mentions = remember(2_000)(self._find_mentions)
+        self._mentions = text_cache(2_000)(self._find_mentions)
 
     @property
     def terms(self) -> list[Term]:
@@ -97,6 +97,15 @@ class Vocabulary:
         """Whether this name, like "Go" or "Excel", also has an ordinary meaning."""
         found = self._by_key.get(comparable(name))
         return found is not None and found.is_everyday
+
+    def is_common_word(self, word: str) -> bool:
+        """Whether some name has it in lower case, which shows that it is no proper name."""
+        return word.lower() in self._lower_case_words
+
+    @cached_property
+    def _lower_case_words(self) -> set[str]:
+        skills = (name for name in self._names if name.term.kind is not TermKind.TOOL)
+        return {word for name in skills for word in name.spelling.split() if word.islower()}
 
     def implied_by(self, term: Term) -> frozenset[Term]:
         """All that follows from `term`, however indirectly, but not `term` itself."""

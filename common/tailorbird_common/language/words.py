@@ -31,9 +31,16 @@ _WORD = re.compile(
 )
 _SENTENCE_END = re.compile(r"[。！？]+[”’）]*|[.!?]+[\"”’)]*(?=\s)|\n")
 _CLAUSE_END = re.compile(r"(?<!\d),|,(?!\d)|:(?!\d)|[;()，；：（）]| [-–—] ")
+# These end with a full stop that ends no sentence.
 _ABBREVIATION = re.compile(
-    r"(?:\b(?:e\.?g|i\.?e|vs|incl|approx|min|sr|jr|dr|mr|mrs|ms|st|ph\.d|[bm]\.sc)|\.[a-z])\.$",
-    re.IGNORECASE,
+    r"""
+      (?i: \b (?: e\.?g | i\.?e | vs | incl | approx | min | sr | jr | dr | prof
+                | mrs? | ms | st ) ) \.
+    | (?i: \b ph\.d | \b [bm]\.sc | \.[a-z] ) \. (?! \ (?: I\b | My\b ) )   # U.S. Army
+    | \b (?: Inc | Ltd | Co | Corp | No ) \. (?= \ (?: [a-z\d(] | Ltd ) )     # Acme Inc. as
+    | \b [A-Z][a-z]+ \.? \ [A-Z] \. (?= \ [A-Z][a-z] )                       # John F. Kennedy
+    """,
+    re.VERBOSE,
 )
 # A Chinese word averages under two characters.
 _CHARACTERS_PER_CHINESE_WORD = 2
@@ -129,12 +136,8 @@ def find_phrases(text: str, phrases: tuple[str, ...]) -> set[str]:
 
 def split_sentences(text: str) -> list[Span]:
     """The sentences, trimmed. A line break always ends one."""
-    ends = [
-        match.end()
-        for match in _SENTENCE_END.finditer(text)
-        if not _ABBREVIATION.search(text, max(0, match.start() - 8), match.end())
-        or match[0] == "\n"
-    ]
+    abbreviated = {match.end() for match in _ABBREVIATION.finditer(text)}
+    ends = [at.end() for at in _SENTENCE_END.finditer(text) if at.end() not in abbreviated]
     bounds = zip([0, *ends], [*ends, len(text)], strict=True)
     return [span for start, end in bounds if (span := trim(text, start, end)).text]
 

@@ -263,3 +263,46 @@ async def test_an_offered_line_leaves_out_the_opening_yes():
     run, _, _ = await answered("Rust", "Yeah, wrote the log parser in Rust")
     [offer] = awaiting_confirmation(run.tailoring.edits)
     assert offer.after == "Wrote the log parser in Rust"
+
+
+@pytest.mark.parametrize(
+    ("confirmed", "later"),
+    [
+        ("NetSuite", "Oracle NetSuite"),
+        ("inventory accounting", "accounting for inventory"),
+        ("Tableau", "Tableau Server administration"),
+        ("NetSuite", "ERP"),
+    ],
+)
+async def test_a_confirmed_skill_is_on_a_later_resume_however_it_is_asked_for(confirmed, later):
+    earlier = await wanting(start_engineer(), confirmed).answer("", reply="YES")
+    run = wanting(start_engineer(), later)
+    run.tailoring.answers.extend(earlier.tailoring.answers)
+    assert (await run.edit()).lines[-1].lower() == f"python, git, linux, {confirmed.lower()}"
+    assert not (await run.advise()).questions
+
+
+@pytest.mark.parametrize(("link", "topics"), [("in", []), ("and", ["dashboards"])])
+async def test_work_that_is_asked_for_only_in_a_denied_tool_is_not_asked_about(link, topics):
+    earlier = await start_engineer("Power BI").answer("", reply="NO")
+    run = start_engineer(f"Linux.\n- Dashboards {link} Microsoft PowerBI")
+    run.tailoring.answers.extend(earlier.tailoring.answers)
+    assert [question.topic for question in (await run.advise()).questions] == topics
+
+
+async def test_a_new_skill_has_its_lists_case_and_goes_before_the_languages():
+    rest = "## Skills\nExcel, payroll, accounts payable, Spanish (conversational)\n"
+    for name in ("inventory accounting", "Kronex scheduling"):
+        run = wanting(start_job(BULLET, rest=rest), name.capitalize())
+        await run.answer("", reply="YES")
+        assert (
+            run.lines[-1] == f"Excel, payroll, accounts payable, {name}, Spanish (conversational)"
+        )
+
+
+async def test_an_employer_that_ends_with_a_full_stop_gets_no_second():
+    run = start_engineer()
+    run.tailoring.resume.sections[0].entries[0].organization = "Fernway Co."
+    await run.answer("Rust", "Wrote the log parser in Rust", "YES")
+    run.edits("answer")[0].decision = Decision.DECISION_ACCEPTED
+    assert (await run.advise()).outcomes[0].message.endswith("under Fernway Co.")

@@ -287,7 +287,7 @@ CERTIFICATES = "企业人力资源管理师（三级）、大学英语四级、C
 @pytest.mark.parametrize(
     ("before", "after"),
     [
-        ([LONG_LIST, REMARK], [f"{LONG_LIST}, Rust", REMARK]),
+        ([LONG_LIST, REMARK], [LONG_LIST.replace("Spanish", "Rust, Spanish"), REMARK]),
         (["Excel, Word, basic R", REMARK], ["Excel, Word, basic R", "Rust", REMARK]),
         ([REMARK], ["Rust", REMARK]),
         (

@@ -1,4 +1,4 @@
-"""Keeping the very files that were sent."""
+"""Marking an application as sent, which writes its files again and keeps them."""
 
 from hashlib import sha256
 from pathlib import PurePath

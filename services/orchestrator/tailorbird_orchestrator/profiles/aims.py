@@ -1,9 +1,9 @@
-"""Whether a typed line is aimed at the posting that it was typed for, and so at no other."""
+"""Finds the typed lines that suit only the posting that they were typed for."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from tailorbird.v1.candidates_pb2 import FACT_KIND_REWORDING, Fact, TypedFor
+from tailorbird.v1.candidates_pb2 import FACT_KIND_REWORDING, Candidate, Fact, TypedFor
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
@@ -25,21 +25,31 @@ def is_for_another(fact: Fact, job: Job, resume: Resume, *, is_overview: bool) -
     origin = fact.typed_for
     if origin.digest == typed_for(job).digest:
         return False
-    if is_overview:
-        return bool(origin.digest) or fact.kind == FACT_KIND_REWORDING
-    return fold(origin.company) != fold(job.company) and names_employer(fact, resume)
+    if is_overview and (origin.digest or fact.kind == FACT_KIND_REWORDING):
+        return True
+    is_other = fold(origin.company) != fold(job.company)
+    return is_other and names_employer(fact.text, origin.company, resume)
 
 
-def names_employer(fact: Fact, resume: Resume) -> bool:
-    """The one that it was typed for, in full or for short, unless the person has worked there."""
-    company = fact.typed_for.company
+def employers_named(candidate: Candidate, resume: Resume) -> list[TypedFor]:
+    """The postings whose employer is named by a fact that was typed for them."""
+    facts = candidate.facts
+    return [at.typed_for for at in facts if names_employer(at.text, at.typed_for.company, resume)]
+
+
+def names_employer(text: str, company: str, resume: Resume) -> bool:
+    """In full or for short, unless the person has worked there."""
     if not company or any(fold(company) in fold(at.organization) for _, at in all_entries(resume)):
         return False
     words = [at.text for at in analyse(company).words if not is_stop_word(at.text)]
-    own = " ".join(line.text for line in all_lines(resume))
-    # A word that the resume has too, such as its trade or its city, names nobody.
+    own = " ".join(at.text_as_read or at.text for at in all_lines(resume) if not at.added)
+    # A word that the file has too, such as its trade or its city, names nobody.
     short = (word for word in words[:_OPENING_WORDS] if len(word) > 1 and not _has(own, word))
-    return _has(fold(fact.text), fold(company)) or any(_has(fact.text, word) for word in short)
+    return _has(fold(text), fold(company)) or any(_has(text, word) for word in short)
+
+
+def origin_named(text: str, origins: Iterable[TypedFor], resume: Resume) -> TypedFor | None:
+    return next((at for at in origins if names_employer(text, at.company, resume)), None)
 
 
 def tell_of_headline(resume: Resume, job: Job) -> Iterator[Notice]:

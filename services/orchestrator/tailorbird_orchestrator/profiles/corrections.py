@@ -1,4 +1,4 @@
-"""What the candidate mended in one file, as facts, and mending the same in a newer file."""
+"""The candidate's corrections of one file as facts, and applying them to a newer file."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -19,11 +19,11 @@ from tailorbird_common.resume.corrections import correct_resume
 from tailorbird_common.resume.lines import retype
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tailorbird_orchestrator.profiles import entries as added_entries
-from tailorbird_orchestrator.profiles.facts import named
+from tailorbird_orchestrator.profiles.facts import with_id
 from tailorbird_orchestrator.profiles.positions import find_entries, position_ids
 
 _CONTACTS = {resume_pb2.DETAIL_KIND_EMAIL: "email", resume_pb2.DETAIL_KIND_PHONE: "phone"}
-# Past this, the file was written anew and not mended.
+# Past this, the file was written anew and not corrected.
 _MOST_DELETED = 200
 _TOKEN = re.compile(r"\w+|\W")
 _BETWEEN_FIELDS = re.compile(r"[|｜·•\t]")
@@ -71,10 +71,10 @@ def facts_of(candidate: Candidate, resume: Resume) -> list[Fact]:
         facts += [fact] if fact.kind else []
     merged = {text for fact in facts for text in fact.merged}
     facts += [Fact(kind=FACT_KIND_DELETION, original=at) for at in deleted if at not in merged]
-    return list(map(named, facts))
+    return list(map(with_id, facts))
 
 
-def mend(candidate: Candidate, resume: Resume) -> tuple[Resume, int]:
+def apply_corrections(candidate: Candidate, resume: Resume) -> tuple[Resume, int]:
     """The resume with each correction made whose wrong text it still has, and how many were."""
     entries = find_entries(candidate, resume)
     texts: dict[str, str] = {}
@@ -93,18 +93,18 @@ def mend(candidate: Candidate, resume: Resume) -> tuple[Resume, int]:
         elif not fact.merged:
             for line in (at for at in lines if at in (entry.heading if entry else resume.header)):
                 text = texts.get(line.id, line.text)
-                texts[line.id] = _with_fields_mended(text, _fields(resume, entry), fact)
-    mended, count = deepcopy(resume), 0
-    for line in all_lines(mended):
+                texts[line.id] = _with_fields_corrected(text, _fields(resume, entry), fact)
+    corrected, count = deepcopy(resume), 0
+    for line in all_lines(corrected):
         if texts.get(line.id, line.text) != line.text:
-            retype(mended, line, texts[line.id])
+            retype(corrected, line, texts[line.id])
             count += 1
-    changes = [*_contacts_lacking(candidate, mended), *_deletions(mended, unwanted)]
-    count += len(changes) + added_entries.add_lacking(candidate, mended)
-    return correct_resume(mended, changes) if count else resume, count
+    changes = [*_missing_contacts(candidate, corrected), *_deletions(corrected, unwanted)]
+    count += len(changes) + added_entries.add_missing(candidate, corrected)
+    return correct_resume(corrected, changes) if count else resume, count
 
 
-def _contacts_lacking(candidate: Candidate, resume: Resume) -> list[Correction]:
+def _missing_contacts(candidate: Candidate, resume: Resume) -> list[Correction]:
     had = {_CONTACTS.get(detail.kind) for detail in resume.person.details}
     had |= {"headline"} if resume.person.headline else set()
     corrected = (fact for fact in candidate.facts if fact.kind == FACT_KIND_CORRECTION)
@@ -137,17 +137,17 @@ def _fields(resume: Resume, entry: Entry | None) -> list[str]:
     return [entry.organization, entry.role, entry.location, entry.degree, entry.major, *dates]
 
 
-def _with_fields_mended(text: str, fields: Sequence[str], fact: Fact) -> str:
+def _with_fields_corrected(text: str, fields: Sequence[str], fact: Fact) -> str:
     """A line that has changed may still have the wrong email, employer or date."""
     for wrong in (field for field in dict.fromkeys(fields) if field and text.count(field) == 1):
-        right = _mended_field(wrong, fact)
+        right = _corrected_field(wrong, fact)
         is_done = right in text and right not in wrong
         if right and not is_done and not _BETWEEN_FIELDS.search(right):
             text = text.replace(wrong, right)
     return text
 
 
-def _mended_field(field: str, fact: Fact) -> str:
+def _corrected_field(field: str, fact: Fact) -> str:
     """What the correction made of it; empty if it had no such field, or changed more with it."""
     found = re.search(rf"(?<![\w.@]){re.escape(field)}(?![\w@]|\.\w)", fact.original)
     if found is None:

@@ -16,7 +16,7 @@ from tailorbird_common.resume import structure
 from tailorbird_common.resume.fields import set_entry
 from tailorbird_common.resume.lines import ENTRY_TEXTS, new_id, new_line
 from tailorbird_common.resume.walk import all_entries, all_lines
-from tailorbird_orchestrator.profiles.positions import find_entries, letters, position_ids
+from tailorbird_orchestrator.profiles.positions import alphanumerics, find_entries, position_ids
 
 
 def facts_of(candidate: Candidate, resume: Resume) -> Iterator[Fact]:
@@ -34,7 +34,7 @@ def facts_of(candidate: Candidate, resume: Resume) -> Iterator[Fact]:
             yield Fact(kind=FACT_KIND_ENTRY, position_id=ids[entry.id], text=text, section=kept)
 
 
-def add_lacking(candidate: Candidate, resume: Resume) -> int:
+def add_missing(candidate: Candidate, resume: Resume) -> int:
     """Add, in place, each such entry with the lines that were typed under it. How many were."""
     here = find_entries(candidate, resume)
     lacking = [
@@ -67,8 +67,8 @@ def _typed_under(candidate: Candidate, entry: Fact, resume: Resume) -> list[str]
 def _fields(entry: Entry) -> dict[str, str]:
     """Empty if the heading says more than its fields do."""
     texts = {name: getattr(entry, name) for name in ENTRY_TEXTS}
-    written = letters("".join(line.text for line in entry.heading))
-    if sorted(written) != sorted(letters("".join([*texts.values(), entry.period.text]))):
+    written = alphanumerics("".join(line.text for line in entry.heading))
+    if sorted(written) != sorted(alphanumerics("".join([*texts.values(), entry.period.text]))):
         return {}
     end = "present" if entry.period.ongoing else entry.period.end
     fields = texts | {"start": entry.period.start, "end": end}
@@ -78,11 +78,14 @@ def _fields(entry: Entry) -> dict[str, str]:
 def _may_have(resume: Resume, added: Section) -> bool:
     """Whether an entry may be this one under other words. It is better left out than doubled."""
     [ours] = added.entries
-    name = letters(ours.organization or ours.role or "".join(at.text for at in ours.heading))
+    name = alphanumerics(ours.organization or ours.role or "".join(at.text for at in ours.heading))
     for _, entry in all_entries(resume) if name else ():
-        heading, employer = "".join(at.text for at in entry.heading), letters(entry.organization)
+        heading, employer = (
+            "".join(at.text for at in entry.heading),
+            alphanumerics(entry.organization),
+        )
         years = {_date(ours)[:4], _date(entry)[:4]} - {""}
-        is_named = name in letters(heading) or (employer and employer in name)
+        is_named = name in alphanumerics(heading) or (employer and employer in name)
         if is_named and len(years) < 2:
             return True
     return False
@@ -91,7 +94,7 @@ def _may_have(resume: Resume, added: Section) -> bool:
 def _section_for(resume: Resume, added: Section) -> Section:
     """A new one stands where resumes usually have its kind."""
     sections, title = resume.sections, added.title.text
-    alike = [at for at in sections if letters(at.title.text) == letters(title)]
+    alike = [at for at in sections if alphanumerics(at.title.text) == alphanumerics(title)]
     alike += [at for at in sections if at.kind == added.kind != SECTION_KIND_OTHER]
     if alike:
         return alike[0]

@@ -26,9 +26,9 @@ _KINDS = {
     resume_pb2.DETAIL_KIND_ID_NUMBER: "number",
 }
 # A name and a city are not enough to know a person by.
-_TELLING = {"email", "phone"}
+_IDENTIFYING = {"email", "phone"}
 _WORD = re.compile(r"[\w-]+")
-_LINK_FRILLS = re.compile(r"^(?:https?://)?(?:www\.)?|/$")
+_LINK_AFFIXES = re.compile(r"^(?:https?://)?(?:www\.)?|/$")
 
 
 class Identity(NamedTuple):
@@ -49,7 +49,7 @@ def identify(run: Run, resume: Resume) -> Identity:
         if detail.kind in _KINDS:
             kind, value = _comparable(detail)
             values[kind].add(value)
-    if not (resume.person.name and _TELLING & values.keys()):
+    if not (resume.person.name and _IDENTIFYING & values.keys()):
         return Identity(digest(run.resume.id)[:ID_CHARACTERS], "", resume, run.candidate_id)
     values["name"] = {_plain(full_name(resume))}
     digests = {kind: digest(*sorted(found))[:_MARK_CHARACTERS] for kind, found in values.items()}
@@ -93,7 +93,7 @@ def _fits(marks: str, others: Sequence[str]) -> bool:
     for kind, value in (pair for other in others for pair in json.loads(other).items()):
         theirs[kind].add(value)
     shared = ours.keys() & theirs.keys()
-    return bool(_TELLING & shared) and all(ours[kind] in theirs[kind] for kind in shared)
+    return bool(_IDENTIFYING & shared) and all(ours[kind] in theirs[kind] for kind in shared)
 
 
 def _comparable(detail: Detail) -> tuple[str, str]:
@@ -101,7 +101,7 @@ def _comparable(detail: Detail) -> tuple[str, str]:
     if kind == "phone":
         return kind, "".join(filter(str.isdigit, value))
     if kind == "link":
-        value = _LINK_FRILLS.sub("", value)
+        value = _LINK_AFFIXES.sub("", value)
         # Profiles on two sites are two kinds of detail.
         site, _, path = value.partition("/")
         return f"link {digest(site)[:_MARK_CHARACTERS]}" if path else kind, value

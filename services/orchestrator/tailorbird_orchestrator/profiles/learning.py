@@ -1,8 +1,11 @@
-"""What a run adds to its candidate. Each function is one transaction, behind the run's fence."""
+"""Saves to the profile what a run's user typed. Each public function is one transaction."""
+
+from contextlib import suppress
 
 from sqlalchemy import Connection
 
-from tailorbird.v1.candidates_pb2 import Candidate
+from tailorbird.errors import TailorbirdError
+from tailorbird.v1.candidates_pb2 import Candidate, TypedFor
 from tailorbird.v1.edit_pb2 import REPLY_NO
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult
@@ -15,7 +18,7 @@ from tailorbird_orchestrator.store.runs import Lease
 
 def join(db: Connection, lease: Lease, resume: Resume) -> str:
     """The id of the run's candidate, whom it joins now if it has none."""
-    record = _enter(db, lease, resume)
+    record = _locked_record(db, lease, resume)
     candidates.save(db, lease.caller, record)
     return record.candidate.id
 
@@ -25,35 +28,37 @@ def take_resume(db: Connection, lease: Lease, resume: Resume) -> tuple[str, Resu
 
     It gives the candidate's id, the resume, and how many of its lines that changed.
     """
-    record = _enter(db, lease, resume)
+    record = _locked_record(db, lease, resume)
     candidate = record.candidate
     # By ids, so that a fact which the user has deleted is not learned again from the same file.
-    _take_corrected(record, lease, set(record.learned.get(lease.run.resume.id, ())), resume)
-    mended, count = corrections.mend(candidate, resume)
+    earlier = set(record.learned.get(lease.run.resume.id, ()))
+    _save_corrections(record, lease, earlier, resume, _parents_posting(db, lease))
+    corrected, count = corrections.apply_corrections(candidate, resume)
     if count:
-        _note_versions(record, lease, resume, mended)
-        _drop_unused(db, lease, candidate, _gone(candidate, resume, mended))
+        _note_versions(record, lease, resume, corrected)
+        _drop_unused(db, lease, candidate, _gone(candidate, resume, corrected))
     candidates.save(db, lease.caller, record)
-    return candidate.id, mended, count
+    return candidate.id, corrected, count
 
 
 def rename(db: Connection, lease: Lease, before: Resume, after: Resume) -> None:
     """A corrected name, contact detail or employer is still the same person's, or job's."""
-    record = _enter(db, lease, before)
+    record = _locked_record(db, lease, before)
     _note_versions(record, lease, before, after)
     candidates.save(db, lease.caller, record)
 
 
 def take_review(db: Connection, lease: Lease, before: RunResult, after: RunResult) -> None:
     """What an act has typed or corrected comes in, and what it has taken back goes."""
-    record = _enter(db, lease, before.resume)
+    record = _locked_record(db, lease, before.resume)
     candidate = record.candidate
     unknown = positions.note_unknown(candidate, after.resume)
     typed = list(lines.facts_of(candidate, before))
     if after.resume != before.resume:
         earlier = facts.ids_of(corrections.facts_of(candidate, before.resume))
-        _take_corrected(record, lease, earlier, after.resume)
-    _take_typed(candidate, facts.ids_of(fact for fact, _ in typed), after)
+        posting = TypedFor(title=after.job.title, company=after.job.company)
+        _save_corrections(record, lease, earlier, after.resume, posting)
+    _save_typed_lines(candidate, facts.ids_of(fact for fact, _ in typed), after)
     _drop_unused(db, lease, candidate, unknown | _gone(candidate, before.resume, after.resume))
     candidates.save(db, lease.caller, record)
 
@@ -72,16 +77,32 @@ def _drop_unused(db: Connection, lease: Lease, candidate: Candidate, ids: set[st
     positions.remove(candidate, ids - used)
 
 
-def _take_corrected(record: Record, lease: Lease, earlier: set[str], resume: Resume) -> None:
+def _parents_posting(db: Connection, lease: Lease) -> TypedFor:
+    """The corrections that come with a rerun were typed for its parent's posting."""
+    if lease.run.parent_run_id:
+        # The parent may have been deleted.
+        with suppress(TailorbirdError):
+            parent = runs.get(db, lease.caller, lease.run.parent_run_id)
+            return TypedFor(title=parent.job_title, company=parent.company)
+    return TypedFor()
+
+
+def _save_corrections(
+    record: Record, lease: Lease, earlier: set[str], resume: Resume, posting: TypedFor
+) -> None:
     own = corrections.facts_of(record.candidate, resume)
+    origins = [*aims.employers_named(record.candidate, resume), posting]
+    new = [fact for fact in own if fact.id not in earlier]
+    for fact in new:
+        if origin := aims.origin_named(fact.text, origins, resume):
+            fact.typed_for.CopyFrom(origin)
     facts.remove(record.candidate, earlier - facts.ids_of(own))
-    for fact in own:
-        if fact.id not in earlier:
-            facts.put(record.candidate, fact)
+    for fact in new:
+        facts.put(record.candidate, fact)
     record.note_learned(lease.run.resume.id, facts.ids_of(own))
 
 
-def _take_typed(candidate: Candidate, earlier: set[str], after: RunResult) -> None:
+def _save_typed_lines(candidate: Candidate, earlier: set[str], after: RunResult) -> None:
     typed = list(lines.facts_of(candidate, after))
     facts.remove(candidate, earlier - facts.ids_of(fact for fact, _ in typed))
     for fact, edit in typed:
@@ -89,14 +110,14 @@ def _take_typed(candidate: Candidate, earlier: set[str], after: RunResult) -> No
             continue
         if carried := facts.find(candidate, edit.fact_id):
             carried.text = fact.text
-            # While it names the earlier employer, it is still aimed there.
-            if not aims.names_employer(carried, after.resume):
+            # While it names the earlier employer, it is still for that posting.
+            if not aims.names_employer(carried.text, carried.typed_for.company, after.resume):
                 carried.typed_for.CopyFrom(fact.typed_for)
         else:
             facts.put(candidate, fact)
 
 
-def _enter(db: Connection, lease: Lease, resume: Resume) -> Record:
+def _locked_record(db: Connection, lease: Lease, resume: Resume) -> Record:
     """A run keeps its candidate, and so does its file, whatever is corrected in it."""
     caller, original = lease.caller, corrections.as_read(resume)
     candidates.lock(db, caller)

@@ -1,39 +1,50 @@
 """The lines that the candidate typed in one run, as facts, and as edits of a later run."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from tailorbird.v1 import edit_pb2
-from tailorbird.v1.candidates_pb2 import FACT_KIND_LINE, FACT_KIND_REWORDING, Candidate, Fact
+from tailorbird.v1.candidates_pb2 import (
+    FACT_KIND_LINE,
+    FACT_KIND_REWORDING,
+    Candidate,
+    Fact,
+    TypedFor,
+)
 from tailorbird.v1.edit_pb2 import REPLY_YES, Answer, Edit, Question
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.progress_pb2 import MAKER_CODE, Notice
-from tailorbird.v1.resume_pb2 import SECTION_KIND_SUMMARY, Entry, Resume
+from tailorbird.v1.resume_pb2 import SECTION_KIND_SUMMARY, Entry, Line, Resume
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.resume.edits import HEADLINE_ID, NEW_SUMMARY_ID, final_text, live_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines
 from tailorbird_orchestrator.profiles import aims
-from tailorbird_orchestrator.profiles.facts import named
+from tailorbird_orchestrator.profiles.corrections import as_read
+from tailorbird_orchestrator.profiles.facts import with_id
 from tailorbird_orchestrator.profiles.positions import describe, find_entries, position_ids
 
 RULE = "profile"
 # Of a line that was typed for another posting, and waits to be confirmed for this one.
 HELD_RULE = "profile_held"
+# Of an edit that undoes a change from the editor, because it names another employer.
+OTHER_EMPLOYER_RULE = "other_employer"
 # The rewriter's, by which it knows that an answer has had its line.
 _OFFER_RULE = "answer"
 _TEXT_EDITS = (edit_pb2.EDIT_KIND_REPLACE, edit_pb2.EDIT_KIND_INSERT)
-_SAID_ALREADY = 0.7
+_SHARE_OF_SAME_WORDS = 0.7
 _FEWEST_WORDS = 4
 _WORDS = {
     "en": {
         "reason": "It is from your profile, in your own words.",
         "held": "You typed this for another job{origin}. Make it fit this one before you use it.",
+        "other_employer": "What you typed in the editor names {}, so this resume does without it.",
         "origin": " ({})",
         "summary": "Summary",
     },
     "zh": {
         "reason": "来自你的个人档案，是你自己的原话。",
         "held": "这是你为另一个职位{origin}写的。请先改得适合这个职位，再采用。",
+        "other_employer": "你在编辑器中写的这句提到了{}，因此这份简历不用它。",
         "origin": "（{}）",
         "summary": "个人简介",
     },
@@ -52,7 +63,7 @@ def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edi
         text, is_offer = final_text(edit), edit.verdict == edit_pb2.VERDICT_OFFERED
         is_confirmed = edit.verdict == edit_pb2.VERDICT_DOUBTFUL and edit.entry_id in jobs
         is_own = is_offer or is_confirmed or edit.decision == edit_pb2.DECISION_RETYPED
-        is_as_carried = bool(edit.fact_id) and text in edit.evidence
+        is_as_carried = (edit.fact_id or edit.rule == OTHER_EMPLOYER_RULE) and text in edit.evidence
         if not is_own or is_as_carried or edit.kind not in _TEXT_EDITS or text == edit.before:
             continue
         if not edit.fact_id and edit.entry_id not in ids:
@@ -69,14 +80,14 @@ def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edi
         else:
             fact.kind, fact.original = FACT_KIND_REWORDING, edit.before
             fact.merged.extend(texts[id] for id in edit.merged_line_ids if id in texts)
-        yield named(fact), edit
+        yield with_id(fact), edit
 
 
 def edits_of(candidate: Candidate, resume: Resume, job: Job) -> list[Edit]:
     """One for each fact that has a place in this resume, and is not there yet.
 
     Those that every resume gets come decided, as the user's own. The rest are to choose from.
-    What is aimed at another posting is only offered.
+    What suits only another posting is only offered.
     """
     entries = find_entries(candidate, resume)
     entries[""] = next(_summaries(resume), Entry(id=NEW_SUMMARY_ID))
@@ -111,6 +122,38 @@ def _hold(edit: Edit, fact: Fact, resume: Resume) -> None:
     edit.rule = HELD_RULE
 
 
+def without_other_employers(resume: Resume, others: Sequence[TypedFor]) -> Iterator[Edit]:
+    """Edits that undo each change from the editor that names one of these employers.
+
+    They come accepted, so that no draft brings the words back.
+    """
+
+    def undoing(line: Line, entry_id: str, typed: str, original: str) -> Iterator[Edit]:
+        if (line.added or line.text_as_read) and (
+            other := aims.origin_named(typed, others, resume)
+        ):
+            yield Edit(
+                kind=edit_pb2.EDIT_KIND_REPLACE if original else edit_pb2.EDIT_KIND_LEAVE_OUT,
+                entry_id=entry_id,
+                line_id=line.id,
+                before=typed,
+                after=original,
+                evidence=[original or typed],
+                reason=_words(resume)["other_employer"].format(other.company),
+                rule=OTHER_EMPLOYER_RULE,
+                maker=MAKER_CODE,
+                verdict=edit_pb2.VERDICT_OFFERED,
+                decision=edit_pb2.DECISION_ACCEPTED,
+            )
+
+    for _, entry in all_entries(resume):
+        for line in entry.body:
+            yield from undoing(line, entry.id, line.text, line.text_as_read)
+    if (headline := resume.person.headline) and (original := as_read(resume).person.headline):
+        for line in (at for at in resume.header if headline in at.text):
+            yield from undoing(line, HEADLINE_ID, headline, original)
+
+
 def tell_of_unplaced(candidate: Candidate, resume: Resume) -> Iterator[Notice]:
     """Of each job with typed lines that this resume lacks, or is not known to have."""
     typed = (at for at in candidate.facts if at.always or at.kind == FACT_KIND_REWORDING)
@@ -124,11 +167,13 @@ def tell_of_unplaced(candidate: Candidate, resume: Resume) -> Iterator[Notice]:
         yield Notice(code="PROFILE_LINES_UNUSED", message=message)
 
 
-def to_cite(candidate: Candidate, resume: Resume) -> Iterable[Answer]:
+def citable_lines(candidate: Candidate, resume: Resume) -> Iterable[Answer]:
     """The lines that a writer may draw on. One whose job is not here belongs to none."""
     facts = [at for at in candidate.facts if at.kind == FACT_KIND_LINE and not at.always]
     entries = find_entries(candidate, resume) if facts else {}
-    for fact in (at for at in facts if not aims.names_employer(at, resume)):
+    for fact in (
+        at for at in facts if not aims.names_employer(at.text, at.typed_for.company, resume)
+    ):
         question = Question(id=fact.id, entry_id=entries.get(fact.position_id, Entry()).id)
         yield Answer(question=question, text=fact.text, reply=REPLY_YES, is_fact=True)
 
@@ -145,8 +190,8 @@ def _says_the_same(fact: str, line: str) -> bool:
         return fact == line
     shared = len(ours.stems & theirs.stems)
     our_terms, their_terms = ({mention.term for mention in at.terms} for at in (ours, theirs))
-    has_line = shared >= max(_SAID_ALREADY * len(theirs.stems), _FEWEST_WORDS)
-    is_in_line = shared >= _SAID_ALREADY * len(ours.stems)
+    has_line = shared >= max(_SHARE_OF_SAME_WORDS * len(theirs.stems), _FEWEST_WORDS)
+    is_in_line = shared >= _SHARE_OF_SAME_WORDS * len(ours.stems)
     return (has_line and their_terms <= our_terms) or (is_in_line and our_terms <= their_terms)
 
 

@@ -74,7 +74,7 @@ def merge(db: Connection, caller: Caller, request: api.MergeCandidatesRequest) -
     if not other_ids or candidate.id in other_ids:
         raise TailorbirdError(Reason.BAD_REQUEST, "Name one or more other candidates to merge.")
     for other_id in other_ids:
-        _absorb(record, candidates.get(db, caller, other_id))
+        _merge_record(record, candidates.get(db, caller, other_id))
         _move_answers(db, caller, other_id, candidate.id)
         _move_runs(db, caller, other_id, candidate.id)
         _move_interviews(db, caller, other_id, candidate.id)
@@ -98,8 +98,8 @@ def add_fact(db: Connection, caller: Caller, request: api.CreateFactRequest) -> 
             message = f"A profile holds at most {MOST_LINES} lines; delete one first."
             raise TailorbirdError(Reason.BAD_REQUEST, message)
         fact = Fact(kind=api.FACT_KIND_LINE, position_id=request.position_id, text=new_id())
-        # Its id is of nothing that it says, as all of that may be changed.
-        candidate.facts.append(facts.named(fact))
+        # Its id is random, since its text and its job may both be changed.
+        candidate.facts.append(facts.with_id(fact))
         fact = candidate.facts[-1]
     fact.text, fact.always = text, request.always
     candidates.save(db, caller, record)
@@ -202,12 +202,12 @@ def _change_answer(
     return _as_fact(candidate, answers.change(db, caller, stored.id, alter))
 
 
-def _absorb(record: Record, other: Record) -> None:
+def _merge_record(record: Record, other: Record) -> None:
     candidate = record.candidate
-    ids = positions.take_over(candidate, other.candidate.positions)
+    ids = positions.merge_positions(candidate, other.candidate.positions)
     for fact in other.candidate.facts:
         fact.position_id = ids.get(fact.position_id, "")
-        if not any(facts.are_rivals(ours, fact) for ours in candidate.facts):
+        if not any(facts.are_about_same_line(ours, fact) for ours in candidate.facts):
             candidate.facts.append(fact)
     candidate.name = candidate.name or other.candidate.name
     record.marks += [marks for marks in other.marks if marks not in record.marks]

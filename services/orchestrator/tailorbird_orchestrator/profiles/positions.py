@@ -1,4 +1,4 @@
-"""Knowing a job or a project again in another resume. Where that is unsure, it is not known."""
+"""Matches jobs and projects across a candidate's resumes. An ambiguous match is no match."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
 from difflib import SequenceMatcher
@@ -76,7 +76,7 @@ def remove(candidate: Candidate, ids: Container[str]) -> None:
         candidate.positions.remove(position)
 
 
-def take_over(candidate: Candidate, others: Sequence[Position]) -> dict[str, str]:
+def merge_positions(candidate: Candidate, others: Sequence[Position]) -> dict[str, str]:
     """Add another candidate's positions. Their ids in this one, by their old ids."""
     ids = _pair({one.id: one for one in others}, candidate.positions)
     known = {one.id: one for one in candidate.positions}
@@ -99,7 +99,7 @@ def _note(candidate: Candidate, id: str, seen: Position) -> str:
 
 
 def _pair(seen: Mapping[str, Position], known: Sequence[Position]) -> dict[str, str]:
-    """The surest likeness goes first. Two pair only if neither is as like a third."""
+    """The strictest test goes first. Two pair only if neither also matches a third."""
     paired: dict[str, str] = {}
     for are_alike in (_are_same, _are_retitled, _are_redated, _are_respelled):
         taken = set(paired.values())
@@ -132,18 +132,20 @@ def _are_same(one: PositionName, other: PositionName) -> bool:
 
 
 def _are_retitled(one: PositionName, other: PositionName) -> bool:
-    is_named = bool(letters(one.organization))
+    is_named = bool(alphanumerics(one.organization))
     return is_named and _share_employer(one, other) and one.start == other.start
 
 
 def _are_redated(one: PositionName, other: PositionName) -> bool:
     """In another year, it may be a second time there."""
-    is_named, share_year = bool(letters(one.organization)), one.start[:4] == other.start[:4]
+    is_named, share_year = bool(alphanumerics(one.organization)), one.start[:4] == other.start[:4]
     return is_named and share_year and _share_employer(one, other) and _share_role(one, other)
 
 
 def _are_respelled(one: PositionName, other: PositionName) -> bool:
-    short, long = sorted((letters(one.organization), letters(other.organization)), key=len)
+    short, long = sorted(
+        (alphanumerics(one.organization), alphanumerics(other.organization)), key=len
+    )
     if not (one.start and one.start == other.start and len(short) >= _SHORTEST_SHORT_NAME):
         return False
     is_like = short in long or SequenceMatcher(None, short, long).ratio() >= _LIKE_SPELLING
@@ -151,12 +153,12 @@ def _are_respelled(one: PositionName, other: PositionName) -> bool:
 
 
 def _share_employer(one: PositionName, other: PositionName) -> bool:
-    return letters(one.organization) == letters(other.organization)
+    return alphanumerics(one.organization) == alphanumerics(other.organization)
 
 
 def _share_role(one: PositionName, other: PositionName) -> bool:
-    return letters(one.role) == letters(other.role)
+    return alphanumerics(one.role) == alphanumerics(other.role)
 
 
-def letters(text: str) -> str:
+def alphanumerics(text: str) -> str:
     return "".join(filter(str.isalnum, fold(text)))

@@ -1,4 +1,4 @@
-"""A candidate as a run or an interview draws on them."""
+"""Reads a candidate's profile for a run or an interview."""
 
 from typing import NamedTuple
 
@@ -21,7 +21,7 @@ class Profile(NamedTuple):
     def confirmed(self, resume: Resume) -> list[Answer]:
         """What they have answered and added, under this resume's ids."""
         given = answers_for(self.candidate, resume, self.answers)
-        return [*given, *lines.to_cite(self.candidate, resume)]
+        return [*given, *lines.citable_lines(self.candidate, resume)]
 
 
 def read_profile(db: Connection, caller: Caller, candidate_id: str) -> Profile:

@@ -20,12 +20,7 @@ from tailorbird.v1.job_pb2 import REQUIREMENT_KIND_LICENCE, Job
 from tailorbird.v1.match_pb2 import Judgement, Match
 from tailorbird.v1.orchestrator_pb2 import Settlement, StoredAnswer
 from tailorbird.v1.run_pb2 import RunResult
-from tailorbird_common.entailment.topics import (
-    denied_beside,
-    no_holds_for,
-    shown_with,
-    yes_holds_for,
-)
+from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes_holds_for
 from tailorbird_common.requirements import Row, key_of, keys_of, row_name, rows_by_id, rows_of
 from tailorbird_common.resume.edits import apply_edits, live_edits, users_own_edits
 from tailorbird_common.resume.walk import all_lines
@@ -164,7 +159,7 @@ def _settles(answer: Answer, keys: frozenset[str]) -> bool:
     """A yes to "A or B" does not say which, and a no to "A" says nothing of "B"."""
     asked = answer.question.requirement_keys
     if answer.reply == REPLY_YES:
-        return all(any(_holds(shown_with, one, key) for key in keys) for one in asked)
+        return all(any(_holds(yes_holds_for, one, key) for key in keys) for one in asked)
     is_denied = (any(_holds(no_holds_for, one, key) for one in asked) for key in keys)
     return answer.reply == REPLY_NO and all(is_denied)
 

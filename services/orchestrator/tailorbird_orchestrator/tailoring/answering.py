@@ -15,14 +15,14 @@ def retract(edit: Edit) -> Edit:
     return changed(edit, verdict=VERDICT_RETRACTED, decision=DECISION_UNSPECIFIED)
 
 
-def made_of_answers(edits: Iterable[Edit]) -> list[Edit]:
+def from_answers(edits: Iterable[Edit]) -> list[Edit]:
     return [e for e in edits if e.HasField("answer") and e.verdict != VERDICT_RETRACTED]
 
 
 def is_outdated(edit: Edit, answers: Iterable[Answer]) -> bool:
     """Whether the question that the edit came of has another answer by now."""
     return any(
-        answer.question.id == edit.answer.question.id and _gist(answer) != _gist(edit.answer)
+        answer.question.id == edit.answer.question.id and _content(answer) != _content(edit.answer)
         for answer in answers
     )
 
@@ -31,7 +31,7 @@ async def work_in(journal: Journal, result: StepResult, listener: Listener) -> l
     """The edits of changed answers, retracted, and then the edits that the answers now make."""
     found = with_result(journal.found, result)
     answers = await editing.answers_of(journal, found)
-    retracted = [retract(e) for e in made_of_answers(found.edits) if is_outdated(e, answers)]
+    retracted = [retract(e) for e in from_answers(found.edits) if is_outdated(e, answers)]
     if retracted or result.edits or result.HasField("job"):
         absorb(found, StepResult(edits=retracted))
         found.after.CopyFrom(await scoring.score(journal, found))
@@ -47,11 +47,11 @@ async def work_in(journal: Journal, result: StepResult, listener: Listener) -> l
     return [*retracted, *(edit for edits in rewrites for edit in edits)]
 
 
-def has_news(found: RunResult, result: StepResult) -> bool:
+def has_outside_answer(found: RunResult, result: StepResult) -> bool:
     """Whether the result tells of an answer that was given or changed outside this run."""
-    known = {_gist(outcome.answer) for outcome in found.advice.outcomes}
-    return any(_gist(outcome.answer) not in known for outcome in result.advice.outcomes)
+    known = {_content(outcome.answer) for outcome in found.advice.outcomes}
+    return any(_content(outcome.answer) not in known for outcome in result.advice.outcomes)
 
 
-def _gist(answer: Answer) -> tuple[str, str, int, str, str]:
+def _content(answer: Answer) -> tuple[str, str, int, str, str]:
     return answer.question.id, answer.question.entry_id, answer.reply, answer.text, answer.choice

@@ -1,15 +1,19 @@
-"""Drawing on the candidate's profile: what they always say, and what bears on this posting."""
+"""The edits that the candidate's profile makes to a run's resume."""
 
 import asyncio
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from tailorbird.v1.edit_pb2 import Edit
+from tailorbird.v1.candidates_pb2 import Candidate, TypedFor
+from tailorbird.v1.edit_pb2 import VERDICT_SUPERSEDED, Edit
 from tailorbird.v1.match_pb2 import Match
 from tailorbird.v1.progress_pb2 import Notice
+from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult, StepResult
-from tailorbird_common.resume.edits import piece_of, users_own_edits
-from tailorbird_orchestrator.profiles import lines
+from tailorbird_common.language.words import fold
+from tailorbird_common.resume.edits import apply_edits, piece_of, users_own_edits
+from tailorbird_common.resume.walk import all_lines
+from tailorbird_orchestrator.profiles import aims, lines
 from tailorbird_orchestrator.profiles.positions import find_entries
 from tailorbird_orchestrator.runs.outcome import changed, with_result
 from tailorbird_orchestrator.tailoring import editing, scoring
@@ -28,12 +32,23 @@ async def draw_edits(journal: Journal, result_key: str) -> StepResult:
         return StepResult()
     edits = await asyncio.to_thread(lines.edits_of, candidate, found.resume, found.job)
     # A rerun has these from its parent.
-    edits = await _worth_adding(journal, found, edits, edits_to_keep(journal.inherited, found))
-    result = StepResult(edits=editing.adopt(journal, f"{result_key}/profile", edits))
+    kept = edits_to_keep(journal.inherited, found)
+    edits = await _worth_adding(journal, found, edits, kept)
+    others = _other_employers(candidate, found)
+    undone = _undoing(found.resume, others, [*kept, *edits])
+    result = StepResult(edits=editing.adopt(journal, f"{result_key}/profile", [*edits, *undone]))
     if result.edits:
         result.match.CopyFrom(await scoring.score(journal, with_result(found, result)))
-        message = f"{_count(len(result.edits), 'line')} of your own came from your profile."
+    if edits:
+        message = f"{_count(len(edits), 'line')} of your own came from your profile."
         result.notices.add(code="PROFILE_LINES", message=f"{message} Each is an edit to review.")
+    # No edit reaches a job's heading, and a rerun keeps whatever was typed in its parent.
+    for line in all_lines(apply_edits(found.resume, [*result.edits, *kept])) if others else ():
+        if other := aims.origin_named(line.text, others, found.resume):
+            message = (
+                f"The resume names another employer, {other.company}. Check it before you send it."
+            )
+            result.notices.add(code="OTHER_EMPLOYER_NAMED", message=message)
     return result
 
 
@@ -42,14 +57,27 @@ async def draw_for_change(journal: Journal, result: StepResult, result_key: str)
     candidate = (await journal.profile(journal.found.resume)).candidate
     if not candidate.facts:
         return
-    had = find_entries(candidate, journal.found.resume)
-    new = {at.id for id, at in find_entries(candidate, result.resume).items() if id not in had}
-    if new:
-        found = with_result(journal.found, result)
-        edits = await asyncio.to_thread(lines.edits_of, candidate, result.resume, found.job)
-        edits = [edit for edit in edits if edit.entry_id in new]
-        edits = await _worth_adding(journal, found, edits, users_own_edits(found.edits))
-        result.edits.extend(editing.name_edits(f"{result_key}/profile", edits))
+    found, had = with_result(journal.found, result), find_entries(candidate, journal.found.resume)
+    own, edits = users_own_edits(found.edits), []
+    if new := {at.id for id, at in find_entries(candidate, found.resume).items() if id not in had}:
+        edits = await asyncio.to_thread(lines.edits_of, candidate, found.resume, found.job)
+        edits = await _worth_adding(journal, found, [at for at in edits if at.entry_id in new], own)
+    # The change may have been made through another application's run.
+    decided = [at for at in found.edits if at.decision and at.verdict != VERDICT_SUPERSEDED]
+    edits += _undoing(found.resume, _other_employers(candidate, found), [*decided, *edits])
+    result.edits.extend(editing.name_edits(f"{result_key}/profile", edits))
+
+
+def _other_employers(candidate: Candidate, found: RunResult) -> list[TypedFor]:
+    named = aims.employers_named(candidate, found.resume)
+    return [at for at in named if fold(at.company) != fold(found.job.company)]
+
+
+def _undoing(resume: Resume, others: list[TypedFor], edits: list[Edit]) -> list[Edit]:
+    """For the lines that the user has not already decided on."""
+    decided = {edit.line_id for edit in edits if edit.decision}
+    undone = lines.without_other_employers(resume, others) if others else ()
+    return [edit for edit in undone if edit.line_id not in decided]
 
 
 async def _worth_adding(

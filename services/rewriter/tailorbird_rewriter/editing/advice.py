@@ -17,7 +17,7 @@ from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.line_advice import advise_on_lines
 from tailorbird_rewriter.editing.offers import answers_to_offer, as_typed
 from tailorbird_rewriter.editing.outcomes import outcomes
-from tailorbird_rewriter.editing.questions import find_openings
+from tailorbird_rewriter.editing.questions import find_questions
 from tailorbird_rewriter.editing.rules import apply_rules
 from tailorbird_rewriter.editing.workbench import Change, Workbench
 from tailorbird_rewriter.export import unwritten_edits
@@ -37,7 +37,7 @@ async def suggest(request: SuggestRequest, model: ModelClient, report: Reporter)
         sources = Sources(Workbench(tailoring))
         advice, plan = await asyncio.gather(by_code, _plan(sources, model, report))
         if plan is not None:
-            _follow(plan, advice, sources)
+            _apply_plan(plan, advice, sources)
     else:
         advice = await by_code
         advice.MergeFrom(Advice(plan=tailoring.plan if tailoring.HasField("plan") else None))
@@ -49,23 +49,23 @@ async def suggest(request: SuggestRequest, model: ModelClient, report: Reporter)
 
 
 def draft_advice(tailoring: Tailoring, *, has_model: bool) -> Advice:
-    """A rule's suggestion is a change that was tried and passed, so none is met or hopeless."""
+    """A rule's suggestion is a change that was tried and passed, so it can surely be made."""
     bench = Workbench(tailoring)
-    openings = find_openings(bench)[:_MOST_QUESTIONS]
+    unanswered = find_questions(bench)[:_MOST_QUESTIONS]
     by_rules = [_from_change(bench, change) for change in apply_rules(bench)]
     offers = [_from_change(bench, as_typed(bench, each)) for each in answers_to_offer(bench)]
     for offer in offers:
         offer.needs_model = has_model
-    asked_about = {opening.question.line_id for opening in openings}
+    asked_about = {each.question.line_id for each in unanswered}
     asked_about |= {answer.line_id for answer in bench.answers if answer.is_yes}
     return Advice(
         suggestions=[
             *by_rules,
             *offers,
-            *(opening.suggestion for opening in openings),
+            *(each.suggestion for each in unanswered),
             *advise_on_lines(bench, asked_about),
         ],
-        questions=[opening.question for opening in openings],
+        questions=[each.question for each in unanswered],
         outcomes=outcomes(bench),
         maker=Maker.MAKER_CODE,
     )
@@ -95,7 +95,7 @@ async def _plan(sources: Sources, model: ModelClient, report: Reporter) -> Plan 
         return None
 
 
-def _follow(plan: Plan, advice: Advice, sources: Sources) -> None:
+def _apply_plan(plan: Plan, advice: Advice, sources: Sources) -> None:
     """The overview's call runs the rules for the summary and the skills, so they get no other."""
     kept = [
         each

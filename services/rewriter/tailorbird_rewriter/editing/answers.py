@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tailorbird.v1.edit_pb2 import Answer, Reply
-from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
+from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird_common.entailment.skills import read_reply
-from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes_holds_for
+from tailorbird_common.entailment.topics import bears_on, denied_beside, no_holds_for, yes_holds_for
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import detect_language, fold, has_chinese, is_stop_word
@@ -18,13 +18,18 @@ from tailorbird_common.requirements import name_for_reader, name_key, subject_of
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.own_words import without_denials, without_speaker
 from tailorbird_rewriter.editing.phrases import capitalised, has_number
-from tailorbird_rewriter.editing.wanted import is_tool, name_of
+from tailorbird_rewriter.editing.wanted import (
+    CREDENTIAL_KINDS,
+    is_tool,
+    name_of,
+    names_credential,
+    names_term,
+)
 
 _ID_CHARACTERS = 12
 # Beside the skill's name. "Yes, I have used it" has two such words.
 _FEWEST_WORDS_TO_OFFER = 3
 _LONGEST_BARE_YES = 4
-_HELD = (RequirementKind.REQUIREMENT_KIND_LICENCE, RequirementKind.REQUIREMENT_KIND_LANGUAGE)
 
 
 @dataclass(frozen=True)
@@ -37,8 +42,8 @@ class ReadAnswer:
     line_id: str = ""
     requirement_id: str = ""
     skill: str = ""
-    is_held: bool = False
-    """Whether it is a licence or a language, which is held and is no work at a job."""
+    is_credential: bool = False
+    """Whether it is a licence or a language, which belongs to no job."""
     keys: frozenset[str] = frozenset()
     """What it is about: the chosen alternative, or with none chosen, all that were asked."""
     needs_choice: bool = False
@@ -72,7 +77,7 @@ class ReadAnswer:
     def says_more_than_yes(self) -> bool:
         if not self.skill:
             return bool(self.words)
-        if self.is_held or not self.line:
+        if self.is_credential or not self.line:
             return False
         more = analyse(self.words).stems - analyse(self.skill).stems
         # Where the yes was chosen, no word is spent on it.
@@ -112,22 +117,25 @@ def read_answers(tailoring: Tailoring, language: str) -> Iterator[ReadAnswer]:
 def _about_skill(
     answer: Answer, wanted: dict[str, Requirement], job: Job, language: str, entry_id: str
 ) -> Iterator[ReadAnswer]:
-    """Nothing, unless this posting asks for what the answer is about, in whatever words."""
+    """Nothing, unless what the answer is about bears on this posting, in whatever words."""
     topics = list(answer.question.alternatives) or [answer.question.topic]
-    if not _answered(topics, wanted, is_no=True):
+    if not (_related(topics, wanted) or _answered(topics, wanted, is_no=True)):
         return
     if choice := answer.choice or _choice_in_words(answer):
         topics = [choice]
-    found = _answered(topics, wanted, is_no=True)
-    is_held, is_one = any(each.kind in _HELD for each in found[:1]), len(topics) == 1
+    denied, is_one = _answered(topics, wanted, is_no=True), len(topics) == 1
     asked = topics[0] if is_one else answer.question.topic
-    reply = _reply_about_skill(answer, asked, is_held=is_held)
-    if reply != Reply.REPLY_NO:
-        found = _answered(topics, wanted, is_no=False)
+    is_credential = names_credential(asked) or any(
+        each.kind in CREDENTIAL_KINDS for each in denied[:1]
+    )
+    reply = _reply_about_skill(answer, asked, is_credential=is_credential)
+    settled = denied if reply == Reply.REPLY_NO else _answered(topics, wanted, is_no=False)
+    # A confirmed skill belongs on the resume even where the posting asks for more.
+    found = settled or (_related(topics, wanted) if reply == Reply.REPLY_YES and is_one else [])
     if not found:
         return
     skill = _name_to_write(asked, found[0], job, language) if is_one else asked
-    if reply == Reply.REPLY_YES and is_one and not (is_held or is_tool(asked)):
+    if reply == Reply.REPLY_YES and is_one and not (is_credential or is_tool(asked)):
         skill = _tool_in_words(answer, asked) or skill
     needs_choice = reply == Reply.REPLY_YES and not is_one
     yield ReadAnswer(
@@ -136,8 +144,8 @@ def _about_skill(
         entry_id,
         requirement_id=found[0].id,
         skill=skill,
-        is_held=is_held,
-        keys=frozenset(map(name_key, [*topics, *map(subject_of, found)])),
+        is_credential=is_credential,
+        keys=frozenset(map(name_key, [*topics, *map(subject_of, settled)])),
         needs_choice=needs_choice,
     )
 
@@ -161,8 +169,18 @@ def _answered(
     """
     same = [wanted[key] for key in map(name_key, topics) if key in wanted]
     holds = no_holds_for if is_no else yes_holds_for
-    others = (at for at in wanted.values() if at not in same and (is_no or at.kind not in _HELD))
+    others = (at for at in wanted.values() if is_no or at.kind not in CREDENTIAL_KINDS)
+    others = (at for at in others if at not in same)
     return same + [at for at in others if any(holds(topic, subject_of(at)) for topic in topics)]
+
+
+def _related(topics: list[str], wanted: dict[str, Requirement]) -> list[Requirement]:
+    return [
+        at
+        for at in wanted.values()
+        if at.kind not in CREDENTIAL_KINDS
+        if any(bears_on(topic, at.name) or yes_holds_for(topic, at.name) for topic in topics)
+    ]
 
 
 def _tool_in_words(answer: Answer, category: str) -> str:
@@ -176,7 +194,7 @@ def _tool_in_words(answer: Answer, category: str) -> str:
         if is_tool(at.words) and kinds & vocabulary.implied_by(at.term)
     ]
     if fold(category) not in fold(text):
-        names += [name for name in answer.question.alternatives if _names(text, name)]
+        names += [name for name in answer.question.alternatives if names_term(text, name)]
     return next((name for name in names if read_reply(text, name) == Reply.REPLY_YES), "")
 
 
@@ -195,17 +213,11 @@ def _choice_in_words(answer: Answer) -> str:
     for name in alternatives:
         if name_key(text.strip(" .。")) == name_key(name):
             return name
-    named = (name for name in alternatives if _names(text, name))
+    named = (name for name in alternatives if names_term(text, name))
     return next((name for name in named if read_reply(text, name) == Reply.REPLY_YES), "")
 
 
-def _names(text: str, name: str) -> bool:
-    terms = {name_key(mention.term.name) for mention in analyse(text).terms}
-    pattern = rf"(?<![a-z]){re.escape(fold(name))}(?![a-z+#])"
-    return name_key(name) in terms or re.search(pattern, fold(text)) is not None
-
-
-def _reply_about_skill(answer: Answer, topic: str, *, is_held: bool) -> Reply.ValueType:
+def _reply_about_skill(answer: Answer, topic: str, *, is_credential: bool) -> Reply.ValueType:
     if answer.reply or not answer.text.strip():
         return answer.reply or Reply.REPLY_NOT_SURE
     if answer.question.alternatives and name_key(answer.text.strip(" .。")) == name_key(topic):
@@ -213,7 +225,11 @@ def _reply_about_skill(answer: Answer, topic: str, *, is_held: bool) -> Reply.Va
     reply = read_reply(answer.text, topic)
     # The model tells whether something was used, and so takes "it lapsed in 2022" for a yes.
     is_bare = len(answer.text.strip(" .。!！")) <= _LONGEST_BARE_YES
-    return Reply.REPLY_NOT_SURE if reply == Reply.REPLY_YES and is_held and not is_bare else reply
+    return (
+        Reply.REPLY_NOT_SURE
+        if reply == Reply.REPLY_YES and is_credential and not is_bare
+        else reply
+    )
 
 
 def _reply_about_count(answer: Answer) -> Reply.ValueType:

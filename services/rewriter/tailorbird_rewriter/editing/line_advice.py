@@ -17,7 +17,8 @@ from tailorbird_common.resume.edits import live_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.phrases import has_number, word_set
-from tailorbird_rewriter.editing.rules.order import free_runs
+from tailorbird_rewriter.editing.rules.order import movable_runs
+from tailorbird_rewriter.editing.skill_lists import is_short_item
 from tailorbird_rewriter.editing.wanted import wanted_in
 from tailorbird_rewriter.editing.workbench import JOBS, SKILLS, SUMMARY, Workbench
 
@@ -26,12 +27,11 @@ _LEAST_RELEVANCE = 0.3
 _SURELY_NO_RESULT = 0.2
 _WORDS_IN_A_BULLET = range(4, 35)
 _MOST_SKILLS = 30
-_MOST_WORDS_IN_A_SKILL = 4
 # Undecoded bytes, a symbol font's codes, and UTF-8 that was read as Latin-1.
 _STRAY = re.compile(r"[\ufffd\ue000-\uf8ff]+|\(cid:\d+\)|â€\S?|ï¼\S?|Ã[\x80-\xbf]|Â(?![^\W\d])")
 
 
-class _Remark(NamedTuple):
+class _Fault(NamedTuple):
     entry: Entry
     line: Line
     span: str
@@ -43,7 +43,7 @@ def advise_on_lines(bench: Workbench, asked_about: set[str]) -> Iterator[Suggest
     live = live_edits(bench.edits)
     retyped = {edit.line_id for edit in live if edit.decision == Decision.DECISION_RETYPED}
     taken: set[str] = set()
-    for rule, remarks in (
+    for rule, faults in (
         ("stale_objective", _stale_objective(bench)),
         ("stray_characters", _stray_characters(bench)),
         ("weak_opener", _weak_openers(bench)),
@@ -51,7 +51,7 @@ def advise_on_lines(bench: Workbench, asked_about: set[str]) -> Iterator[Suggest
         ("long_skills_list", _long_skills_list(bench)),
         ("no_result", _without_results(bench, asked_about)),
     ):
-        for entry, line, span, why in islice(remarks, _MOST_OF_A_KIND):
+        for entry, line, span, why in islice(faults, _MOST_OF_A_KIND):
             is_there = line.id in bench.text and span in bench.text[line.id]
             if is_there and line.id not in retyped and line.id not in taken:
                 taken.add(line.id)
@@ -67,14 +67,14 @@ def advise_on_lines(bench: Workbench, asked_about: set[str]) -> Iterator[Suggest
                 )
 
 
-def _stray_characters(bench: Workbench) -> Iterator[_Remark]:
+def _stray_characters(bench: Workbench) -> Iterator[_Fault]:
     for _, entry in all_entries(bench.original):
         for line in entry.body:
             if found := _STRAY.search(line.text):
-                yield _Remark(entry, line, found[0], bench.phrases.say("why.stray_characters"))
+                yield _Fault(entry, line, found[0], bench.phrases.say("why.stray_characters"))
 
 
-def _stale_objective(bench: Workbench) -> Iterator[_Remark]:
+def _stale_objective(bench: Workbench) -> Iterator[_Fault]:
     """An objective that has no word of this job's title."""
     title, aim = bench.tailoring.job.title, re.compile("|".join(bench.phrases.words("objectives")))
     for section, entry in all_entries(bench.original):
@@ -87,19 +87,19 @@ def _stale_objective(bench: Workbench) -> Iterator[_Remark]:
         ):
             aims = aims or sentences
         if aims and all(analyse(title).stems.isdisjoint(analyse(at.text).stems) for at, _ in aims):
-            yield _Remark(entry, *aims[0], bench.phrases.say("why.stale_objective", job=title))
+            yield _Fault(entry, *aims[0], bench.phrases.say("why.stale_objective", job=title))
             return
 
 
-def _weak_openers(bench: Workbench) -> Iterator[_Remark]:
+def _weak_openers(bench: Workbench) -> Iterator[_Fault]:
     opener = re.compile(f"(?:{'|'.join(bench.phrases.words('weak_openers'))})(?![a-z])", re.I)
     for entry, line in _by_relevance(bench):
         if (found := opener.match(line.text)) and not line.text.endswith((":", "：")):
             why = bench.phrases.say("why.weak_opener", words=found[0], line=_subject(bench, line))
-            yield _Remark(entry, line, found[0], why)
+            yield _Fault(entry, line, found[0], why)
 
 
-def _mixed_tenses(bench: Workbench) -> Iterator[_Remark]:
+def _mixed_tenses(bench: Workbench) -> Iterator[_Fault]:
     """Only in a job that has ended: a present one rightly has duties and past results."""
     for section, entry in all_entries(bench.original):
         if section.kind not in JOBS or entry.period.ongoing or not entry.period.end:
@@ -110,13 +110,13 @@ def _mixed_tenses(bench: Workbench) -> Iterator[_Remark]:
         for line, word in openers if past else ():
             if is_present(word) and word.lower() not in word_set("also_nouns"):
                 why = bench.phrases.say("why.mixed_tenses", present=word, past=past)
-                yield _Remark(entry, line, word, why)
+                yield _Fault(entry, line, word, why)
                 break
 
 
-def _long_skills_list(bench: Workbench) -> Iterator[_Remark]:
+def _long_skills_list(bench: Workbench) -> Iterator[_Fault]:
     lists = [
-        (entry, line, [item for item in items if _is_short(item)])
+        (entry, line, [item for item in items if is_short_item(item)])
         for section, entry in all_entries(bench.original)
         for line in (entry.body if section.kind in SKILLS else ())
         if (items := [item.text for item in split_list(line.text).items])
@@ -125,17 +125,16 @@ def _long_skills_list(bench: Workbench) -> Iterator[_Remark]:
     if len(skills) > _MOST_SKILLS:
         entry, line, _ = max(lists, key=lambda each: len(each[2]))
         key = "long_skills_list" if wanted_in(", ".join(skills), bench.wanted) else "long_list"
-        yield _Remark(entry, line, "", bench.phrases.say(f"why.{key}", count=len(skills)))
+        yield _Fault(entry, line, "", bench.phrases.say(f"why.{key}", count=len(skills)))
 
 
-def _is_short(item: str) -> bool:
-    return len(analyse(item).words) <= _MOST_WORDS_IN_A_SKILL
-
-
-def _without_results(bench: Workbench, asked_about: set[str]) -> Iterator[_Remark]:
+def _without_results(bench: Workbench, asked_about: set[str]) -> Iterator[_Fault]:
     """The model reads only the most relevant proofs that have no figure."""
     bullets = {
-        line.id for entry in bench.entries(JOBS) for run in free_runs(bench, entry) for line in run
+        line.id
+        for entry in bench.entries(JOBS)
+        for run in movable_runs(bench, entry)
+        for line in run
     }
     plain = [
         (entry, line)
@@ -148,7 +147,7 @@ def _without_results(bench: Workbench, asked_about: set[str]) -> Iterator[_Remar
     for (entry, line), judgement in zip(plain, judgements, strict=True):
         if judgement.entailed < _SURELY_NO_RESULT and not has_number(bench.text[line.id]):
             why = bench.phrases.say("why.no_result", line=_subject(bench, line))
-            yield _Remark(entry, line, "", why)
+            yield _Fault(entry, line, "", why)
 
 
 def _by_relevance(bench: Workbench) -> list[tuple[Entry, Line]]:

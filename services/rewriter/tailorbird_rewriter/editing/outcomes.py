@@ -18,13 +18,13 @@ def outcomes(bench: Workbench) -> Iterator[AnswerOutcome]:
         first.setdefault(each.answer.question.id, each)
     for each in first.values():
         entry = bench.label(each.entry_id) if each.entry_id else ""
-        keys = _what_was_done(bench, each)
+        keys = _outcome_keys(bench, each)
         sentences = (say(f"outcome.{key}", term=each.skill, entry=entry) for key in keys)
         message = say("grammar.space").join(sentences)
         yield AnswerOutcome(answer=each.answer, reply=each.reply, message=message)
 
 
-def _what_was_done(bench: Workbench, answer: ReadAnswer) -> list[str]:
+def _outcome_keys(bench: Workbench, answer: ReadAnswer) -> list[str]:
     if answer.reply == Reply.REPLY_NO:
         return ["no" if answer.skill else "no_count"]
     if answer.needs_choice:

@@ -14,6 +14,9 @@ _SPEAKER = re.compile(r"[Ii](?:['’]ve| have(?! to\b))? (?!am\b|and\b)|我(?![�
 _OUR = re.compile(r"我[司方国校院行部厂]")
 _BUT = re.compile(r"(?= but )|(?=但)")
 _NEGATION = re.compile(r"\b(?:no|not|never)\b|n't\b|[不没未]")
+_NEGATED_VERB = re.compile(r"\bnever\b|\b(?:did|do|have) ?n[o']?t\b|[没未]")
+# These point back at the skill that was asked about.
+_PRONOUN = re.compile(r"\b(?:it|that|this|them)\b|[它这那]")
 _BETWEEN = " ,;:，；："
 
 
@@ -54,4 +57,7 @@ def _denies_another(clause: str, skill: str) -> bool:
     if not _NEGATION.search(fold(clause)) or fold(skill) in fold(clause):
         return False
     names = [at.words for at in analyse(clause).terms] or [at.text for at in analyse(clause).names]
+    if not names and _NEGATED_VERB.search(fold(clause)) and not _PRONOUN.search(fold(clause)):
+        # The other skill is one that the vocabulary lacks.
+        names = ["that"]
     return bool(names) and all(read_reply(clause, name) == Reply.REPLY_NO for name in names)

@@ -16,12 +16,12 @@ from tailorbird_common.observability.tracing import current_span_id
 from tailorbird_common.resume.edits import apply_edits, live_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_common.rpc.progress import Reporter
-from tailorbird_rewriter.editing.rules.order import free_runs
+from tailorbird_rewriter.editing.rules.order import movable_runs
+from tailorbird_rewriter.editing.skill_lists import is_short_item
 from tailorbird_rewriter.editing.workbench import Workbench
 from tailorbird_rewriter.export import count_pages
 
 _SKILLS_KEPT = 8
-_LONGEST_SKILL = 4  # words
 _RULE = "pages"
 
 
@@ -103,7 +103,7 @@ class _Cuts:
             kept = [item for item in items if item not in surplus]
             if not kept and self._can_go(line):
                 cuts.append(self._leave_out(entry, line))
-            elif kept and surplus and _is_plain_list(line):
+            elif kept and surplus and _can_be_shortened(line):
                 cuts.append(self._shorten(entry, line, kept))
         return reversed(cuts)
 
@@ -124,7 +124,7 @@ class _Cuts:
         for section, entry in self._entries:
             if section.kind in (*EXPERIENCE, SectionKind.SECTION_KIND_AWARDS):
                 best = max(entry.body, key=self._worth, default=None)
-                free = {line.id for run in free_runs(self._bench, entry) for line in run}
+                free = {line.id for run in movable_runs(self._bench, entry) for line in run}
                 spare += [
                     (entry, line)
                     for line in entry.body
@@ -181,8 +181,7 @@ class _Cuts:
         return edit
 
 
-def _is_plain_list(line: Line) -> bool:
+def _can_be_shortened(line: Line) -> bool:
     """Not a row of a grid, nor a sentence, whose clauses may qualify one another."""
     listing = split_list(line.text)
-    is_short = all(len(analyse(item.text).words) <= _LONGEST_SKILL for item in listing.items)
-    return is_short and "\t" not in listing.separator
+    return all(is_short_item(at.text) for at in listing.items) and "\t" not in listing.separator

@@ -36,7 +36,7 @@ class Phrases:
 
     def say(self, key: str, **values: object) -> str:
         group, name = key.split(".")
-        return str(self._table[group][name]).format(**values)
+        return fill(self._table[group][name], **values)
 
     def words(self, name: str) -> list[str]:
         return list(self._table["words"][name])
@@ -47,6 +47,14 @@ class Phrases:
         if not most:
             return last
         return self.say("grammar.series", most=self.say("grammar.comma").join(most), last=last)
+
+
+def fill(template: str, **values: object) -> str:
+    """A value that ends with a full stop, as "Acme Co." does, gets no second one."""
+    for name, value in values.items():
+        if str(value).endswith("."):
+            template = template.replace(f"{{{name}}}.", f"{{{name}}}")
+    return template.format(**values)
 
 
 def split_stop(text: str) -> tuple[str, str]:

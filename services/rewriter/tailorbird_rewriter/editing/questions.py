@@ -9,13 +9,22 @@ from tailorbird.v1.job_pb2 import Requirement, RequirementKind
 from tailorbird.v1.match_pb2 import GapCategory
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.vocabulary import load_vocabulary
-from tailorbird_common.language.words import Span, split_words
-from tailorbird_common.requirements import Row, either, is_skill, name_key, rows_by_id, subject_of
+from tailorbird_common.language.words import Span, fold, split_words
+from tailorbird_common.requirements import (
+    Row,
+    either,
+    is_skill,
+    keys_of,
+    name_key,
+    rows_by_id,
+    rows_of,
+    subject_of,
+)
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.answers import count_question_id, short_hash, topic_question_id
-from tailorbird_rewriter.editing.phrases import has_number, split_stop, word_set
+from tailorbird_rewriter.editing.phrases import Phrases, has_number, split_stop, word_set
 from tailorbird_rewriter.editing.wanted import is_tool
-from tailorbird_rewriter.editing.workbench import JOBS, SUMMARY, Workbench
+from tailorbird_rewriter.editing.workbench import JOBS, Workbench
 
 _MOST_ABOUT_NUMBERS = 2
 _LEAST_RELEVANCE = 0.2
@@ -29,25 +38,25 @@ _ASKED_AS = {
 }
 
 
-class Opening(NamedTuple):
+class OpenQuestion(NamedTuple):
     """Something missing, as a question and as a suggestion that the resume does not support."""
 
     question: Question
     suggestion: Suggestion
 
 
-def find_openings(bench: Workbench) -> list[Opening]:
+def find_questions(bench: Workbench) -> list[OpenQuestion]:
     """What has not been answered yet, the most valuable first."""
     answered = {
         each.answer.question.id for each in bench.answers if each.reply != Reply.REPLY_NOT_SURE
     }
-    found = {each.question.id: each for each in [*_unproved(bench), *_uncounted(bench)]}
-    unanswered = (opening for id, opening in found.items() if id not in answered)
-    return sorted(unanswered, key=lambda opening: -opening.question.points_at_stake)
+    found = {each.question.id: each for each in [*_missing(bench), *_without_figures(bench)]}
+    unanswered = (each for id, each in found.items() if id not in answered)
+    return sorted(unanswered, key=lambda each: -each.question.points_at_stake)
 
 
-def _unproved(bench: Workbench) -> Iterator[Opening]:
-    """Requirements that are missing, or that the resume has only as an item of a list."""
+def _missing(bench: Workbench) -> Iterator[OpenQuestion]:
+    """The requirements that are missing."""
     say, rows = bench.phrases.say, rows_by_id(bench.tailoring.job.requirements)
     # A perhaps is a question of its own.
     for gap in (gap for gap in bench.match.gaps if not (gap.perhaps or gap.denied)):
@@ -63,21 +72,6 @@ def _unproved(bench: Workbench) -> Iterator[Opening]:
                 how=say(how, term=term, instead=gap.shown_instead),
             )
             yield from _about_requirement(bench, asked, gap.nearest_line_id, advice)
-    # What the candidate has put in their profile is as good as an answer.
-    told = {edit.line_id for edit in bench.edits if edit.fact_id}
-    summary = {line.id for _, line in bench.lines(SUMMARY)}
-    for proof in (proof for proof in bench.proofs if proof.line_id not in told):
-        # What a sentence of the resume already says is not asked.
-        is_item = proof.only_listed and proof.line_id not in summary
-        met = [at for at in rows.get(proof.requirement_id, ()) if at.id == proof.requirement_id]
-        if is_item and proof.points_at_stake and _left_to_ask(bench, met):
-            advice = Suggestion(
-                rule="only_listed",
-                requirement_ids=[proof.requirement_id],
-                why=say("why.only_listed", term=bench.name_of(proof.requirement_id)),
-                how=say("how.gap"),
-            )
-            yield from _about_requirement(bench, met, proof.line_id, advice)
 
 
 def _left_to_ask(bench: Workbench, row: Row) -> Row:
@@ -87,7 +81,21 @@ def _left_to_ask(bench: Workbench, row: Row) -> Row:
     keys = [name_key(subject_of(each)) for each in row]
     if not confirmed.isdisjoint(keys):
         return ()
-    return [at for at, key in zip(row, keys, strict=True) if _is_askable(at) and key not in denied]
+    rows = rows_of(bench.tailoring.job.requirements)
+    tools = [at for each in rows if keys_of(each) <= denied for at in each]
+    return [
+        at
+        for at, key in zip(row, keys, strict=True)
+        if _is_askable(at) and key not in denied
+        if not any(_is_done_with(at, tool, bench.tailoring.job.language) for tool in tools)
+    ]
+
+
+def _is_done_with(work: Requirement, tool: Requirement, language: str) -> bool:
+    """Whether the posting asks for the work only in that tool, as in "dashboards in Power BI"."""
+    names = {"work": re.escape(fold(work.name)), "tool": re.escape(fold(tool.name))}
+    pattern = Phrases("zh" if language == "zh" else "en").say("grammar.done_with", **names)
+    return re.search(pattern, fold(work.sentence)) is not None
 
 
 def _is_askable(requirement: Requirement) -> bool:
@@ -98,7 +106,7 @@ def _is_askable(requirement: Requirement) -> bool:
 
 def _about_requirement(
     bench: Workbench, row: Row, near_line_id: str, advice: Suggestion
-) -> Iterator[Opening]:
+) -> Iterator[OpenQuestion]:
     lines = bench.lines(EXPERIENCE) if near_line_id else ()
     entries = [entry for entry, line in lines if line.id == near_line_id]
     entries = entries or bench.entries(JOBS) or bench.entries(EXPERIENCE)
@@ -118,10 +126,10 @@ def _about_requirement(
         alternatives=names if has_choice else (),
         points_at_stake=bench.points(advice.requirement_ids),
     )
-    yield _opening(bench, question, advice)
+    yield _with_suggestion(bench, question, advice)
 
 
-def _uncounted(bench: Workbench) -> Iterator[Opening]:
+def _without_figures(bench: Workbench) -> Iterator[OpenQuestion]:
     """The most relevant lines that name countable things and give no figure."""
     say = bench.phrases.say
     points = sum(
@@ -146,7 +154,9 @@ def _uncounted(bench: Workbench) -> Iterator[Opening]:
             points_at_stake=points / _MOST_ABOUT_NUMBERS,
         )
         how = say("how.number", things=things.text)
-        yield _opening(bench, question, Suggestion(rule="number", why=say("why.number"), how=how))
+        yield _with_suggestion(
+            bench, question, Suggestion(rule="number", why=say("why.number"), how=how)
+        )
 
 
 def _find_countable(bench: Workbench, text: str) -> Span | None:
@@ -156,9 +166,9 @@ def _find_countable(bench: Workbench, text: str) -> Span | None:
     return Span(found[0], *found.span()) if found else None
 
 
-def _opening(bench: Workbench, question: Question, advice: Suggestion) -> Opening:
+def _with_suggestion(bench: Workbench, question: Question, advice: Suggestion) -> OpenQuestion:
     advice.id = short_hash(advice.rule, question.id)
     advice.entry_id, advice.line_id = question.entry_id, question.line_id
     advice.where = bench.where(question.entry_id, question.line_id)
     advice.points_at_stake = question.points_at_stake
-    return Opening(question, advice)
+    return OpenQuestion(question, advice)

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from tailorbird.v1.job_pb2 import Job, Requirement
+from tailorbird.v1.job_pb2 import Job, Requirement, RequirementKind
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import (
     Mention,
@@ -14,6 +14,12 @@ from tailorbird_common.language.vocabulary import (
 from tailorbird_common.language.words import fold
 from tailorbird_common.requirements import is_skill, name_for_reader, subject_of
 from tailorbird_rewriter.editing.phrases import read_table
+
+CREDENTIAL_KINDS = (
+    RequirementKind.REQUIREMENT_KIND_LICENCE,
+    RequirementKind.REQUIREMENT_KIND_LANGUAGE,
+)
+CREDENTIAL_TERMS = (TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEGREE)
 
 
 class Wanted(NamedTuple):
@@ -42,6 +48,18 @@ def wanted_terms(job: Job, language: str) -> list[Wanted]:
 def is_tool(name: str) -> bool:
     term = load_vocabulary().lookup(name)
     return term is not None and term.kind is TermKind.TOOL
+
+
+def names_credential(name: str) -> bool:
+    term = load_vocabulary().lookup(name)
+    return term is not None and term.kind in CREDENTIAL_TERMS
+
+
+def names_term(text: str, name: str) -> bool:
+    """Whether the text has the name as whole words, or another name of the same term."""
+    terms = {mention.term for mention in analyse(text).terms}
+    pattern = rf"(?<![a-z]){re.escape(fold(name))}(?![a-z+#])"
+    return load_vocabulary().lookup(name) in terms or re.search(pattern, fold(text)) is not None
 
 
 def is_field(term: Term) -> bool:

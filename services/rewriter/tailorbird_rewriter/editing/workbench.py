@@ -11,10 +11,10 @@ from tailorbird.v1.match_pb2 import Proof
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird.v1.resume_pb2 import Entry, Line, Section, SectionKind
 from tailorbird.v1.rewriter_pb2 import Tailoring
+from tailorbird_common.caching import cached_property
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
-from tailorbird_common.memos import cached_property
 from tailorbird_common.observability.tracing import current_span_id
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
@@ -38,7 +38,7 @@ SUMMARY = (SectionKind.SECTION_KIND_SUMMARY,)
 SKILLS = (SectionKind.SECTION_KIND_SKILLS,)
 JOBS = (SectionKind.SECTION_KIND_WORK,)
 
-_GONE = (Verdict.VERDICT_RETRACTED, Verdict.VERDICT_SUPERSEDED)
+_OBSOLETE = (Verdict.VERDICT_RETRACTED, Verdict.VERDICT_SUPERSEDED)
 _MOST_NAMED = 3
 _OUTCOME_BONUS = 0.25
 
@@ -67,6 +67,8 @@ class Change:
     # The line that a new one follows, if not the entry's last. An empty id puts it first.
     after_line_id: str | None = None
     label: str = ""
+    # The items of the list that a new one goes before.
+    later_items: Sequence[str] = ()
 
 
 class Workbench:
@@ -88,13 +90,15 @@ class Workbench:
         self.made: list[Edit] = []
         self._changed: dict[int, Edit] = {}
         self._originals = {entry.id: (at, entry) for at, entry in all_entries(self.original)}
-        self._homes = {line.id: at.id for _, at in self._originals.values() for line in at.body}
+        self._entry_id_of = {
+            line.id: at.id for _, at in self._originals.values() for line in at.body
+        }
         self._unconfirmed: set[tuple[str, str]] = set()
         self._places = dict(self._originals)
         self._edits: dict[str, list[Edit]] = defaultdict(list)
         self._latest: dict[tuple[str, str], Edit] = {}
         # A changed answer starts afresh, as if the earlier one had made nothing.
-        self._earlier = [e for e in tailoring.edits if e.verdict not in _GONE]
+        self._earlier = [e for e in tailoring.edits if e.verdict not in _OBSOLETE]
         for edit in self._earlier:
             self._edits[edit.entry_id].append(edit)
         self._refresh(self._earlier)
@@ -116,7 +120,7 @@ class Workbench:
         self._focus = {NEW_SUMMARY_ID, NEW_SKILLS_ID, *ids}
 
     def is_drafted(self, entry_id: str) -> bool:
-        """Whether a writer has had its say on the entry, which the rules then leave alone."""
+        """Whether a model or a chat has rewritten the entry, which the rules then leave alone."""
         return any(
             edit.maker == Maker.MAKER_MODEL and not edit.HasField("answer")
             for edit in latest_edits(self.edits_of(entry_id))
@@ -189,10 +193,10 @@ class Workbench:
 
     def points(self, requirement_ids: Iterable[str]) -> float:
         """What a better proof of these requirements, or a first one, would add."""
-        return sum(self._stakes.get(id, 0.0) for id in set(requirement_ids))
+        return sum(self._points_at_stake.get(id, 0.0) for id in set(requirement_ids))
 
     @cached_property
-    def _stakes(self) -> dict[str, float]:
+    def _points_at_stake(self) -> dict[str, float]:
         stakes = {proof.requirement_id: proof.points_at_stake for proof in self.match.matched}
         return stakes | {gap.requirement_id: gap.points_at_stake for gap in self.match.gaps}
 
@@ -218,7 +222,7 @@ class Workbench:
         if earlier := self._latest.get(piece):
             if earlier.maker != Maker.MAKER_CODE:
                 return False
-            _build_on(edit, earlier)
+            _merge_reasons(edit, earlier)
             if any(other is earlier for other in self.made):
                 self.made.remove(earlier)
                 self._edits[edit.entry_id].remove(earlier)
@@ -226,7 +230,7 @@ class Workbench:
         return True
 
     def check(self, changes: Sequence[Change]) -> list[Edit]:
-        """The changes as edits with their verdicts. They write no prose, so lookups will do."""
+        """The changes as edits with their verdicts. They write no prose, so they need no model."""
         edits = list(map(self._as_edit, changes))
         for change, edit in zip(changes, edits, strict=True):
             if change.text and not change.is_offer:
@@ -249,6 +253,7 @@ class Workbench:
             evidence=change.evidence,
             answer=change.answer,
             section_title=change.label,
+            later_items=change.later_items,
             rule=change.rule,
             maker=change.maker,
             span_id=current_span_id(),
@@ -298,7 +303,10 @@ class Workbench:
         """Make afresh the entries that these edits touch."""
         ids = {edit.entry_id for edit in changed} - {HEADLINE_ID, SECTIONS_ID}
         ids |= {
-            self._homes[id] for edit in changed for id in edit.merged_line_ids if id in self._homes
+            self._entry_id_of[id]
+            for edit in changed
+            for id in edit.merged_line_ids
+            if id in self._entry_id_of
         }
         merges = [edit for edit in self.edits if edit.merged_line_ids]
         simple = simple_edits(self.original, self.edits) if merges else None
@@ -338,8 +346,8 @@ def _repeats(edit: Edit, earlier: Edit) -> bool:
     return edit.after == earlier.after and edit.order == earlier.order
 
 
-def _build_on(edit: Edit, earlier: Edit) -> None:
-    """A rule changes the line as it stands, so its edit answers for the earlier one's words too."""
+def _merge_reasons(edit: Edit, earlier: Edit) -> None:
+    """A rule changes the line as it stands, so its edit needs the earlier one's reasons too."""
     is_said = edit.reason in earlier.reason
     edit.reason = earlier.reason if is_said else f"{earlier.reason} {edit.reason}"
     edit.rule = "+".join(dict.fromkeys([*earlier.rule.split("+"), edit.rule]))

@@ -15,24 +15,24 @@ from tailorbird_rewriter.letters.statements import About
 from tailorbird_rewriter.letters.wording import ANSWER, GREETING, LETTER, blank, say, words_of
 
 # Of a resume's line, this much is in a sentence that was made of it.
-_RETOLD = 0.4
+_SHARE_OF_SOURCE = 0.4
 
 
 def assemble(kind: LetterKind.ValueType, checked: list[Checked], evidence: Evidence) -> Letter:
     body = [each.sentence for each in checked]
     language = evidence.options.language
     if kind != ANSWER:
-        _offer_opening_and_close(kind, checked, evidence)
+        _add_opening_and_close_stand_ins(kind, checked, evidence)
     if language == evidence.sources.bench.language:
-        _offer_own_lines(checked, evidence)
+        _add_resume_stand_ins(checked, evidence)
     has_place = any(each.blanks for each in body)
-    if kind == ANSWER and not has_place and not any(_says_something(each) for each in checked):
-        body = _joined(body, outline.trusted(outline.open_answer(evidence), evidence))
+    if kind == ANSWER and not has_place and not any(_has_content(each) for each in checked):
+        body = _joined(body, outline.supported_sentences(outline.open_answer(evidence), evidence))
     elif kind != GREETING and not has_place and not evidence.options.why:
         _ask_for_motive(checked, evidence)
     if kind == LETTER:
         frame = (outline.salutation(evidence), outline.signature(evidence))
-        before, after = (outline.trusted(text, evidence) for text in frame)
+        before, after = (outline.supported_sentences(text, evidence) for text in frame)
         body = _joined(before, body, after)
     return fit(Letter(kind=kind, options=evidence.options, sentences=body, maker=Maker.MAKER_MODEL))
 
@@ -70,12 +70,12 @@ def _least_needed_first(letter: Letter) -> list[LetterSentence]:
     return [*middle[:1:-1], last, *middle[1::-1], first]
 
 
-def _says_something(checked: Checked) -> bool:
+def _has_content(checked: Checked) -> bool:
     sentence = checked.sentence
     return bool(sentence.stand_in) or (checked.is_about(About.CANDIDATE) and not sentence.findings)
 
 
-def _offer_opening_and_close(
+def _add_opening_and_close_stand_ins(
     kind: LetterKind.ValueType, checked: list[Checked], evidence: Evidence
 ) -> None:
     applying = [at for at in checked if words_of("applying").search(fold(at.sentence.text))]
@@ -85,9 +85,9 @@ def _offer_opening_and_close(
         if each.sentence.findings and not each.sentence.stand_in:
             hello = outline.hello(evidence) if kind == GREETING and each is checked[0] else ""
             opening = outline.opening(kind, evidence) if each is first and not is_said else ""
-            following = _going_on_from(each, checked)
-            job = outline.job_held(each.jobs, evidence) if following else ""
-            each.sentence.stand_in = outline.run_on([hello, opening, job])
+            following = _continuations(each, checked)
+            job = outline.job_sentence(each.jobs, evidence) if following else ""
+            each.sentence.stand_in = outline.join_sentences([hello, opening, job])
             for sentence in [] if job else following:
                 sentence.refers_to = each.sentence.id
     last = checked[-1]
@@ -100,11 +100,11 @@ def _offer_opening_and_close(
         last.sentence.stand_in = say(evidence.options.language, name)
 
 
-def _going_on_from(naming: Checked, checked: list[Checked]) -> list[LetterSentence]:
-    return [at.sentence for at in checked if at.sentence.job_named_in == naming.sentence.id]
+def _continuations(mention: Checked, checked: list[Checked]) -> list[LetterSentence]:
+    return [at.sentence for at in checked if at.sentence.job_named_in == mention.sentence.id]
 
 
-def _offer_own_lines(checked: list[Checked], evidence: Evidence) -> None:
+def _add_resume_stand_ins(checked: list[Checked], evidence: Evidence) -> None:
     """The resume's own line stands in for a sentence that was made of it, and may be held back."""
     proofs = {
         line.text: (entry, line)
@@ -116,7 +116,7 @@ def _offer_own_lines(checked: list[Checked], evidence: Evidence) -> None:
     used = {text for sentence in passed for text in sentence.evidence}
     for each in checked:
         sentence = each.sentence
-        retold = (at for at in sentence.evidence if share_in(at, sentence.text) >= _RETOLD)
+        retold = (at for at in sentence.evidence if share_in(at, sentence.text) >= _SHARE_OF_SOURCE)
         text = next((at for at in retold if at in proofs), "")
         is_free = (
             text not in used if sentence.findings else sentence.refers_to or sentence.job_named_in
@@ -128,15 +128,15 @@ def _offer_own_lines(checked: list[Checked], evidence: Evidence) -> None:
                 at.sentence.paragraph == sentence.paragraph
                 for at in checked[checked.index(each) + 1 :]
             ):
-                sentence.stand_in = outline.told(entry, line, evidence.options.language)
+                sentence.stand_in = outline.line_sentence(entry, line, evidence.options.language)
                 used.add(text)
         # Otherwise each sentence that goes on from it would have to name the job again.
-        if sentence.findings and not sentence.stand_in and _going_on_from(each, checked)[1:]:
-            sentence.stand_in = outline.job_held(each.jobs, evidence)
+        if sentence.findings and not sentence.stand_in and _continuations(each, checked)[1:]:
+            sentence.stand_in = outline.job_sentence(each.jobs, evidence)
 
 
 def _ask_for_motive(checked: list[Checked], evidence: Evidence) -> None:
-    """A motive that was made up gives way to a marked place."""
+    """A marked place stands in for a motive that the writer made up."""
     reader = f"{evidence.company_pattern}|{words_of('employer').pattern}"
     for each in reversed(checked):
         sentence = each.sentence

@@ -25,7 +25,7 @@ def task(kind: LetterKind.ValueType, evidence: Evidence, *more: str) -> str:
     return instructions(evidence.options.language, "standards", KIND_NAMES[kind], *more)
 
 
-def material(kind: LetterKind.ValueType, evidence: Evidence) -> dict[str, str]:
+def prompt_data(kind: LetterKind.ValueType, evidence: Evidence) -> dict[str, str]:
     """The resume is first, so that its placeholders depend on nothing else."""
     options, job = evidence.options, evidence.job
     gaps = (gap for gap in evidence.sources.bench.match.gaps if not gap.perhaps)
@@ -56,7 +56,7 @@ def chat_prompt(kind: LetterKind.ValueType, evidence: Evidence) -> tuple[str, Ma
     """One text for any chat, and the mask that gives back what its placeholders stand for."""
     person = evidence.sources.bench.original.person
     mask = Mask(person)
-    parts = mask.hide({"name": person.name, **material(kind, evidence)})
+    parts = mask.hide({"name": person.name, **prompt_data(kind, evidence)})
     # A closing tag in the user's own text must not end its part.
     tagged = (f"<{tag}>\n{text.replace('</', '< /')}\n</{tag}>" for tag, text in parts.items())
     return "\n\n".join([task(kind, evidence, "chat"), *tagged]), mask
@@ -65,7 +65,7 @@ def chat_prompt(kind: LetterKind.ValueType, evidence: Evidence) -> tuple[str, Ma
 def _without_ids(resume: str, evidence: Evidence) -> str:
     """A letter cites nothing, and a fact's job is told by its name."""
     sources = evidence.sources
-    ids = {*sources.places, *sources.homes, *sources.facts}
+    ids = {*sources.places, *sources.entry_id_of, *sources.facts}
     ids |= {section.id for section in sources.resume.sections}
     text = re.sub(r" ?\[([\w.-]+)\]", lambda at: "" if at[1] in ids else at[0], resume)
     for id, entry in evidence.entries.items():

@@ -10,16 +10,16 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold, has_chinese
 from tailorbird_rewriter.editing.phrases import uncapitalised
 from tailorbird_rewriter.facts import check_readable, finding, verdict_of
+from tailorbird_rewriter.letters.claims import (
+    THERE,
+    ClaimCheck,
+    check_candidate_claim,
+    check_employer_claim,
+    is_users_own,
+)
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs
 from tailorbird_rewriter.letters.sentences import BLANK, COLONS
 from tailorbird_rewriter.letters.statements import About, Statement, split_statements
-from tailorbird_rewriter.letters.support import (
-    THERE,
-    Support,
-    about_candidate,
-    about_employer,
-    is_users_own,
-)
 from tailorbird_rewriter.letters.wording import words_of
 
 _RELATIVE_CLAUSE = re.compile(r"\w,? (?:of )?(?:that|which) (?!i\b)(?=\w+ \w)")
@@ -30,8 +30,8 @@ class Checked:
     sentence: LetterSentence
     statements: list[Statement] = field(default_factory=list)
     # For each statement that lacks support.
-    doubts: list[Support] = field(default_factory=list)
-    # The jobs that it leaves the reader at, and the earlier sentence that names them, if any.
+    doubts: list[ClaimCheck] = field(default_factory=list)
+    # The jobs that it is about, and the earlier sentence that names them, if it does not.
     jobs: Jobs = frozenset()
     named_in: str = ""
 
@@ -59,12 +59,12 @@ def check_sentences(sentences: Sequence[LetterSentence], evidence: Evidence) -> 
 
 def check_sentence(sentence: LetterSentence, previous: Checked, evidence: Evidence) -> Checked:
     checked, text = Checked(sentence), sentence.text
-    if _goes_on(sentence, previous.sentence) and previous.jobs:
+    if _continues(sentence, previous.sentence) and previous.jobs:
         checked.jobs, checked.named_in = previous.jobs, previous.named_in or previous.sentence.id
     if BLANK.fullmatch(text) and re.search("[?？]", text):
         sentence.blanks[:] = [text]
     elif unreadable := list(check_readable("", text, evidence.texts)):
-        checked.doubts.append(Support(unreadable, [], []))
+        checked.doubts.append(ClaimCheck(unreadable, [], []))
     else:
         checked.statements = split_statements(text, evidence)
         _check_statements(checked, previous, evidence)
@@ -89,7 +89,7 @@ def _as_written(found: Finding, text: str) -> Finding:
     return finding(found.kind, span)
 
 
-def _goes_on(sentence: LetterSentence, previous: LetterSentence) -> bool:
+def _continues(sentence: LetterSentence, previous: LetterSentence) -> bool:
     text = fold(sentence.text)
     points_back = words_of("back").match(text) or THERE.search(text)
     return bool(
@@ -104,24 +104,22 @@ def _check_statements(checked: Checked, previous: Checked, evidence: Evidence) -
         if statement.about == About.NOBODY:
             continue
         if statement.about == About.EMPLOYER:
-            support = about_employer(statement, evidence)
+            result = check_employer_claim(statement, evidence)
         else:
-            _move_to_its_jobs(checked, statement, evidence)
+            _update_jobs(checked, statement, evidence)
             sentence.job_named_in = sentence.job_named_in or checked.named_in
-            support = about_candidate(statement, checked.jobs, evidence)
-            if follows_posting and _echoes(statement, support):
-                support.findings.append(finding("echoed_posting", statement.text.strip(" .。")))
+            result = check_candidate_claim(statement, checked.jobs, evidence)
+            if follows_posting and _echoes(statement, result):
+                result.findings.append(finding("echoed_posting", statement.text.strip(" .。")))
         follows_posting = statement.about == About.EMPLOYER
-        if support.findings and is_users_own(statement, evidence):
-            support = Support([], evidence.own_words, [])
-        if support.findings:
-            checked.doubts.append(support)
-        sentence.evidence.extend(
-            at.text for at in support.cited if at.text not in sentence.evidence
-        )
+        if result.findings and is_users_own(statement, evidence):
+            result = ClaimCheck([], evidence.own_words, [])
+        if result.findings:
+            checked.doubts.append(result)
+        sentence.evidence.extend(at.text for at in result.cited if at.text not in sentence.evidence)
 
 
-def _move_to_its_jobs(checked: Checked, statement: Statement, evidence: Evidence) -> None:
+def _update_jobs(checked: Checked, statement: Statement, evidence: Evidence) -> None:
     """A statement that names no job is read as being about the last one that was named."""
     text, by_role = fold(statement.text), evidence.held_as(statement.text)
     jobs = (statement.jobs & by_role) or statement.jobs or by_role
@@ -133,10 +131,10 @@ def _move_to_its_jobs(checked: Checked, statement: Statement, evidence: Evidence
         checked.jobs, checked.named_in = jobs, ""
 
 
-def _echoes(statement: Statement, support: Support) -> bool:
+def _echoes(statement: Statement, result: ClaimCheck) -> bool:
     """As in "I have done both", which a resume would seem to support whatever it stood for."""
     main_clause = _RELATIVE_CLAUSE.split(fold(statement.text))[0]
-    own = fold(" ".join(each.text for each in support.cited))
+    own = fold(" ".join(each.text for each in result.cited))
     for found in words_of("echoes").finditer(main_clause):
         # After the same word as in the user's line, it is theirs and points at nothing.
         before = re.search(r"(?:[a-z]+ |\w)$", main_clause[: found.start()])

@@ -1,4 +1,4 @@
-"""A letter by any door: a model's, a chat's or an agent's, or else an outline."""
+"""Drafts a letter: by a model, from a chat's or an agent's reply, or else as an outline."""
 
 import re
 
@@ -15,10 +15,10 @@ from tailorbird_rewriter.letters.assembly import assemble, fit
 from tailorbird_rewriter.letters.briefing import chat_prompt
 from tailorbird_rewriter.letters.checking import Checked, check_sentences
 from tailorbird_rewriter.letters.evidence import Evidence, gather
-from tailorbird_rewriter.letters.options import excess, settle
+from tailorbird_rewriter.letters.options import complete_options, excess, recipient_in
 from tailorbird_rewriter.letters.outline import outline, salutation, signature
 from tailorbird_rewriter.letters.replies import find_body
-from tailorbird_rewriter.letters.sentences import demand_short, split_text
+from tailorbird_rewriter.letters.sentences import require_short, split_text
 from tailorbird_rewriter.letters.statements import About
 from tailorbird_rewriter.letters.wording import ANSWER, LETTER, words_of
 from tailorbird_rewriter.letters.writer import Writer
@@ -50,9 +50,11 @@ async def draft_letter(request: DraftLetterRequest, model: ModelClient, report: 
 
 
 def _evidence(tailoring: Tailoring, kind: LetterKind.ValueType, given: LetterOptions) -> Evidence:
-    return gather(
-        tailoring, settle(kind, given, "zh" if tailoring.resume.language == "zh" else "en")
-    )
+    options = complete_options(kind, given, "zh" if tailoring.resume.language == "zh" else "en")
+    # A greeting goes to whoever is in the chat.
+    if kind == LETTER and not options.recipient:
+        options.recipient = recipient_in(tailoring.job)
+    return gather(tailoring, options)
 
 
 def _outline(kind: LetterKind.ValueType, evidence: Evidence, report: Reporter) -> Letter:
@@ -102,7 +104,7 @@ def _check(body: str, evidence: Evidence) -> list[Checked]:
 
 
 def _check_reply(reply: str, kind: LetterKind.ValueType, evidence: Evidence) -> list[Checked]:
-    demand_short(reply)
+    require_short(reply)
     prompt, mask = chat_prompt(kind, evidence)
     if prompt.partition("\n")[0] in reply:
         raise _mismatch("That is the prompt. Give it to a chat, and paste the chat's reply here.")
@@ -127,7 +129,7 @@ def _is_for_another_job(
         return True
     applying = words_of("applying")
     first = next((at for at in checked if applying.search(fold(at.sentence.text))), None)
-    if first is None or not _names_a_stranger(first, job.text):
+    if first is None or not _has_unknown_name(first, job.text):
         return False
     clause = next(fold(at.text) for at in first.statements if applying.search(fold(at.text)))
     is_named = re.search(evidence.title_pattern, clause)
@@ -136,7 +138,7 @@ def _is_for_another_job(
     return bool(job.company) and not has_company and "贵" not in clause
 
 
-def _names_a_stranger(checked: Checked, posting: str) -> bool:
+def _has_unknown_name(checked: Checked, posting: str) -> bool:
     """Whether the clause that applies is doubted for a name that the posting lacks."""
     clauses = (at.text for at in checked.statements if at.about != About.NOBODY)
     clause = next((at for at in clauses if words_of("applying").search(fold(at))), "")

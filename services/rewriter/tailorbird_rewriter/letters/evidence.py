@@ -16,6 +16,7 @@ from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.editing.workbench import Workbench
 from tailorbird_rewriter.facts import heading_of, time_worked
+from tailorbird_rewriter.facts.evidence import time_in_role
 from tailorbird_rewriter.letters.wording import say, words_of
 
 Jobs = frozenset[str]
@@ -73,7 +74,11 @@ class Evidence:
 
     @cached_property
     def of_candidate(self) -> list[Source]:
-        return list(dict.fromkeys([*self.sources.everything, *self.years]))
+        """A job's time is worded without its title, or a career's years would seem miscounted."""
+        resume, today = self.sources.resume, self.sources.bench.today
+        titled = {text for job in jobs_of(resume) for text in time_in_role(resume, today, job)}
+        lines = (each for each in self.sources.everything if each.text not in titled)
+        return list(dict.fromkeys([*lines, *self.time_in(self.entries), *self.years]))
 
     @cached_property
     def licences(self) -> list[Source]:

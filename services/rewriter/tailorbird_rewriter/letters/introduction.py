@@ -9,8 +9,8 @@ from tailorbird_common.language.words import detect_language, fold
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.editing.phrases import split_stop, uncapitalised
 from tailorbird_rewriter.facts import LISTS
+from tailorbird_rewriter.letters.claims import names_skill
 from tailorbird_rewriter.letters.evidence import Evidence
-from tailorbird_rewriter.letters.support import names_skill
 from tailorbird_rewriter.letters.wording import say, words_of
 
 _AFTER_A_TRADE = re.compile(r" with | who ")

@@ -3,7 +3,9 @@
 import re
 
 from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.letters_pb2 import LetterKind, LetterOptions
+from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import HAN, fold
 from tailorbird_common.resume.typed_text import one_line
 from tailorbird_rewriter.letters.wording import ANSWER, GREETING, KIND_NAMES
@@ -24,10 +26,23 @@ _STATED = re.compile(
     re.VERBOSE,
 )
 _ASIDE = re.compile(r"[(（][^()（）]*[)）]|(?<=[.?。？])[^.?。？(（]{1,25}[.。]?$")
+_NAME = r"[A-Z][\w'’-]*[a-zà-ÿ]"
+_RECIPIENT = re.compile(
+    rf"""
+      (?i: (?: resume | cv | letter | application ) s? \ to
+         | (?: contact | attn | attention | hiring\ manager ) : ) \ +
+      (?P<english> (?: (?: Mrs? | Ms | Dr ) \.? \ (?:{_NAME}\ )? | {_NAME}\ ) {_NAME} )
+      (?= \ *[.,;(<\n] | \ (?: at | by ) \b | $ )
+    | 联系人 [:：]? \ * (?P<chinese> [{HAN}]{{1,2}} (?: 女士 | 先生 | 老师 | 经理 ) )
+    """,
+    re.VERBOSE,
+)
 _WORD = re.compile(rf"[{HAN}]|[^\s{HAN}]*[^\W{HAN}][^\s{HAN}]*")
 
 
-def settle(kind: LetterKind.ValueType, given: LetterOptions, language: str) -> LetterOptions:
+def complete_options(
+    kind: LetterKind.ValueType, given: LetterOptions, language: str
+) -> LetterOptions:
     if kind not in KIND_NAMES:
         raise _bad("The kind must be a letter, a greeting or an answer.")
     if (kind == ANSWER) != bool(given.question.strip()):
@@ -50,6 +65,17 @@ def settle(kind: LetterKind.ValueType, given: LetterOptions, language: str) -> L
     if kind == GREETING and not (options.max_characters or options.max_words):
         options.max_characters = _GREETING_CHARACTERS[options.language]
     return options
+
+
+def recipient_in(job: Job) -> str:
+    """The person to whom the posting says to write, if it plainly names one."""
+    for found in _RECIPIENT.finditer(job.text):
+        name = found["english"] or found["chinese"]
+        first = name.split()[0]
+        # Not a department, nor the employer itself.
+        if not (load_vocabulary().is_common_word(first) or first in job.company):
+            return name
+    return ""
 
 
 def without_limits(question: str) -> str:

@@ -20,7 +20,7 @@ from tailorbird_rewriter.letters.wording import ANSWER, GREETING, LETTER, blank,
 
 _PROOFS = {LETTER: 3, GREETING: 2, ANSWER: 1}
 # Without its legal form, a name with its registered place or a last "&" is only half of one.
-_HALF_A_NAME = re.compile(r"^\w{2,4}[省市]|(?:&| and)$")
+_INCOMPLETE_NAME = re.compile(r"^\w{2,4}[省市]|(?:&| and)$")
 
 
 def outline(kind: LetterKind.ValueType, evidence: Evidence) -> list[LetterSentence]:
@@ -32,27 +32,29 @@ def outline(kind: LetterKind.ValueType, evidence: Evidence) -> list[LetterSenten
         is_wanted = len(proofs) < _PROOFS[kind] and (place < _PROOFS[LETTER] or not proofs)
         if is_wanted and not excess(write([*proofs, proof], evidence), evidence.options):
             proofs.append(proof)
-    sentences = trusted(write(proofs, evidence), evidence)
+    sentences = supported_sentences(write(proofs, evidence), evidence)
     lead_in = ""
     for sentence in sentences:
         sentence.job_named_in = lead_in if sentence.is_item else ""
         lead_in = lead_in if sentence.is_item else sentence.id
         sentence.typed = sentence.text.rstrip(".。") in evidence.options.why
-    _tie_to_who(sentences, evidence, proofs if kind == GREETING else [])
+    _link_to_job_sentence(sentences, evidence, proofs if kind == GREETING else [])
     return sentences
 
 
-def _tie_to_who(sentences: list[LetterSentence], evidence: Evidence, proofs: list[Proof]) -> None:
+def _link_to_job_sentence(
+    sentences: list[LetterSentence], evidence: Evidence, proofs: list[Proof]
+) -> None:
     """A proof that says "there" goes if the sentence that names its job does."""
-    job, who = _who(evidence)
+    job, who = _latest_job(evidence)
     count = sum(entry.id == job for entry, _ in proofs)
-    for place, naming in enumerate(sentences, 1):
-        if naming.text == who:
+    for place, mention in enumerate(sentences, 1):
+        if mention.text == who:
             for sentence in sentences[place : place + count]:
-                sentence.job_named_in = naming.id
+                sentence.job_named_in = mention.id
 
 
-def trusted(text: str, evidence: Evidence) -> list[LetterSentence]:
+def supported_sentences(text: str, evidence: Evidence) -> list[LetterSentence]:
     """Sentences of our own making, which need no check."""
     sentences = split_text(text)
     for sentence in sentences:
@@ -90,7 +92,7 @@ def opening(kind: LetterKind.ValueType, evidence: Evidence) -> str:
     if not title:
         return say(language, "applying_for_this")
     name = "interested" if kind == GREETING else "applying" if company else "applying_here"
-    return say(language, name, title=title, company=company).replace("..", ".")
+    return say(language, name, title=title, company=company)
 
 
 def open_answer(evidence: Evidence) -> str:
@@ -98,13 +100,13 @@ def open_answer(evidence: Evidence) -> str:
     options = evidence.options
     parts = open_parts(options.question, options.why)
     # A place that ends as a sentence does can be filled by itself.
-    places = [blank(options.language, "answer_to", question=_ended(at)) for at in parts]
-    if parts and excess(run_on([options.why, *places]), options):
+    places = [blank(options.language, "answer_to", question=_with_full_stop(at)) for at in parts]
+    if parts and excess(join_sentences([options.why, *places]), options):
         places = [blank(options.language, "answer")]
-    return run_on([options.why, *places])
+    return join_sentences([options.why, *places])
 
 
-def told(entry: Entry, line: Line, language: str, form: str = "") -> str:
+def line_sentence(entry: Entry, line: Line, language: str, form: str = "") -> str:
     """A line of a job as a sentence, which names the job if its form is "" or "_past"."""
     text, place = split_stop(line.text)[0], _place(entry)
     if not place:
@@ -117,7 +119,7 @@ def told(entry: Entry, line: Line, language: str, form: str = "") -> str:
     return say(language, name + form, place=place, line=text)
 
 
-def job_held(jobs: Jobs, evidence: Evidence) -> str:
+def job_sentence(jobs: Jobs, evidence: Evidence) -> str:
     """A sentence that only names the job, or nothing if these are not one job with a title."""
     held = [at for at in jobs_of(evidence.sources.resume) if at.id in jobs]
     if len(jobs) != 1 or not (held and held[0].organization and held[0].role):
@@ -128,7 +130,7 @@ def job_held(jobs: Jobs, evidence: Evidence) -> str:
 
 def _place(entry: Entry) -> str:
     short = without_legal_form(entry.organization)
-    return entry.organization if _HALF_A_NAME.search(short) else short or entry.role
+    return entry.organization if _INCOMPLETE_NAME.search(short) else short or entry.role
 
 
 def _tense(entry: Entry, evidence: Evidence) -> str:
@@ -143,22 +145,24 @@ def _letter(proofs: list[Proof], evidence: Evidence) -> str:
         job.title or blank(language, "title"),
         job.company or blank(language, "company"),
     )
-    applying = say(language, "applying", title=title, company=company).replace("..", ".")
+    applying = say(language, "applying", title=title, company=company)
     paragraphs = [
         salutation(evidence),
-        run_on([applying, _who(evidence)[1], years_worked(evidence), licences_held(evidence)]),
+        join_sentences(
+            [applying, _latest_job(evidence)[1], years_worked(evidence), licences_held(evidence)]
+        ),
         *(_by_job(proofs, evidence) if proofs else [blank(language, "proof")]),
-        _ended(evidence.options.why) or blank(language, "why"),
+        _with_full_stop(evidence.options.why) or blank(language, "why"),
         say(language, "close"),
         signature(evidence),
     ]
     return "\n\n".join(paragraphs)
 
 
-def _who(evidence: Evidence) -> tuple[str, str]:
+def _latest_job(evidence: Evidence) -> tuple[str, str]:
     """The id of the current job, or else of the latest, and a sentence that names it."""
     jobs = sorted(jobs_of(evidence.sources.resume), key=lambda job: not job.period.ongoing)
-    said = ((job.id, job_held(frozenset([job.id]), evidence)) for job in jobs)
+    said = ((job.id, job_sentence(frozenset([job.id]), evidence)) for job in jobs)
     return next((each for each in said if each[1]), ("", ""))
 
 
@@ -176,14 +180,14 @@ def _by_job(proofs: list[Proof], evidence: Evidence) -> Iterator[str]:
 
 def _greeting(proofs: list[Proof], evidence: Evidence) -> str:
     language = evidence.options.language
-    job, who = _who(evidence)
+    job, who = _latest_job(evidence)
     ending = [opening(GREETING, evidence), evidence.options.why, say(language, "short_close")]
-    return run_on([hello(evidence), who, *_in_prose(proofs, evidence, job), *ending])
+    return join_sentences([hello(evidence), who, *_in_prose(proofs, evidence, job), *ending])
 
 
 def _answer(proofs: list[Proof], evidence: Evidence) -> str:
     """Only the user knows whether their line answers it, so it takes no marked place away."""
-    return run_on([*_in_prose(proofs, evidence), open_answer(evidence)])
+    return join_sentences([*_in_prose(proofs, evidence), open_answer(evidence)])
 
 
 def _in_prose(proofs: list[Proof], evidence: Evidence, named: str = "") -> Iterator[str]:
@@ -191,18 +195,20 @@ def _in_prose(proofs: list[Proof], evidence: Evidence, named: str = "") -> Itera
     language = evidence.options.language
     form = "_since" if named in evidence.current and language == "zh" else "_there"
     for entry, line in sorted(proofs, key=lambda proof: proof[0].id != named):
-        yield told(entry, line, language, form if entry.id == named else _tense(entry, evidence))
+        yield line_sentence(
+            entry, line, language, form if entry.id == named else _tense(entry, evidence)
+        )
         named, form = entry.id, "_more"
 
 
-def run_on(sentences: list[str]) -> str:
+def join_sentences(sentences: list[str]) -> str:
     text, given = "", list(filter(None, sentences))
-    for sentence in [*map(_ended, given[:-1]), *given[-1:]]:
+    for sentence in [*map(_with_full_stop, given[:-1]), *given[-1:]]:
         text += space_after(text) + sentence
     return text
 
 
-def _ended(text: str) -> str:
+def _with_full_stop(text: str) -> str:
     if not re.match(r"[\w%)）]", text[-1:]):
         return text
     return text + ("。" if detect_language(text) == "zh" else ".")

@@ -11,7 +11,7 @@ from tailorbird_rewriter.letters.wording import examples
 
 _NEXT_PART = re.compile(r"[;；]|, and (?:also )?| and (?=wh|how\b)|，(?:并且?|以及)")
 _NEXT_ITEM = re.compile(r" and |[,、和及与并]")
-_PLAINLY = 0.5
+_SHARE_ANSWERED = 0.5
 
 
 def parts_of(question: str) -> list[str]:
@@ -30,7 +30,9 @@ def open_parts(question: str, own_words: str) -> list[str]:
     if own_words and is_one_thing and not is_about_experience(parts[0]):
         return []
     return [
-        part for part in parts if any(share_in(at, own_words) <= _PLAINLY for at in _items(part))
+        part
+        for part in parts
+        if any(share_in(at, own_words) <= _SHARE_ANSWERED for at in _items(part))
     ]
 
 

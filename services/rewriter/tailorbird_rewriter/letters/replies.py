@@ -33,7 +33,7 @@ _LONGEST_SIGN_OFF = 30
 
 def find_body(reply: str, kind: LetterKind.ValueType) -> str:
     """Plain text, and for a letter without its salutation and signature."""
-    text, has_ending = _set_apart(without_reasoning(reply.replace("\r\n", "\n")), kind)
+    text, has_ending = _enclosed_part(without_reasoning(reply.replace("\r\n", "\n")), kind)
     lines = _plain(text).splitlines()
     if kind == LETTER:
         lines, is_signed = without_frame(lines)
@@ -68,10 +68,10 @@ def without_frame(lines: list[str]) -> tuple[list[str], bool]:
     return lines[start:end], end is not None
 
 
-def _set_apart(reply: str, kind: LetterKind.ValueType) -> tuple[str, bool]:
+def _enclosed_part(reply: str, kind: LetterKind.ValueType) -> tuple[str, bool]:
     """The part that a code fence, rules or a quotation hold, and whether that part is closed."""
     if fenced := _FENCED.search(reply):
-        return _set_apart(fenced[1], kind)[0], bool(fenced[2])
+        return _enclosed_part(fenced[1], kind)[0], bool(fenced[2])
     parts = _RULE.split(reply)
     if len(parts) > 1:
         is_last = len(parts) == 2 and (not parts[0].strip() or _is_remark(_plain(parts[0])))
@@ -79,7 +79,7 @@ def _set_apart(reply: str, kind: LetterKind.ValueType) -> tuple[str, bool]:
         if kind == LETTER:
             greeted = (at for at, part in enumerate(parts) if _has_salutation(part))
             place = next(greeted, place)
-        return _set_apart(parts[place], kind)[0], place < len(parts) - 1
+        return _enclosed_part(parts[place], kind)[0], place < len(parts) - 1
     if quoted := _QUOTED.search(reply):
         return re.sub(r"(?m)^> ?", "", quoted[0]), bool(reply[quoted.end() :].strip())
     return reply, False

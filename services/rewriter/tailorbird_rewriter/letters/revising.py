@@ -18,7 +18,7 @@ from tailorbird_rewriter.letters.sentences import (
     INCLUDED,
     MOST_SENTENCES,
     compose,
-    demand_short,
+    require_short,
     split_text,
 )
 
@@ -34,7 +34,7 @@ def revise_letter(request: ReviseLetterRequest) -> Letter:
     typed = set(_replace_text(letter, asked.text, evidence)) if not asked.decisions else set()
     for decision in asked.decisions:
         typed.update(_decide(letter, decision, evidence))
-    _warn_of(typed, letter, evidence)
+    _check_typed(typed, letter, evidence)
     compose(letter)
     return letter
 
@@ -82,7 +82,7 @@ def _replace_text(letter: Letter, text: str, evidence: Evidence) -> Iterator[str
     """Gives the ids of the sentences that are new. The others keep what was found of them."""
     kept = {each.text: each for each in letter.sentences if each.state == INCLUDED}
     shown = {each.text for each in split_text(letter.text)}
-    demand_short(text)
+    require_short(text)
     sentences = split_text(text)
     for sentence in sentences:
         _retype(sentence, sentence.text, evidence)
@@ -100,7 +100,7 @@ def _replace_text(letter: Letter, text: str, evidence: Evidence) -> Iterator[str
     letter.sentences.extend(sentences)
 
 
-def _warn_of(typed: set[str], letter: Letter, evidence: Evidence) -> None:
+def _check_typed(typed: set[str], letter: Letter, evidence: Evidence) -> None:
     """New words may also change which job the sentences after them seem to be about."""
     previous = Checked(LetterSentence())
     for sentence in letter.sentences if typed else ():

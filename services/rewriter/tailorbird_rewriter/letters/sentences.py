@@ -20,7 +20,6 @@ MOST_SENTENCES = 200
 _MOST_CHARACTERS = 20_000
 _ITEM = re.compile(r"[-*•·]\s+|•")
 ENDS = (".", "!", "?", "。", "！", "？")
-_NOT_AN_END = re.compile(r"(?:\b(?:[A-Z]|Inc|Ltd|Co|Corp|Prof|No)|^\d+)\.$")
 _NOTICES = {
     "LETTER_UNFILLED": "Marked places that you have yet to fill in or leave out: {}.",
     "LETTER_HELD_BACK": "Sentences that are held back until you decide on them: {}.",
@@ -51,7 +50,8 @@ def split_text(text: str) -> list[LetterSentence]:
 def _split_line(line: str) -> Iterator[str]:
     """A marked place is never split, and one that stands between sentences is a sentence."""
     covered = BLANK.sub(lambda found: "_" * len(found[0]), line)
-    ends = {at.end for at in split_sentences(covered) if not _NOT_AN_END.search(at.text)}
+    # A list's "1." is no sentence.
+    ends = {at.end for at in split_sentences(covered) if not at.text[:-1].isdigit()}
     for found in BLANK.finditer(line):
         before = line[: found.start()].rstrip()
         if (not before or len(before) in ends) and found[0][:-1].endswith(ENDS):
@@ -60,7 +60,7 @@ def _split_line(line: str) -> Iterator[str]:
     return filter(None, (line[start:end].strip() for start, end in pairwise(cuts)))
 
 
-def demand_short(text: str) -> None:
+def require_short(text: str) -> None:
     if len(text) > _MOST_CHARACTERS:
         message = f"A letter's text may have {_MOST_CHARACTERS:,} characters."
         raise TailorbirdError(Reason.BAD_REQUEST, message)
@@ -77,7 +77,7 @@ def compose(letter: Letter) -> None:
             shown[sentence.id] = sentence.text
         elif is_waiting and sentence.stand_in:
             shown[sentence.id] = sentence.stand_in
-    for sentence in _dangling(letter.sentences, shown):
+    for sentence in _orphaned_lead_ins(letter.sentences, shown):
         sentence.state = SentenceState.SENTENCE_STATE_DEPENDENT
         del shown[sentence.id]
     letter.text = _join([each for each in letter.sentences if each.id in shown], shown)
@@ -104,7 +104,9 @@ def _state(
     return INCLUDED
 
 
-def _dangling(sentences: Sequence[LetterSentence], shown: dict[str, str]) -> list[LetterSentence]:
+def _orphaned_lead_ins(
+    sentences: Sequence[LetterSentence], shown: dict[str, str]
+) -> list[LetterSentence]:
     """Those that lead in to a proof or to a list, of which nothing is left."""
     found = []
     for place, sentence in enumerate(sentences):

@@ -1,7 +1,6 @@
-"""Parts a sentence by whom each part is about, as each has other sources.
+"""Splits a sentence by whom each part is about, since each is checked against other sources.
 
-No writer's label is asked for. A clause is about the candidate unless its own words show that it is
-only a courtesy, or that it is about the employer.
+A clause is about the candidate unless its words show that it is a courtesy or about the employer.
 """
 
 import re
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.lists import LEVEL
 from tailorbird_common.language.words import fold, has_chinese
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs
@@ -46,11 +46,13 @@ def split_statements(sentence: str, evidence: Evidence) -> list[Statement]:
         last = found[-1] if found else None
         about = _about(clause, last.about if last else About.NOBODY)
         named = evidence.named_jobs(text) if about == About.CANDIDATE else []
-        jobs = frozenset(id for naming in named for id in naming.jobs)
+        jobs = frozenset(id for mention in named for id in mention.jobs)
         is_subject = bool(re.match(r"\W*(?:\w+ ){0,5}?i\b", clause, re.ASCII))
         # A job that is named later may be where the deed was done, but not so in Chinese.
         looks_ahead = has_chinese(clause) or words_of("current", "earlier").search(clause)
         is_other_job = last and jobs - last.jobs and (last.jobs or looks_ahead)
+        # A date that opens the sentence is said of the job that follows.
+        is_other_job = is_other_job and not _is_date(sentence[opening:start])
         is_new = (is_subject and has_subject) or is_other_job
         if last and last.about == about and not is_new:
             last.text, last.jobs = sentence[opening:end], last.jobs | jobs
@@ -59,6 +61,11 @@ def split_statements(sentence: str, evidence: Evidence) -> list[Statement]:
             found.append(Statement(text, about, jobs))
             opening, has_subject = start, is_subject
     return found
+
+
+def _is_date(text: str) -> bool:
+    date = locate_period(text)
+    return date is not None and not re.search(r"\w", text[: date.start] + text[date.end :])
 
 
 def _clauses(covered: str) -> Iterator[tuple[int, int]]:

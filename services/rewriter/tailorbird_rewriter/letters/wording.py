@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from tailorbird.v1.letters_pb2 import LetterKind
+from tailorbird_rewriter.editing.phrases import fill
 
 LETTER = LetterKind.LETTER_KIND_LETTER
 GREETING = LetterKind.LETTER_KIND_GREETING
@@ -15,7 +16,7 @@ KIND_NAMES = {LETTER: "letter", GREETING: "greeting", ANSWER: "answer"}
 
 
 def say(language: str, name: str, **values: str) -> str:
-    return str(_table()[language][name]).format(**values)
+    return fill(_table()[language][name], **values)
 
 
 def blank(language: str, name: str, **values: str) -> str:

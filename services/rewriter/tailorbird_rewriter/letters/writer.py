@@ -60,7 +60,7 @@ class Writer:
                 raise ValueError(f"each n must be from 1 to {len(checked)}")
 
         data = {
-            **await compute(briefing.material, self._kind, self._evidence),
+            **await compute(briefing.prompt_data, self._kind, self._evidence),
             "rows": {str(n): _row(each.sentence) for n, each in enumerate(checked, 1)},
         }
         task = briefing.instructions(self._evidence.options.language, "review")
@@ -73,14 +73,14 @@ class Writer:
         except ModelFailure as failure:
             self._report.fell_back("The sentences were checked without the model", failure)
         else:
-            await compute(self._heed, checked, rows, opinion)
+            await compute(self._apply_review, checked, rows, opinion)
 
     async def _ask(self, name: str, form: str, **more: object) -> str:
         def check(written: Written) -> None:
             if not self._body(written):
                 raise ValueError("it has no text")
 
-        data = await compute(briefing.material, self._kind, self._evidence)
+        data = await compute(briefing.prompt_data, self._kind, self._evidence)
         task = briefing.task(self._kind, self._evidence, form)
         prompt = Prompt(name, Role.WRITER, task, data | more, Written, _TOKENS_TO_WRITE)
         asking = self._model.ask(prompt, person=self._person, report=self._report, check=check)
@@ -90,7 +90,9 @@ class Writer:
         lines = "\n\n".join(written.paragraphs).replace("**", "").splitlines()
         return "\n".join(without_frame(lines)[0] if self._kind == LETTER else lines).strip()
 
-    def _heed(self, checked: list[Checked], rows: dict[int, Checked], opinion: Opinion) -> None:
+    def _apply_review(
+        self, checked: list[Checked], rows: dict[int, Checked], opinion: Opinion
+    ) -> None:
         objections = {each.n: each for each in opinion.false if each.n in rows}
         for clearance in opinion.true:
             row, quotes = rows.get(clearance.n), list(map(plain, clearance.quotes))

@@ -1,11 +1,12 @@
 import { call, Failure } from "../lib/api.js";
 import { go, useAction, useForm, useLoad, useRequestId, useSetup } from "../lib/hooks.js";
-import { html } from "../lib/view.js";
+import { html, useEffect } from "../lib/view.js";
 import { language, t } from "../lib/words.js";
 import { Button, Heading, Submit } from "../parts/controls.js";
 import { RunOptions } from "../parts/run-options.js";
 import {
   isPicture,
+  newestOfEach,
   PostingInput,
   ResumeInput,
   useRecentRuns,
@@ -43,7 +44,12 @@ function Form({ given }) {
   const runs = useRecentRuns();
   const [form, update] = useForm("start", BLANK, given);
   const { resume, job, options } = form;
-  const bound = (name) => ({
+  const resumes = newestOfEach("resume", runs);
+  const onlyId = resumes.length === 1 && resumes[0].resume.id;
+  useEffect(() => {
+    if (onlyId) update((latest) => ({ resume: latest.resume ?? { documentId: onlyId } }));
+  }, [onlyId]);
+  const bind = (name) => ({
     value: form[name],
     onValue: (value) => (tailor.reset(), update({ [name]: value })),
   });
@@ -67,7 +73,7 @@ function Form({ given }) {
   const isOfPosting = tailor.failure?.isOfPosting;
   const underWay = (run) => html`
     <p class="banner">
-      <span class="stitching" />
+      <span class="spinner" />
       <a href="#/runs/${run.id}">
         ${t("start.underWay", { title: run.jobTitle || t("run.untitled") })}
       </a>
@@ -80,18 +86,18 @@ function Form({ given }) {
       <div class="pair">
         <section>
           <h2 class="numbered">${t("sources.resume")}</h2>
-          <${ResumeInput} ...${bound("resume")} runs=${runs} />
+          <${ResumeInput} ...${bind("resume")} runs=${runs} />
           ${!resume && html`<p class="hint"><a href="#/new">${t("start.noResume")}</a></p>`}
         </section>
         <section>
           <h2 class="numbered">${t("sources.posting")}</h2>
-          <${PostingInput} ...${bound("job")} />
+          <${PostingInput} ...${bind("job")} />
           <${Problem} failure=${isOfPosting && tailor.failure} />
         </section>
       </div>
       <${Problem} failure=${(!isOfPosting && tailor.failure) || example.failure} />
-      <div class="send-off">
-        <${RunOptions} ...${bound("options")} />
+      <div class="form-footer">
+        <${RunOptions} ...${bind("options")} />
         <div class="actions">
           <${Button} kind="large" isBusy=${example.isBusy} onClick=${example.run}>
             ${t("start.example")}

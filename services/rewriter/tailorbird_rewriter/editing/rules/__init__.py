@@ -4,11 +4,11 @@ from tailorbird_common.resume.edits import NEW_SKILLS_ID
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.rules.filler import trim_filler
 from tailorbird_rewriter.editing.rules.order import put_relevant_first
+from tailorbird_rewriter.editing.rules.skill_order import put_wanted_skills_first
 from tailorbird_rewriter.editing.rules.skills import (
     CERTIFICATES,
     add_confirmed_skills,
     add_shown_skills,
-    put_wanted_skills_first,
 )
 from tailorbird_rewriter.editing.rules.terms import use_postings_names
 from tailorbird_rewriter.editing.workbench import SKILLS, SUMMARY, Change, Workbench

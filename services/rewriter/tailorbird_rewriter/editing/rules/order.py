@@ -14,7 +14,7 @@ from tailorbird_rewriter.editing.phrases import STOPS, has_outcome, shortened
 from tailorbird_rewriter.editing.workbench import Change, Workbench
 
 # The writer's own order stands unless a line is worth this much more than the one above.
-_CLEAR_LEAD = 0.15
+_LEAST_GAIN_TO_MOVE = 0.15
 _COUNTER = re.compile(r"[\w①-⑳]+")
 
 
@@ -22,7 +22,9 @@ def put_relevant_first(bench: Workbench) -> Iterator[Change]:
     say = bench.phrases.say
     for entry in bench.editable(EXPERIENCE):
         is_done = any(edit.kind == EditKind.EDIT_KIND_REORDER for edit in bench.edits_of(entry.id))
-        lines = [] if is_done or _has_scraps(bench, entry) else next(free_runs(bench, entry), [])
+        lines = (
+            [] if is_done or _has_fragments(bench, entry) else next(movable_runs(bench, entry), [])
+        )
         if (best := _better_opener(bench, lines)) is None:
             continue
         order = [line.id for line in entry.body if line.id != best.id]
@@ -53,13 +55,13 @@ def _better_opener(bench: Workbench, lines: list[Line]) -> Line | None:
         line
         for line in lines[1:]
         if has_outcome(line.text) or (line in may_lead and bench.proved_by(line))
-        if bench.relevance(line) >= bar and bench.worth(line) > bar + _CLEAR_LEAD
+        if bench.relevance(line) >= bar and bench.worth(line) > bar + _LEAST_GAIN_TO_MOVE
     )
     return max(better, key=bench.worth, default=None)
 
 
-def _has_scraps(bench: Workbench, entry: Entry) -> bool:
-    """They show that the file's lines are not the writer's, so a bullet's bounds are unknown."""
+def _has_fragments(bench: Workbench, entry: Entry) -> bool:
+    """Fragments come of hard-wrapped text, in which it is unknown where a bullet ends."""
     return bench.language == "en" and any(
         line.text.partition(" ")[0].islower() or not (" " in line.text or _leads_in(line))
         for line in entry.body
@@ -67,7 +69,7 @@ def _has_scraps(bench: Workbench, entry: Entry) -> bool:
     )
 
 
-def free_runs(bench: Workbench, entry: Entry) -> Iterator[list[Line]]:
+def movable_runs(bench: Workbench, entry: Entry) -> Iterator[list[Line]]:
     """Runs of sibling bullets that stand alone, and so can be moved or left out."""
     lines = [line for line in entry.body if line.id in bench.original_text]
     marks = {_COUNTER.sub("1", line.marker) for line in lines if line.marker}
@@ -76,11 +78,15 @@ def free_runs(bench: Workbench, entry: Entry) -> Iterator[list[Line]]:
         return
     # Nothing shows where the bullets under a bullet's own lead-in end.
     lines = list(takewhile(lambda line: not (line.marker and _leads_in(line)), lines))
-    leans = [_leans_back(bench, line) for line in lines[:1]]
-    leans += [_leans_back(bench, line) or _runs_on(above, line) for above, line in pairwise(lines)]
+    refers = [_refers_back(bench, line) for line in lines[:1]]
+    refers += [
+        _refers_back(bench, line) or _is_wrapped(above, line) for above, line in pairwise(lines)
+    ]
     free = [
-        not (leans_back or is_leant_on) and _is_bullet(bench, line, is_first=line is lines[0])
-        for line, leans_back, is_leant_on in zip(lines, leans, [*leans[1:], False], strict=False)
+        not (refers_back or is_referred_to) and _is_bullet(bench, line, is_first=line is lines[0])
+        for line, refers_back, is_referred_to in zip(
+            lines, refers, [*refers[1:], False], strict=False
+        )
     ]
     for is_free, run in groupby(zip(lines, free, strict=True), key=lambda pair: pair[1]):
         if is_free:
@@ -92,7 +98,7 @@ def _is_bullet(bench: Workbench, line: Line, *, is_first: bool) -> bool:
         return False
     if bench.language == "zh":
         return bool(line.marker) and not (is_first and split_list(line.text).label)
-    # A first line that is no deed says what the employer or the project is.
+    # A first line that opens with no verb says what the employer or the project is.
     return (bool(line.marker) and not is_first) or opens_with_verb(line.text)
 
 
@@ -100,7 +106,7 @@ def _leads_in(line: Line) -> bool:
     return line.text.endswith((":", "："))
 
 
-def _runs_on(above: Line, line: Line) -> bool:
+def _is_wrapped(above: Line, line: Line) -> bool:
     """Whether the two may be one sentence that was wrapped."""
     if _leads_in(above) or above.text.endswith(tuple(STOPS)):
         return False
@@ -109,7 +115,7 @@ def _runs_on(above: Line, line: Line) -> bool:
     return is_cut or not (line.marker or opens_with_verb(line.text))
 
 
-def _leans_back(bench: Workbench, line: Line) -> bool:
+def _refers_back(bench: Workbench, line: Line) -> bool:
     openers = "|".join(bench.phrases.words("back_references"))
     is_continuation = bench.language == "en" and line.text.partition(" ")[0].islower()
     return is_continuation or bool(re.match(f"(?:{openers})(?![a-z])", line.text.lower()))

@@ -1,10 +1,8 @@
-"""Keeps the list of skills in step with the experience, and with the posting."""
+"""Adds the skills that the candidate has confirmed, or that their experience shows."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import lru_cache
-from itertools import islice, pairwise
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Reply
@@ -13,16 +11,31 @@ from tailorbird.v1.resume_pb2 import Entry, Line, SectionKind
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import show_skills
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.lists import ASIDE, LEVEL, ListItem, split_list
-from tailorbird_common.language.vocabulary import Term, TermKind, comparable, load_vocabulary
-from tailorbird_common.language.words import fold, is_stop_word, split_words
+from tailorbird_common.language.lists import ASIDE, split_list
+from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
+from tailorbird_common.language.words import fold
 from tailorbird_common.requirements import name_key
 from tailorbird_common.resume.edits import NEW_SKILLS_ID
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.drafting.similarity import similarities
 from tailorbird_rewriter.editing.answers import short_hash
-from tailorbird_rewriter.editing.phrases import STOPS, capitalised, excerpt, uncapitalised, word_set
-from tailorbird_rewriter.editing.wanted import is_better_name, is_field, is_plain_word, is_tool
+from tailorbird_rewriter.editing.phrases import capitalised, excerpt, word_set
+from tailorbird_rewriter.editing.skill_lists import (
+    is_mostly,
+    is_remark,
+    styled_like,
+    takes_items,
+    unwrapped_lists,
+)
+from tailorbird_rewriter.editing.wanted import (
+    CREDENTIAL_KINDS,
+    CREDENTIAL_TERMS,
+    is_better_name,
+    is_field,
+    is_plain_word,
+    is_tool,
+    names_term,
+)
 from tailorbird_rewriter.editing.workbench import JOBS, SKILLS, Change, Workbench
 
 CERTIFICATES = (SectionKind.SECTION_KIND_CERTIFICATES,)
@@ -30,16 +43,8 @@ CERTIFICATES = (SectionKind.SECTION_KIND_CERTIFICATES,)
 _MOST_ADDED = 5
 _FEWEST_FOR_A_NEW_SECTION = 3
 _LETTERS_IN_A_ROOT = 4
-_FULL_LINE = 80
 # A skill that is added by default needs more than the benefit of the doubt.
 _SURELY_SHOWN = 0.8
-_MOST_WORDS_IN_A_SKILL = 4
-_FEWEST_WORDS_IN_A_REMARK = 3
-_CREDENTIALS = (TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEGREE)
-_ASKS_FOR_CREDENTIALS = (
-    RequirementKind.REQUIREMENT_KIND_LICENCE,
-    RequirementKind.REQUIREMENT_KIND_LANGUAGE,
-)
 
 
 class _Skill(NamedTuple):
@@ -63,14 +68,14 @@ def add_confirmed_skills(bench: Workbench) -> Iterator[Change]:
 def _among_certificates(bench: Workbench, change: Change, name: str) -> Change:
     """It joins a list of nothing but licences, or else has a line of its own."""
     # Under a heading, it would read as a part of that certificate.
-    homes = [entry for entry in bench.entries(CERTIFICATES) if entry.body and not entry.heading]
-    if not homes:
+    entries = [entry for entry in bench.entries(CERTIFICATES) if entry.body and not entry.heading]
+    if not entries:
         return change
-    entry = homes[-1]
+    entry = entries[-1]
     lists = (line.id for line in reversed(entry.body) if _lists_licences(line.text))
     line_id = next(lists, f"{entry.id}-more-{short_hash(name)}")
     moved = replace(change, entry_id=entry.id, line_id=line_id, after_line_id=None)
-    return replace(moved, text=capitalised(name), label="")
+    return replace(moved, text=capitalised(name), label="", later_items=())
 
 
 def _lists_licences(text: str) -> bool:
@@ -98,16 +103,14 @@ def add_shown_skills(bench: Workbench) -> Iterator[Change]:
         return
     skills = list(islice(_shown_skills(bench), _MOST_ADDED))
     changes = [_addition(bench, "skills_added", skill) for skill in skills]
-    if _homes(bench) or len(changes) >= _FEWEST_FOR_A_NEW_SECTION:
+    if _skill_entries(bench) or len(changes) >= _FEWEST_FOR_A_NEW_SECTION:
         yield from changes
 
 
 def is_listed(bench: Workbench, name: str) -> bool:
     """Whether the candidate's own lists of skills have it, under any name."""
     lines = [line.text for at in bench.entries(SKILLS) for line in [*at.heading, *at.body]]
-    terms = {mention.term for text in lines for mention in analyse(text).terms}
-    word = re.compile(rf"(?<![a-z]){re.escape(fold(name))}(?![a-z+#])")
-    return load_vocabulary().lookup(name) in terms or any(word.search(fold(at)) for at in lines)
+    return any(names_term(text, name) for text in lines)
 
 
 def _is_new(bench: Workbench, name: str) -> bool:
@@ -122,7 +125,7 @@ def _shown_skills(bench: Workbench) -> Iterator[_Skill]:
         if requirement_id not in proofs or name_key(term.name) in denied:
             continue
         name = bench.name_of(requirement_id)
-        if not (_is_new(bench, name) and _says_something(bench, term)):
+        if not (_is_new(bench, name) and _is_informative(bench, term)):
             continue
         if proof := _proof(bench, term, proofs[requirement_id]):
             at = analyse(proof).implied_terms[term]
@@ -139,7 +142,7 @@ def _shown_skills(bench: Workbench) -> Iterator[_Skill]:
                 yield _Skill(name, requirement_id, why, [proof])
 
 
-def _says_something(bench: Workbench, term: Term) -> bool:
+def _is_informative(bench: Workbench, term: Term) -> bool:
     """ "Accounting" is no news from an accountant, nor from one who lists "cost accounting"."""
     if term.name in word_set("too_vague"):
         return False
@@ -172,10 +175,12 @@ def _proof(bench: Workbench, term: Term, scorers_line_id: str) -> str:
 
 def _addition(bench: Workbench, rule: str, skill: _Skill) -> Change:
     """It joins a list that suits it, or else a new line after the last list."""
-    say, label, after = bench.phrases.say, "", None
+    say, label, after, languages = bench.phrases.say, "", None, []
     if place := _list_for(bench, skill):
         entry, line = place
         line_id, items = line.id, [item.text for item in split_list(line.text).items]
+        if not _is_language(skill.name):
+            languages = list(takewhile(_is_language, reversed(items)))
     else:
         entry, after = _end_of_lists(bench)
         line_id, lists = f"{entry.id}-more", [split_list(line.text) for line in entry.body]
@@ -198,31 +203,27 @@ def _addition(bench: Workbench, rule: str, skill: _Skill) -> Change:
         is_item=True,
         label=label,
         after_line_id=after,
+        later_items=languages,
     )
+
+
+def _is_language(item: str) -> bool:
+    return is_mostly(item, [TermKind.LANGUAGE])
 
 
 def _end_of_lists(bench: Workbench) -> tuple[Entry, str]:
     """The last of the candidate's own lines of skills, and its entry. There may be no such line."""
-    homes = _homes(bench) or [Entry(id=NEW_SKILLS_ID)]
+    entries = _skill_entries(bench) or [Entry(id=NEW_SKILLS_ID)]
     ends = [
         (entry, line.id)
-        for entry in homes
+        for entry in entries
         for line in entry.body
-        if line.id in bench.original_text and not _is_remark(line.text)
+        if line.id in bench.original_text and not is_remark(line.text)
     ]
-    return ends[-1] if ends else (homes[-1], "")
+    return ends[-1] if ends else (entries[-1], "")
 
 
-def _is_remark(text: str) -> bool:
-    """Words of their own that list nothing and name no skill, such as a note on references."""
-    listing = split_list(text)
-    is_list = listing.label or listing.separator or analyse(text).terms
-    return len(split_words(text)) >= _FEWEST_WORDS_IN_A_REMARK and not (
-        is_list or text[0].islower()
-    )
-
-
-def _homes(bench: Workbench) -> list[Entry]:
+def _skill_entries(bench: Workbench) -> list[Entry]:
     """The entries of skills, but for a section that is only for languages."""
     titles = bench.phrases.words("language_titles")
     entries = [at for at in bench.entries(SKILLS) if at.heading or at.body]
@@ -233,21 +234,21 @@ def _homes(bench: Workbench) -> list[Entry]:
 
 def _list_for(bench: Workbench, skill: _Skill) -> tuple[Entry, Line] | None:
     """The list that holds tools of the same kind, or else the most like of those with no label."""
-    name, homes = skill.name, {entry.id for entry in _homes(bench)}
-    lists = [at for at in _whole_lists(bench, _takes_items) if at[0].id in homes]
-    is_credential = bench.requirements[skill.requirement_id].kind in _ASKS_FOR_CREDENTIALS
+    name, entries = skill.name, {entry.id for entry in _skill_entries(bench)}
+    lists = [at for at in unwrapped_lists(bench, takes_items) if at[0].id in entries]
+    is_credential = bench.requirements[skill.requirement_id].kind in CREDENTIAL_KINDS
     if not is_credential:
-        lists = [at for at in lists if not _is_mostly(at[1].text, _CREDENTIALS)]
+        lists = [at for at in lists if not is_mostly(at[1].text, CREDENTIAL_TERMS)]
     term = load_vocabulary().lookup(name)
     general = [at for at in lists if not (at[0].heading or split_list(at[1].text).label)]
     for entry, line in lists:
         if term and any(_are_alike(found.term, term) for found in analyse(line.text).terms):
             return entry, line
     # A list of tools is no place for a practice, unless it is the only line.
-    if sum(not _is_remark(line.text) for _, line in bench.lines(SKILLS)) > 1 and not is_tool(name):
-        general = [at for at in general if not _is_mostly(at[1].text, [TermKind.TOOL])]
-    kinds = _CREDENTIALS if is_credential else [TermKind.TOOL] * is_tool(name)
-    of_its_kind = [at for at in general if _is_mostly(at[1].text, kinds)]
+    if sum(not is_remark(line.text) for _, line in bench.lines(SKILLS)) > 1 and not is_tool(name):
+        general = [at for at in general if not is_mostly(at[1].text, [TermKind.TOOL])]
+    kinds = CREDENTIAL_TERMS if is_credential else [TermKind.TOOL] * is_tool(name)
+    of_its_kind = [at for at in general if is_mostly(at[1].text, kinds)]
     suitable = of_its_kind or general or [at for at in lists if bench.is_drafted(at[0].id)]
     if not suitable:
         return None
@@ -255,124 +256,5 @@ def _list_for(bench: Workbench, skill: _Skill) -> tuple[Entry, Line] | None:
     return suitable[scores.index(max(scores))]
 
 
-def _is_mostly(text: str, kinds: Sequence[TermKind]) -> bool:
-    named = [at for at in analyse(text).terms if at.term.kind in kinds]
-    return len(named) * 2 > len(split_list(text).items)
-
-
 def _are_alike(one: Term, other: Term) -> bool:
     return one.kind is other.kind is TermKind.TOOL and bool(set(one.implies) & set(other.implies))
-
-
-def _whole_lists(bench: Workbench, suits: Callable[[str], bool]) -> Iterator[tuple[Entry, Line]]:
-    """The lists that suit, but for those that may have been wrapped in the middle of an item."""
-    for entry in bench.entries(SKILLS):
-        wrapped = {
-            line.id
-            for above, below in pairwise(entry.body)
-            if len(above.text) >= _FULL_LINE and not above.text.endswith(tuple(STOPS))
-            if not (below.marker or split_list(below.text).label or _is_remark(below.text))
-            for line in (above, below)
-        }
-        lines = (line for line in entry.body if line.id not in wrapped)
-        yield from ((entry, line) for line in lines if suits(line.text))
-
-
-def styled_like(name: str, items: Sequence[str]) -> str:
-    """The name with capitals like the other items'. A tool keeps its own: "dbt"."""
-    if is_tool(name) or sum(item[0].islower() for item in items) * 2 > len(items):
-        return name
-    # The first item and names have their capitals anyway, and so tell nothing.
-    telling = [item for item in items[1:] if not _keeps_its_case(item)]
-    if sum(item[0].islower() for item in telling) * 2 > len(telling):
-        return _as_later_item(name)
-    later_words = [word for item in items for word in item.split()[1:]]
-    later_words = [word for word in later_words if not (is_stop_word(word) or word.isupper())]
-    if sum(word[0].isupper() for word in later_words) * 2 > len(later_words):
-        return " ".join(word if is_stop_word(word) else capitalised(word) for word in name.split())
-    return capitalised(name)
-
-
-def _keeps_its_case(item: str) -> bool:
-    term = load_vocabulary().lookup(item)
-    is_name = term is not None and term.name[0].isupper() and item[0].isupper()
-    return is_name or is_tool(item) or any(map(str.isupper, item.split()[0][1:]))
-
-
-def _is_sentence_case(items: Sequence[str]) -> bool:
-    """Whether the list has one capital, as "Butchery, pastry, stock control" has."""
-    later = [item for item in items[1:] if not is_tool(item)]
-    return items[0][0].isupper() and len(later) > 1 and all(item[0].islower() for item in later)
-
-
-def _as_later_item(item: str) -> str:
-    """Without its capital, if it is known to be no name."""
-    term = load_vocabulary().lookup(item)
-    is_name = term is None or term.name[0].isupper()
-    return item if is_name or not item[1:].islower() else uncapitalised(item)
-
-
-@lru_cache(maxsize=500)
-def is_plain_list(text: str) -> bool:
-    items = split_list(text).items
-    return (
-        # Two items may be the halves of a sentence.
-        (len(items) > 2 or (len(items) == 2 and all(is_tool(item.text) for item in items)))
-        and "\t" not in text[items[0].start :]
-        and all(len(split_words(item.text)) <= _MOST_WORDS_IN_A_SKILL for item in items)
-        and not LEVEL.search(fold(text[items[0].start :]))
-    )
-
-
-def _takes_items(text: str) -> bool:
-    """Whether one more item can go at its end, even if the others must keep their order."""
-    bare = ASIDE.sub("", text)
-    items = [item.text for item in split_list(bare).items]
-    is_pair = len(items) == 2 and all(
-        load_vocabulary().lookup(item) or len(split_words(item)) == 1 for item in items
-    )
-    is_list = is_plain_list(bare) or (is_pair and not LEVEL.search(fold(bare)))
-    return is_list and not _ends_with_other_things(bare)
-
-
-def _ends_with_other_things(text: str) -> bool:
-    """Unlike separators part a line into groups, of which the last may be hobbies."""
-    items = split_list(text).items
-    signs = [text[one.end : other.start].strip()[:1] for one, other in pairwise(items)]
-    is_grouped = len(set(signs)) > 1
-    return is_grouped and not any(is_tool(at.words) for at in analyse(items[-1].text).terms)
-
-
-def put_wanted_skills_first(bench: Workbench) -> Iterator[Change]:
-    say = bench.phrases.say
-    for entry, line in list(_whole_lists(bench, is_plain_list)):
-        items = list(split_list(line.text).items)
-        # In "A, B and C" the last two stay at the end.
-        items = items[:-1] if " and " in items[-1].text else items
-        first = _wanted_items(bench, line.text, items)
-        ordered = [*first, *(item for item in items if item not in first)]
-        if ordered == items:
-            continue
-        text, texts = line.text, [item.text for item in ordered]
-        if items[0].text[0].isupper() and not is_tool(texts[0]):
-            texts[0] = capitalised(texts[0])
-        if _is_sentence_case([item.text for item in items]) and ordered[0] != items[0]:
-            texts[ordered.index(items[0])] = _as_later_item(items[0].text)
-        for place, new in reversed(list(zip(items, texts, strict=True))):
-            text = text[: place.start] + new + text[place.end :]
-        terms = bench.phrases.series([item.text for item in first])
-        why, how = (say(key, terms=terms) for key in ("why.skills_first", "how.lead_with"))
-        yield Change("skills_first", entry.id, why, line.id, text, list(first.values()), how=how)
-
-
-def _wanted_items(bench: Workbench, text: str, items: list[ListItem]) -> dict[ListItem, str]:
-    """One item for each requirement, if it names that properly: "troubleshoot" stays behind."""
-    wanted = {each.term: each for each in bench.wanted}
-    starts = {mention.start: mention.term for mention in analyse(text).terms}
-    found = {}
-    for item in items:
-        if (term := starts.get(item.start)) and (each := wanted.get(term)):
-            names = map(comparable, (term.name, each.name))
-            if term.kind is TermKind.TOOL or comparable(item.text) in names:
-                found[item] = wanted.pop(term).requirement_id
-    return found

@@ -1,11 +1,12 @@
-// The last step of a run: marking its application as sent, which keeps the very files.
+// The last step of a run: marking its application as sent, which writes its files again
+// and keeps them.
 import { call } from "../../lib/api.js";
 import { useAction, useDraft, useListener, useLoad } from "../../lib/hooks.js";
 import { html, useState } from "../../lib/view.js";
 import { dotted, find, t } from "../../lib/words.js";
 import { Check, Select, Submit } from "../../parts/controls.js";
 import { Loaded, Notices, Problem } from "../../parts/states.js";
-import { dateIn, FOLLOW_UP_DAYS } from "./standing.js";
+import { dateIn, FOLLOW_UP_DAYS } from "./status.js";
 
 const PDF = { format: "EXPORT_FORMAT_PDF" };
 const TEXT = { format: "EXPORT_FORMAT_TEXT" };
@@ -20,14 +21,14 @@ export const lookOf = ({ format, theme, trackChanges }) =>
 const labelOf = ({ options, isOwn }) =>
   isOwn && !options.trackChanges ? t("download.ownDocx") : lookOf(options);
 
-const takenAs = (letter) => JSON.parse(sessionStorage.getItem(`downloaded:${letter.id}`));
+const downloadOf = (letter) => JSON.parse(sessionStorage.getItem(`downloaded:${letter.id}`));
 
 /** Those that were downloaded, or else the first letter and the first greeting that are complete. */
 function likelySent(letters) {
   const isComplete = ({ kind, notices }) =>
     kind !== "LETTER_KIND_ANSWER" && !notices.some(({ code }) => UNFINISHED.includes(code));
   return [...Map.groupBy(letters, ({ kind }) => kind).values()].flatMap((alike) =>
-    alike.some(takenAs) ? alike.filter(takenAs) : (alike.find(isComplete) ?? []),
+    alike.some(downloadOf) ? alike.filter(downloadOf) : (alike.find(isComplete) ?? []),
   );
 }
 
@@ -36,7 +37,8 @@ function downloadedBy(event, method) {
   const link = event.target.closest?.(`a[href^="download/${method}?"]`);
   if (!link) return undefined;
   const query = new URL(link.href).searchParams;
-  return { ...JSON.parse(query.get("request")), name: query.get("name") };
+  const { revision } = link.dataset;
+  return { ...JSON.parse(query.get("request")), name: query.get("name"), revision, day: dateIn() };
 }
 
 // Letters are downloaded on another tab of the run, while the form below is not there to see it.
@@ -44,6 +46,14 @@ document.addEventListener("click", (event) => {
   const letter = downloadedBy(event, "ExportLetter");
   if (letter) sessionStorage.setItem(`downloaded:${letter.letterId}`, JSON.stringify(letter));
 });
+
+/** Why the letter's file would not now be the one that was downloaded, if it would not. */
+function changeOf(letter) {
+  const download = downloadOf(letter);
+  if (!download) return undefined;
+  if (download.revision !== String(letter.revision)) return "letterChanged";
+  return letter.kind === "LETTER_KIND_LETTER" && download.day !== dateIn() && "letterRedated";
+}
 
 /** Changes whenever the tailored resume does. */
 function versionOf({ tailored }) {
@@ -81,12 +91,12 @@ function Form({ run, application: { id: applicationId, sentFiles, letters }, dow
   const isTicked = (letter) => ticked[letter.id] ?? likelySent(offered).includes(letter);
   const [reminds, setReminds] = useState(true);
   const [notices, setNotices] = useState([]);
-  // A greeting or an answer is pasted into a box.
-  const asSent = (letter) =>
-    takenAs(letter) ?? {
-      letterId: letter.id,
-      ...(letter.kind !== "LETTER_KIND_LETTER" && { options: TEXT }),
-    };
+  function asSent(letter) {
+    // A greeting or an answer is pasted into a box.
+    const usual = letter.kind === "LETTER_KIND_LETTER" ? {} : { options: TEXT };
+    const { options, name } = downloadOf(letter) ?? usual;
+    return { letterId: letter.id, options, name };
+  }
   const mark = useAction(async () => {
     const marked = await call("MarkSent", {
       applicationId,
@@ -122,6 +132,8 @@ function Form({ run, application: { id: applicationId, sentFiles, letters }, dow
     <//>
   `;
   const isOutdated = downloads.length > 0 && resume.version !== versionOf(run.result);
+  const changes = new Set([isOutdated && "outdated", ...offered.filter(isTicked).map(changeOf)]);
+  const warning = (key) => html`<p class="banner is-warning">${t(`applications.mark.${key}`)}</p>`;
   return html`
     <form class="card stack tight mark-sent" onSubmit=${mark.submit}>
       <h2>${t("applications.mark.title")}</h2>
@@ -138,8 +150,9 @@ function Form({ run, application: { id: applicationId, sentFiles, letters }, dow
             />
           `
         : html`<p>${t("applications.mark.resume", { look: labelOf(resume) })}</p>`}
-      ${isOutdated && html`<p class="banner is-warning">${t("applications.mark.outdated")}</p>`}
+      ${!downloads.length && html`<p class="hint">${t("applications.mark.notDownloaded")}</p>`}
       ${offered.map(letterChoice)}
+      ${[...changes].filter(Boolean).map(warning)}
       <${Check} checked=${reminds} onValue=${setReminds}>${t("applications.choices.inAWeek")}<//>
       <${Problem} failure=${mark.failure} />
       <div class="actions">

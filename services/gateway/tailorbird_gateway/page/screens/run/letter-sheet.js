@@ -100,7 +100,7 @@ export function LetterSheet({ letter, onChanged, onDeleted, onAgain }) {
         <h2>${t("letters.take")}</h2>
         <${Notices} notices=${letter.notices} />
         ${typed === null &&
-        html`<${Taking} letter=${letter} sheet=${sheet} isReady=${!waiting.length} />`}
+        html`<${CopyAndDownload} letter=${letter} sheet=${sheet} isReady=${!waiting.length} />`}
         ${letter.maker === "MAKER_CODE" && html`<p class="hint">${t("letters.isOutline")}</p>`}
         <div class="actions">
           <${Button} onClick=${onAgain}>${t(`letters.again.${kindOf(letter)}`)}<//>
@@ -123,7 +123,7 @@ function lengthOf({ text, options: { maxCharacters, maxWords } }) {
   return dotted(characters, maxWords > 0 && t("letters.mostWords", { most: maxWords }));
 }
 
-function Taking({ letter, sheet, isReady }) {
+function CopyAndDownload({ letter, sheet, isReady }) {
   const [copied, setCopied] = useState({});
   async function copy() {
     try {
@@ -139,7 +139,11 @@ function Taking({ letter, sheet, isReady }) {
     const options = { format: `EXPORT_FORMAT_${format.toUpperCase()}`, theme: chosenTheme() };
     return html`
       <li>
-        <a href=${downloadAddress("ExportLetter", { letterId: letter.id, options })} download>
+        <a
+          href=${downloadAddress("ExportLetter", { letterId: letter.id, options })}
+          data-revision=${letter.revision}
+          download
+        >
           <strong>${t(`letters.formats.${format}`)}</strong>
         </a>
       </li>

@@ -1,16 +1,18 @@
-"""Whether its own sources support one statement of a letter."""
+"""Checks one statement of a letter against its sources: the candidate's, or the posting."""
 
 import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from tailorbird.v1.edit_pb2 import Finding, Reply, Verdict
+from tailorbird.v1.edit_pb2 import Finding, Reply
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import read_reply
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.words import Span, detect_language, fold, is_stop_word, stem
+from tailorbird_common.language.dates import locate_period
+from tailorbird_common.language.words import detect_language, fold, is_stop_word, stem
 from tailorbird_rewriter.drafting.similarity import find_sources, share_in
 from tailorbird_rewriter.editing.phrases import capitalised, shortened
+from tailorbird_rewriter.editing.wanted import names_term
 from tailorbird_rewriter.facts import (
     Rewrite,
     check_claims,
@@ -18,7 +20,7 @@ from tailorbird_rewriter.facts import (
     check_readable,
     cite,
     finding,
-    verdict_of,
+    heading_of,
 )
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs
 from tailorbird_rewriter.letters.statements import Statement, split_statements
@@ -39,20 +41,20 @@ _YEARS_APART = re.compile(
 _RESULT = re.compile(r", (?:which|thereby|so|(?=\w+ing ))|从而|使得|因此")
 
 
-class Support(NamedTuple):
+class ClaimCheck(NamedTuple):
     findings: list[Finding]
     cited: Sequence[Source]
     # All that it may rest on.
     sources: Sequence[Source]
 
 
-def about_candidate(statement: Statement, jobs: Jobs, evidence: Evidence) -> Support:
+def check_candidate_claim(statement: Statement, jobs: Jobs, evidence: Evidence) -> ClaimCheck:
     """What is said of `jobs` rests on those alone. The posting is never among the sources."""
     if jobs and (apart := _total_years(statement, evidence)):
         rest, cited = apart
-        support = about_candidate(rest, jobs, evidence)
-        return support._replace(cited=[*support.cited, *cited])
-    named = len({naming.jobs for naming in evidence.named_jobs(statement.text)})
+        result = check_candidate_claim(rest, jobs, evidence)
+        return result._replace(cited=[*result.cited, *cited])
+    named = len({mention.jobs for mention in evidence.named_jobs(statement.text)})
     sources = evidence.of_jobs(jobs) if jobs else evidence.of_candidate
     if named > 1:
         # Which deed goes with which name cannot be told, so no deed is taken as shown.
@@ -63,25 +65,16 @@ def about_candidate(statement: Statement, jobs: Jobs, evidence: Evidence) -> Sup
         sources = [*sources, *(evidence.licences if is_one_job else evidence.of_no_job)]
     claim = as_resume_line(statement, evidence)
     is_placed = statement.jobs or (jobs and THERE.search(fold(statement.text)))
-    if not is_placed and _besides_years(claim, evidence.years) == "":
-        return Support([], evidence.years, sources)
+    if not is_placed and _rest_after_years(claim, evidence.years) == "":
+        return ClaimCheck([], evidence.years, sources)
+    if is_one_job and (heading := _heading_with_dates(claim, jobs, evidence)):
+        return ClaimCheck([], heading, sources)
     times = evidence.time_in(jobs)
-    if len(times) == 1 and (title := _besides_years(claim, times)) is not None:
+    if len(times) == 1 and (title := _rest_after_years(claim, times)) is not None:
         findings, cited = _judge(title, sources)[0], times
     else:
         findings, cited = _judge(claim, sources)
-    moved = _unknown(claim, sources) - _unknown(claim, evidence.of_candidate)
-    told = _unknown(claim, sources) - _unknown(claim, [*sources, *evidence.own_words])
-    # The employer's name is no invention, though no resume supports what is said of it.
-    reader = re.compile(f"{evidence.company_pattern}|{evidence.title_pattern}")
-    for place, each in enumerate(findings):
-        if each.span in moved:
-            findings[place] = finding("borrowed_fact" if is_one_job else "moved_line", each.span)
-        elif each.span in told:
-            # The user gave the number or the name, so only what is said of it is in doubt.
-            findings[place] = finding("new_claim", claim.rstrip(".。"))
-        elif reader.fullmatch(fold(each.span)):
-            findings[place] = finding("new_claim", each.span)
+    findings = list(_explained(findings, claim, sources, evidence, is_one_job=is_one_job))
     now = words_of("current").search(fold(statement.text))
     if now and is_one_job and not evidence.current & jobs:
         findings.append(finding("changed_fact", statement.text[now.start() : now.end()]))
@@ -90,10 +83,33 @@ def about_candidate(statement: Statement, jobs: Jobs, evidence: Evidence) -> Sup
             *denied,
             *(at for at in findings if all(no.span not in at.span for no in denied)),
         ]
-    return Support(findings or list(_joined_results(claim, sources)), cited, sources)
+    return ClaimCheck(findings or list(_unrelated_results(claim, sources)), cited, sources)
 
 
-def about_employer(statement: Statement, evidence: Evidence) -> Support:
+def _explained(
+    findings: list[Finding],
+    claim: str,
+    sources: Sequence[Source],
+    evidence: Evidence,
+    *,
+    is_one_job: bool,
+) -> Iterator[Finding]:
+    """A name or a number that these sources lack may come from elsewhere, and be no invention."""
+    unknown = _unknown(claim, sources)
+    of_other_job = unknown - _unknown(claim, evidence.of_candidate)
+    of_own_words = unknown - _unknown(claim, [*sources, *evidence.own_words])
+    for each in findings:
+        if each.span in of_other_job:
+            yield finding("borrowed_fact" if is_one_job else "moved_line", each.span)
+        elif each.span in of_own_words:
+            yield finding("new_claim", claim.rstrip(".。"))
+        elif re.fullmatch(f"{evidence.company_pattern}|{evidence.title_pattern}", fold(each.span)):
+            yield finding("new_claim", each.span)
+        else:
+            yield each
+
+
+def check_employer_claim(statement: Statement, evidence: Evidence) -> ClaimCheck:
     """It has to keep to the posting's own words, which also keeps a boast out of it."""
     text, posting = statement.text.strip(), analyse(evidence.job.text)
     frame = "|".join((evidence.reader_pattern, words_of("reporting", "employer", "links").pattern))
@@ -101,10 +117,8 @@ def about_employer(statement: Statement, evidence: Evidence) -> Support:
     words = (word for word in analyse(text).words if not is_stop_word(word.text))
     told = [word for word in words if covered[word.start : word.end].strip()]
     if not told:
-        return Support([finding("not_in_posting", text)], [], evidence.posting)
+        return ClaimCheck([finding("not_in_posting", text)], [], evidence.posting)
     findings, cited = _judge(capitalised(text[told[0].start :]), evidence.posting)
-    if verdict_of(findings) == Verdict.VERDICT_DOUBTFUL and cited and _retells(told, cited[0]):
-        findings = [each for each in findings if each.kind == "translated"]
     new = [at.text for at in told if stem(at.text) not in posting.stems]
     new = [word for word in new if word.isascii() or word not in posting.text]
     # "Not" is a word of grammar, and so was passed over.
@@ -120,7 +134,7 @@ def about_employer(statement: Statement, evidence: Evidence) -> Support:
         finding("not_in_posting", each.span) if each.kind == "new_claim" else each
         for each in findings
     ]
-    return Support(findings, cited, evidence.posting)
+    return ClaimCheck(findings, cited, evidence.posting)
 
 
 def _total_years(
@@ -137,7 +151,7 @@ def _total_years(
         has_subject = words_of("candidate", "current").search(fold(text[: found.start()] or rest))
         if is_count and has_subject and not is_placed:
             findings, cited = _judge(capitalised(years), evidence.of_no_job)
-            if not findings or _besides_years(years, evidence.years) == "":
+            if not findings or _rest_after_years(years, evidence.years) == "":
                 return Statement(rest, statement.about, statement.jobs), cited
     return None
 
@@ -161,12 +175,10 @@ def _denied_skills(claim: str, evidence: Evidence) -> Iterator[str]:
 def names_skill(text: str, skill: str) -> bool:
     terms = {mention.term for mention in analyse(skill).terms}
     is_implied = bool(terms) and terms <= analyse(text).implied_terms.keys()
-    return is_implied or bool(
-        re.search(rf"(?<![a-z]){re.escape(fold(skill))}(?![a-z])", fold(text))
-    )
+    return is_implied or names_term(text, skill)
 
 
-def _besides_years(claim: str, years: Sequence[Source]) -> str | None:
+def _rest_after_years(claim: str, years: Sequence[Source]) -> str | None:
     """If it rightly counts the years and adds only words of their job's heading, the rest of it.
 
     Code can tell, and the entailment model is unsure of a count.
@@ -183,11 +195,16 @@ def _besides_years(claim: str, years: Sequence[Source]) -> str | None:
     return capitalised(_without_opening(rest)) if added else ""
 
 
-def _retells(words: Sequence[Span], line: Source) -> bool:
-    """Whether they are the line's own words in its order, with no number or denial to misplace."""
-    stems = (stem(word.text) for word in analyse(line.text).words)
-    is_plain = not (analyse(line.text).numbers or words_of("denials").search(fold(line.text)))
-    return is_plain and all(stem(word.text) in stems for word in words)
+def _heading_with_dates(claim: str, jobs: Jobs, evidence: Evidence) -> list[Source]:
+    """The job's heading, if the claim gives its dates and adds only words of that heading."""
+    if date := locate_period(claim):
+        said, rest = date.period, analyse(f"{claim[: date.start]} {claim[date.end :]}")
+        for job in (evidence.entries[id] for id in jobs):
+            own = job.period
+            is_same = (said.start, said.end, said.ongoing) == (own.start, own.end, own.ongoing)
+            if is_same and rest.stems <= analyse(heading_of(job)).stems:
+                return [Source(line.text, heading_of(job)) for line in job.heading]
+    return []
 
 
 def is_users_own(statement: Statement, evidence: Evidence) -> bool:
@@ -207,8 +224,8 @@ def is_users_own(statement: Statement, evidence: Evidence) -> bool:
 def as_resume_line(statement: Statement, evidence: Evidence) -> str:
     """Without "As a nurse at Acme, I", since the entailment model knows a resume's lines best."""
     text = statement.text
-    if len(namings := evidence.named_jobs(text)) == 1:
-        [(jobs, start, end)] = namings
+    if len(mentions := evidence.named_jobs(text)) == 1:
+        [(jobs, start, end)] = mentions
         if before := _BEFORE_A_JOB.search(fold(text), 0, start):
             after = _AFTER_A_JOB.match(fold(text), end)
             text = text[: before.start()] + text[after.end() if after else end :]
@@ -226,7 +243,7 @@ def _without_opening(text: str) -> str:
 def _judge(claim: str, sources: Sequence[Source]) -> tuple[list[Finding], list[Source]]:
     if not analyse(claim).stems:
         return [finding("new_claim", claim)] * bool(re.search(r"\w", claim)), []
-    source = _chief(claim, sources)
+    source = _main_source(claim, sources)
     cited = [*[source] * bool(source.text), *cite(source, claim, sources)]
     languages = {detect_language(each.text) for each in (source, *sources)[not source.text :]}
     if detect_language(claim) not in languages:
@@ -237,7 +254,7 @@ def _judge(claim: str, sources: Sequence[Source]) -> tuple[list[Finding], list[S
     return check_claims([Rewrite(source, claim, sources)], check_readable)[0], cited
 
 
-def _chief(claim: str, sources: Sequence[Source]) -> Source:
+def _main_source(claim: str, sources: Sequence[Source]) -> Source:
     found = find_sources(claim, {str(place): each.text for place, each in enumerate(sources)})
     return sources[int(found[0])] if found else Source("")
 
@@ -246,9 +263,9 @@ def _unknown(claim: str, sources: Sequence[Source]) -> set[str]:
     return {each.span for each in check_lookups(Source(""), claim, sources, check_readable)}
 
 
-def _joined_results(claim: str, sources: Sequence[Source]) -> Iterator[Finding]:
+def _unrelated_results(claim: str, sources: Sequence[Source]) -> Iterator[Finding]:
     """Two true lines do not make one the result of the other."""
     if joint := _RESULT.search(fold(claim)):
         deed, result = claim[: joint.start()], claim[joint.end() :].strip(" .。")
-        if _chief(deed, sources) != _chief(result, sources):
+        if _main_source(deed, sources) != _main_source(result, sources):
             yield finding("new_outcome", result)
