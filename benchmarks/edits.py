@@ -16,7 +16,7 @@ from tailorbird.v1.run_pb2 import Run
 from tailorbird_cli.connection import connect
 from tailorbird_common.resume.edits import apply_edits, live_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
-from tailorbird_rewriter.editing.workbench import SKILLS
+from tailorbird_rewriter.editing.working_copy import SKILLS
 
 PAIRS = Path(__file__).parents[1] / "tests" / "rewriter" / "editing" / "pairs"
 ADVICE = (

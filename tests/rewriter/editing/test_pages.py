@@ -3,7 +3,7 @@
 from tailorbird.v1.document_pb2 import File
 from tailorbird_common.resume.edits import apply_edits
 from tailorbird_rewriter.editing.pages import fit_pages
-from tailorbird_rewriter.editing.workbench import Workbench
+from tailorbird_rewriter.editing.working_copy import WorkingCopy
 from tailorbird_rewriter.export import count_pages
 from tailorbird_scorer.matching import score_match
 from tests.rewriter.editing.tailoring import TODAY, start
@@ -49,10 +49,10 @@ def one_page(content, make_edits=lambda _: []):
     tailoring.edits.extend(make_edits(tailoring.resume))
     tailoring.match.CopyFrom(score_match(run.resume, tailoring.job, TODAY))
     assert count_pages(tailoring.resume, tailoring.edits, original) > 1
-    bench = Workbench(tailoring)
-    fit_pages(bench, original, run.report)
-    assert count_pages(tailoring.resume, bench.edits, original) == 1
-    return body_lines(apply_edits(tailoring.resume, bench.edits))
+    working = WorkingCopy(tailoring)
+    fit_pages(working, original, run.report)
+    assert count_pages(tailoring.resume, working.edits, original) == 1
+    return body_lines(apply_edits(tailoring.resume, working.edits))
 
 
 def chores_in(lines):

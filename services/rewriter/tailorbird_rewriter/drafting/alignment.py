@@ -20,7 +20,7 @@ from tailorbird_rewriter.drafting.checking import is_list_of_skills
 from tailorbird_rewriter.drafting.cut_off import require_complete
 from tailorbird_rewriter.drafting.similarity import REWORDED, share_in, similarities
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
-from tailorbird_rewriter.editing.workbench import SUMMARY
+from tailorbird_rewriter.editing.working_copy import SUMMARY
 
 _ID = r"(?:[les]\d+|f[0-9a-f]{4,10}|summary|skills|(?:new|answer|e\d+)-[\w-]+)"
 _IDS = re.compile(rf"\s*[\[【]({_ID}(?:[\s,，、;]+{_ID})*)[\]】]")
@@ -102,7 +102,7 @@ class Alignment:
 
     def _lists(self, entry: Entry, lines: list[Line]) -> list[str]:
         """A subheading, or a table's first cell, becomes a label."""
-        say, texts = self._sources.bench.phrases.say, [line.text for line in lines]
+        say, texts = self._sources.working.phrases.say, [line.text for line in lines]
         if label := heading_text(entry).rstrip(":："):
             items = say("grammar.comma").join(texts)
             return [say("grammar.labelled", label=label, items=items) if items else label]
@@ -220,7 +220,7 @@ class Alignment:
 
     def _headline(self) -> str:
         """The lines of the header that are neither the name nor a contact detail."""
-        person, original = self._reply.person, self._sources.bench.original.person
+        person, original = self._reply.person, self._sources.working.original.person
         values = {detail.value for detail in original.details}
         details = {
             detail.line_id

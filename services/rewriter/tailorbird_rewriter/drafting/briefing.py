@@ -24,7 +24,7 @@ def instructions(language: str, *names: str) -> str:
 
 def posting_and_resume(sources: Sources) -> dict[str, Any]:
     return {
-        "posting": sources.bench.tailoring.job.text,
+        "posting": sources.working.tailoring.job.text,
         "resume": resume_text(sources),
         "verdicts": _verdicts(sources),
     }
@@ -32,17 +32,20 @@ def posting_and_resume(sources: Sources) -> dict[str, Any]:
 
 def resume_text(sources: Sources) -> str:
     """Markdown with an id on each part, and with no contact details."""
-    bench, say = sources.bench, sources.bench.phrases.say
+    working, say = sources.working, sources.working.phrases.say
     lines = [f"**{headline}**"] if (headline := sources.resume.person.headline) else []
     for section in sections(sources):
         lines.append(f"## {section.title.text or say('titles.summary')} [{section.id}]")
         for entry in section.entries:
             lines += _entry_lines(sources, section, entry)
-    facts = [say("prompt.today", day=bench.today), *time_worked(sources.resume, bench.today)[:1]]
+    facts = [
+        say("prompt.today", day=working.today),
+        *time_worked(sources.resume, working.today)[:1],
+    ]
     facts += [
         f"{text} {say('prompt.belongs', entry=job.id)}"
         for job in jobs_of(sources.resume)[:_JOBS_TIMED]
-        for text in time_in_role(sources.resume, bench.today, job)
+        for text in time_in_role(sources.resume, working.today, job)
     ]
     facts += [
         f"{fact.text} [{id}] {fact.entry_id and say('prompt.belongs', entry=fact.entry_id)}".strip()
@@ -69,23 +72,23 @@ def heading_text(entry: Entry) -> str:
 
 def chat_prompt(sources: Sources) -> tuple[str, Mask]:
     """One text for any chat, and the mask that gives back what its placeholders stand for."""
-    bench, say = sources.bench, sources.bench.phrases.say
-    mask = Mask(bench.original.person)
+    working, say = sources.working, sources.working.phrases.say
+    mask = Mask(working.original.person)
     # The resume is masked first, so that its placeholders do not depend on the posting.
-    name = bench.original.person.name
+    name = working.original.person.name
     resume = mask.hide(f"# {name}\n" * bool(name) + resume_text(sources))
     verdicts = "\n".join(
         f"{say(f'prompt.{verdict}')} {'; '.join(names)}"
         for verdict, names in _verdicts(sources).items()
     )
     parts = {
-        "posting": mask.hide(bench.tailoring.job.text),
+        "posting": mask.hide(working.tailoring.job.text),
         "verdicts": mask.hide(verdicts),
         "resume": resume,
     }
     # A closing tag in the user's own text must not end its part.
     tagged = (f"<{tag}>\n{text.replace('</', '< /')}\n</{tag}>" for tag, text in parts.items())
-    task = instructions(bench.language, "standards", "bullets", "overview", "chat")
+    task = instructions(working.language, "standards", "bullets", "overview", "chat")
     return "\n\n".join([task, *tagged]), mask
 
 
@@ -98,7 +101,7 @@ def _entry_lines(sources: Sources, section: Section, entry: Entry) -> Iterator[s
 
 
 def _verdicts(sources: Sources) -> dict[str, list[str]]:
-    match = sources.bench.match
+    match = sources.working.match
     gaps = [gap for gap in match.gaps if gap.requirement_id]
     verdicts = {
         "met": [f"{proof.name} ({proof.line_id})" for proof in match.matched],

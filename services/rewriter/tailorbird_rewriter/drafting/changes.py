@@ -29,8 +29,8 @@ from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 from tailorbird_rewriter.drafting.splits import mark_splits, words_left_over
 from tailorbird_rewriter.editing.answers import short_hash
+from tailorbird_rewriter.editing.keywords import keywords_in
 from tailorbird_rewriter.editing.phrases import split_stop
-from tailorbird_rewriter.editing.wanted import wanted_in
 
 _MOST_NAMED = 3
 _SAYS_THE_SAME = 0.7
@@ -46,12 +46,12 @@ class Changes:
     """Makes the edits of one draft. With a `why`, that is the reason for all of them."""
 
     def __init__(self, sources: Sources, why: str = "") -> None:
-        self._sources, self._bench, self._why = sources, sources.bench, why
+        self._sources, self._working, self._why = sources, sources.working, why
 
     def supersede(self, entry_ids: Iterable[str]) -> None:
         """Supersede these entries' earlier edits, except those that the user made or decided on."""
         own = list(self._sources.own.values())
-        for edit in [edit for id in entry_ids for edit in self._bench.edits_of(id)]:
+        for edit in [edit for id in entry_ids for edit in self._working.edits_of(id)]:
             is_item = edit.kind == EditKind.EDIT_KIND_ADD_ITEM
             is_decided_item = is_item and edit.decision == (
                 Decision.DECISION_REJECTED
@@ -60,15 +60,15 @@ class Changes:
             )
             is_declined = edit.verdict == Verdict.VERDICT_OFFERED and bool(edit.decision)
             if not (edit in own or is_decided_item or is_declined or edit.fact_id):
-                self._bench.supersede(edit)
+                self._working.supersede(edit)
 
     def supersede_profile_lines(self, edits: Sequence[Edit]) -> None:
         """Supersede each line from the profile that one of these edits rewords."""
-        for drawn in [at for at in self._bench.edits if at.fact_id in self._sources.facts]:
+        for drawn in [at for at in self._working.edits if at.fact_id in self._sources.facts]:
             here = [edit for edit in edits if edit.entry_id == drawn.entry_id and edit.after]
             citing = [edit for edit in here if drawn.after in edit.evidence]
             if any(edit.verdict == Verdict.VERDICT_SUPPORTED for edit in citing):
-                self._bench.supersede(drawn)
+                self._working.supersede(drawn)
             elif held := [edit for edit in citing if edit.kind == EditKind.EDIT_KIND_INSERT]:
                 # With one id, the profile's line stays until the held edit is confirmed.
                 held[0].line_id = drawn.line_id
@@ -93,11 +93,11 @@ class Changes:
                 edit = self.of_line(line, target, merged[at], after_id)
                 if part == SUMMARY_PART:
                     sentences = [each.text for each in analyse(line.text).sentences]
-                    space = self._bench.phrases.say("grammar.space")
+                    space = self._working.phrases.say("grammar.space")
                     edits += self._supported_part_of(edit, sentences, space)
                 edits.append(edit)
                 made[at] = edit
-            after_id = target if target in self._bench.original_text else after_id
+            after_id = target if target in self._working.original_text else after_id
         pairs = [(lines[at], edit) for at, edit in made.items()]
         for held, edit, text in list(words_left_over(sources, part, pairs)):
             line = CheckedLine(entry.id, text, held.source_ids, held.evidence)
@@ -111,7 +111,9 @@ class Changes:
             for line in sources.lines(part)
             if line.id in free and line.id not in kept and not self._must_stay(part, line)
         ]
-        order = [targets[at] for at in sorted(targets) if targets[at] in self._bench.original_text]
+        order = [
+            targets[at] for at in sorted(targets) if targets[at] in self._working.original_text
+        ]
         if order != [line.id for line in entry.body if line.id in order]:
             edits.append(self._reordering("reordered", entry.id, order))
         return edits
@@ -120,21 +122,21 @@ class Changes:
         self, line: CheckedLine, target: str = "", merged: Sequence[str] = (), after_id: str = ""
     ) -> Edit:
         """With no target it is a new line, after the line of that id."""
-        bench = self._bench
+        working = self._working
         edit = self._edit("model", EditKind.EDIT_KIND_INSERT, line.entry_id)
         edit.line_id = target or self.new_id(line.entry_id, line.text)
-        edit.before, edit.after = bench.original_text.get(target, ""), line.text
+        edit.before, edit.after = working.original_text.get(target, ""), line.text
         edit.merged_line_ids.extend(merged)
         if own := self._sources.own.get(target):
             edit.merged_line_ids.extend(own.merged_line_ids)
             after_id = own.after_line_id
-        if target in bench.original_text:
+        if target in working.original_text:
             edit.kind = EditKind.EDIT_KIND_REPLACE
         else:
             edit.after_line_id = after_id
         if line.entry_id in (NEW_SUMMARY_ID, NEW_SKILLS_ID):
-            edit.section_title = bench.place(line.entry_id)[0].title.text
-        texts = [*line.evidence, *(bench.original_text[id] for id in merged)]
+            edit.section_title = working.place(line.entry_id)[0].title.text
+        texts = [*line.evidence, *(working.original_text[id] for id in merged)]
         edit.evidence.extend(text for text in dict.fromkeys(texts) if text != edit.before)
         edit.findings.extend(line.findings)
         edit.verdict = line.verdict
@@ -146,7 +148,7 @@ class Changes:
         return edit
 
     def _explain(self, edit: Edit) -> None:
-        phrases, shown = self._bench.phrases, wanted_in(edit.after, self._bench.wanted)
+        phrases, shown = self._working.phrases, keywords_in(edit.after, self._working.keywords)
         edit.requirement_ids[:] = [each.requirement_id for each in shown]
         named = {mention.term for mention in analyse(edit.after).terms}
         edit.reason = self._why or phrases.say("why.model")
@@ -154,7 +156,7 @@ class Changes:
             edit.reason = self._why or phrases.say("why.model_for", terms=phrases.series(names))
 
     def of_headline(self, line: CheckedLine) -> list[Edit]:
-        resume = self._bench.original
+        resume = self._working.original
         old, edit = resume.person.headline, self.of_line(line, after_id=self._name_line_id())
         edit.line_id = HEADLINE_ID
         holder = next((at for at in reversed(resume.header) if old and old in at.text), None)
@@ -176,10 +178,10 @@ class Changes:
         return [*self._supported_part_of(edit, pieces, bar), edit]
 
     def of_sections(self, order: Sequence[str]) -> list[Edit]:
-        bench = self._bench
-        ids = [section.id for section in apply_edits(bench.original, bench.edits).sections]
+        working = self._working
+        ids = [section.id for section in apply_edits(working.original, working.edits).sections]
         # A summary that is held has its place, should the user confirm it.
-        held = {new_section_id(edit.entry_id) for edit in awaiting_confirmation(bench.edits)}
+        held = {new_section_id(edit.entry_id) for edit in awaiting_confirmation(working.edits)}
         ids = [at.id for at in sections(self._sources) if at.id in ids or at.id in held]
         order = [id for id in dict.fromkeys(order) if id in ids]
         is_new = order != [id for id in ids if id in order]
@@ -225,7 +227,7 @@ class Changes:
         sources = self._sources
         chief = sources.facts.get(next(iter(line.source_ids), ""))
         added = (
-            sources.own[id] for id in sources.locked_ids if id not in self._bench.original_text
+            sources.own[id] for id in sources.locked_ids if id not in self._working.original_text
         )
         return any(
             share_in(final_text(edit), line.text) >= _SAYS_THE_SAME
@@ -237,7 +239,7 @@ class Changes:
     def _stand_in(self, held: Edit, text: str) -> Edit:
         edit = deepcopy(held)
         edit.after, edit.verdict = text, Verdict.VERDICT_SUPPORTED
-        edit.reason = self._bench.phrases.say("why.stand_in")
+        edit.reason = self._working.phrases.say("why.stand_in")
         del edit.findings[:], edit.merged_line_ids[:]
         return edit
 
@@ -289,7 +291,7 @@ class Changes:
         ]
 
     def _name_line_id(self) -> str:
-        resume = self._bench.original
+        resume = self._working.original
         name = resume.person.name
         return next((line.id for line in resume.header if name and name in line.text), "")
 
@@ -307,7 +309,7 @@ class Changes:
             entry_id=entry_id,
             line_id=line.id if line else "",
             before=line.text if line else "",
-            reason=self._why or self._bench.phrases.say(f"why.{why}"),
+            reason=self._why or self._working.phrases.say(f"why.{why}"),
             rule="summary" if is_overview else "rewrite",
             maker=Maker.MAKER_MODEL,
             span_id=current_span_id(),

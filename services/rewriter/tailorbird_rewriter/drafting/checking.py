@@ -14,7 +14,7 @@ from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.similarity import find_sources, share_in
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.editing.phrases import shortened
-from tailorbird_rewriter.editing.workbench import SKILLS
+from tailorbird_rewriter.editing.working_copy import SKILLS
 from tailorbird_rewriter.facts import (
     LISTS,
     Rewrite,
@@ -96,7 +96,7 @@ def check_lines(sources: Sources, lines: Sequence[CheckedLine]) -> None:
         most_words = _MOST_GROWTH * sum(len(analyse(text).words) for text in line.evidence)
         most_words = max(most_words, _MOST_WORDS_IN_AN_OVERVIEW if is_overview else _MOST_WORDS)
         if len(analyse(line.text).words) > most_words and line.verdict != Verdict.VERDICT_REFUSED:
-            message = sources.bench.phrases.say("why.too_long")
+            message = sources.working.phrases.say("why.too_long")
             line.findings.append(Finding(kind="too_long", span=line.text, message=message))
         if is_overview:
             cited = [each.text for each in cite(Source(""), line.text, sources.everything)]
@@ -117,7 +117,7 @@ def check_items(sources: Sources, text: str) -> list[Finding]:
 def _copied_from_posting(sources: Sources, text: str) -> Iterator[Finding]:
     """The items that fill a gap with a word that the resume nowhere has or implies."""
     known = [analyse(each.text) for each in sources.of_resume]
-    lacking = {stem for gap in sources.bench.match.gaps for stem in analyse(gap.name).stems}
+    lacking = {stem for gap in sources.working.match.gaps for stem in analyse(gap.name).stems}
     lacking = lacking.difference(*(each.stems for each in known))
     for item in map(analyse, (each.text for each in split_list(text).items)):
         implied = [at.words for at in item.terms if any(at.term in e.implied_terms for e in known)]
@@ -127,7 +127,7 @@ def _copied_from_posting(sources: Sources, text: str) -> Iterator[Finding]:
 
 def is_objective(sources: Sources, text: str) -> bool:
     """Whether it is labelled as the job that is wanted, which claims nothing."""
-    return fold(split_list(text).label) in sources.bench.phrases.words("aim_labels")
+    return fold(split_list(text).label) in sources.working.phrases.words("aim_labels")
 
 
 def _claims(sources: Sources, line: CheckedLine) -> list[Rewrite]:
@@ -166,7 +166,7 @@ def _claims_of_headline(sources: Sources, line: CheckedLine) -> list[Rewrite]:
     if strengths.strip():
         line.findings += check_items(sources, strengths.strip())
     wanted = title.replace("：", ":").partition(":")[2]
-    if is_objective(sources, title) and share_in(wanted, sources.bench.tailoring.job.text) == 1:
+    if is_objective(sources, title) and share_in(wanted, sources.working.tailoring.job.text) == 1:
         return []
     held = [sources.resume.person.headline, *(at.role for _, at in sources.places.values())]
     if fold(title.strip()) in map(fold, held):

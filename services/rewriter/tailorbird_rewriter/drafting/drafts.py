@@ -39,12 +39,12 @@ class CheckedDraft:
 
     def record(self, *, supersedes_all: bool = False) -> None:
         """Its edits take the place of the earlier ones of the same entries, or of all."""
-        sources, changes, bench = self._sources, self._changes, self._sources.bench
+        sources, changes, working = self._sources, self._changes, self._sources.working
         parts = [*self.parts, *[SKILLS_PART] * bool(self._skills)]
         ids = [at.id for part in parts if part != HEADLINE_ID for at in sources.entries(part)]
         ids += [HEADLINE_ID] * (HEADLINE_ID in parts)
         ids += [SECTIONS_ID] * bool(self._draft.section_order)
-        changes.supersede({edit.entry_id for edit in bench.edits} if supersedes_all else ids)
+        changes.supersede({edit.entry_id for edit in working.edits} if supersedes_all else ids)
         edits = []
         for line in self._replaced:
             if line.entry_id == HEADLINE_ID:
@@ -59,8 +59,8 @@ class CheckedDraft:
                 edits += changes.of_part(part, lines)
         edits += regroup_skills(sources, changes, self._skills)
         changes.supersede_profile_lines(edits)
-        bench.record(*edits)
-        bench.record(*changes.of_sections(self._draft.section_order))
+        working.record(*edits)
+        working.record(*changes.of_sections(self._draft.section_order))
 
 
 def limit_lines(count: int) -> None:

@@ -56,11 +56,11 @@ async def review(
         "resume": await compute(briefing.resume_text, sources),
         "rows": {str(n): _row(edit) for n, edit in rows.items()},
     }
-    instructions = briefing.instructions(sources.bench.language, "review")
+    instructions = briefing.instructions(sources.working.language, "review")
     max_tokens = _TOKENS_A_ROW * (len(rows) + 1)
     prompt = Prompt("review", Role.READER, instructions, data, Opinion, max_tokens)
     try:
-        person = sources.bench.original.person
+        person = sources.working.original.person
         opinion = await model.ask(prompt, person=person, report=report, check=check)
     except ModelFailure as failure:
         report.fell_back("The edits were checked without the model", failure)
@@ -70,14 +70,14 @@ async def review(
 
 async def polish(sources: Sources, model: ModelClient, report: Reporter) -> None:
     """A last pass over the whole. Only what the check supports is kept, so nothing is lost."""
-    bench, changes = sources.bench, Changes(sources, sources.bench.phrases.say("why.polish"))
-    live = {edit.line_id: edit for edit in live_edits(bench.edits) if edit.after}
+    working, changes = sources.working, Changes(sources, sources.working.phrases.say("why.polish"))
+    live = {edit.line_id: edit for edit in live_edits(working.edits) if edit.after}
     lines = [
         (entry.id, line)
-        for _, entry in all_entries(apply_edits(bench.original, bench.edits))
+        for _, entry in all_entries(apply_edits(working.original, working.edits))
         for line in entry.body
-        if line.id in bench.text and line.text == bench.text[line.id]
-        if "\t" not in line.text and not bench.is_settled(("text", line.id))
+        if line.id in working.text and line.text == working.text[line.id]
+        if "\t" not in line.text and not working.is_settled(("text", line.id))
     ]
     rows = dict(enumerate(lines, 1))
     data = await compute(briefing.posting_and_resume, sources)
@@ -95,7 +95,7 @@ async def polish(sources: Sources, model: ModelClient, report: Reporter) -> None
             edit = live.get(line.id) or changes.of_line(CheckedLine(entry_id, line.text), line.id)
             for new in changes.reworded(edit, text):
                 new.maker, new.rule = Maker.MAKER_MODEL, "polish"
-                bench.record(new)
+                working.record(new)
 
     await compute(record)
 
@@ -114,19 +114,19 @@ def _row(edit: Edit) -> list[object]:
 
 
 def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) -> None:
-    bench, objections = sources.bench, {each.n: each for each in opinion.false}
+    working, objections = sources.working, {each.n: each for each in opinion.false}
     for clearance in opinion.true:
         edit, quotes = rows[clearance.n], list(map(plain, clearance.quotes))
         if edit.findings and clearance.n not in objections and _are_quoted(sources, edit, quotes):
             edit.clearing_quotes.extend(quotes)
-            bench.set_findings(edit, [])
+            working.set_findings(edit, [])
     for n, objection in objections.items():
         edit, words = rows[n], objection.words.strip()
         # The user is shown only words of the line, never words that the model made up.
         span = words if words and words in edit.after else edit.after
-        bench.set_findings(edit, [*edit.findings, finding("model_objection", span)])
+        working.set_findings(edit, [*edit.findings, finding("model_objection", span)])
         if edit.kind != EditKind.EDIT_KIND_ADD_ITEM:
-            bench.record(*Changes(sources).reworded(edit, plain(objection.mended)))
+            working.record(*Changes(sources).reworded(edit, plain(objection.mended)))
 
 
 def _are_quoted(sources: Sources, edit: Edit, quotes: Sequence[str]) -> bool:

@@ -81,20 +81,20 @@ def _own_items(sources: Sources) -> Iterator[str]:
             if level and not item.startswith(level):
                 yield level + item
             elif label and check_items(sources, item):
-                yield sources.bench.phrases.say("grammar.brackets", text=item, aside=label)
+                yield sources.working.phrases.say("grammar.brackets", text=item, aside=label)
             else:
                 yield item
 
 
 def _supported_items(sources: Sources, text: str, spare: list[str]) -> tuple[str, list[_Held]]:
     """The list as far as it is supported. An item that stands in is taken out of `spare`."""
-    listing, bench = split_list(text), sources.bench
+    listing, working = split_list(text), sources.working
     if not listing.items or not is_list_of_skills(text):
         return text, []
     label = text[: listing.items[0].start]
-    confirmed = {fold(each.skill) for each in bench.answers if each.is_yes}
+    confirmed = {fold(each.skill) for each in working.answers if each.is_yes}
     kept, held = [], []
-    for item in (item.text for item in listing.items if not bench.item_edit(item.text)):
+    for item in (item.text for item in listing.items if not working.item_edit(item.text)):
         if not (findings := check_items(sources, label + item)):
             kept.append(item)
         elif fold(item) not in confirmed:
@@ -104,7 +104,7 @@ def _supported_items(sources: Sources, text: str, spare: list[str]) -> tuple[str
             held.append(_Held(item, own, findings))
     if kept == _items_of([text]):
         return text, held
-    separator = listing.separator or bench.phrases.say("grammar.comma")
+    separator = listing.separator or working.phrases.say("grammar.comma")
     return label + separator.join(kept) if kept else "", held
 
 
@@ -123,7 +123,7 @@ def _own_wording(item: str, own: Sequence[str]) -> str:
 def _is_needed(sources: Sources, item: str) -> bool:
     """A licence, or a skill that alone proves a requirement."""
     ids = {line.id for line in sources.lines(SKILLS_PART)}
-    proofs = (fold(at.words) for at in sources.bench.proofs if at.line_id in ids and at.words)
+    proofs = (fold(at.words) for at in sources.working.proofs if at.line_id in ids and at.words)
     return names_credential(item) or any(words in fold(item) for words in proofs)
 
 
@@ -134,10 +134,10 @@ def _is_in(item: str, written: str) -> bool:
 
 def _name_dropped(sources: Sources, edits: Sequence[Edit], gone: Sequence[str]) -> None:
     """Name dropped skills in the edit's reason, as they are easily missed in a regrouped list."""
-    phrases = sources.bench.phrases
+    phrases = sources.working.phrases
     for edit in (edit for edit in edits if edit.after):
         old = " ".join(
-            [edit.before, *map(sources.bench.original_text.__getitem__, edit.merged_line_ids)]
+            [edit.before, *map(sources.working.original_text.__getitem__, edit.merged_line_ids)]
         )
         if items := [item for item in dict.fromkeys(gone) if share_in(item, old) == 1]:
             named = phrases.say("grammar.comma").join(items[:_MOST_NAMED])

@@ -17,7 +17,7 @@ from tailorbird_common.resume.edits import (
     users_own_edits,
 )
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
-from tailorbird_rewriter.editing.workbench import SKILLS, SUMMARY, Workbench
+from tailorbird_rewriter.editing.working_copy import SKILLS, SUMMARY, WorkingCopy
 from tailorbird_rewriter.facts import OVERVIEWS, heading_of, is_skills_list, resume_evidence
 
 # A draft's names for the parts that may gather several entries, or that a resume may lack.
@@ -37,12 +37,12 @@ class Fact(NamedTuple):
 class Sources:
     """With `may_change_own`, a draft may also reword what the user typed or confirmed."""
 
-    def __init__(self, bench: Workbench, *, may_change_own: bool = False) -> None:
-        self.bench = bench
-        own = users_own_edits(bench.edits)
+    def __init__(self, working: WorkingCopy, *, may_change_own: bool = False) -> None:
+        self.working = working
+        own = users_own_edits(working.edits)
         self.own = {edit.line_id: edit for edit in own if edit.kind != EditKind.EDIT_KIND_ADD_ITEM}
         self.locked_ids = set() if may_change_own else set(self.own)
-        self.resume = apply_edits(bench.original, self.own.values())
+        self.resume = apply_edits(working.original, self.own.values())
         self.places = {entry.id: (section, entry) for section, entry in all_entries(self.resume)}
         self.entry_id_of = {
             line.id: entry.id for _, entry in self.places.values() for line in entry.body
@@ -51,8 +51,8 @@ class Sources:
     @cached_property
     def facts(self) -> dict[str, Fact]:
         facts = {}
-        for each in (each for each in self.bench.answers if each.is_yes):
-            text = " ".join(self.bench.facts_in(each, each.line_id))
+        for each in (each for each in self.working.answers if each.is_yes):
+            text = " ".join(self.working.facts_in(each, each.line_id))
             if each.line_id:
                 text = f"{each.answer.question.text} {text}"
             id = f"f{each.answer.question.id[:_FACT_ID_CHARACTERS]}"
@@ -61,10 +61,10 @@ class Sources:
 
     def _of_profile(self) -> dict[str, Fact]:
         """Those that were drawn for this posting come first, and none that the user turned down."""
-        decisions = {edit.fact_id: edit.decision for edit in self.bench.edits if edit.fact_id}
+        decisions = {edit.fact_id: edit.decision for edit in self.working.edits if edit.fact_id}
         given = [
             each
-            for each in reversed(self.bench.tailoring.answers)
+            for each in reversed(self.working.tailoring.answers)
             if each.is_fact and each.question.id not in self.own
             if decisions.get(each.question.id) != Decision.DECISION_REJECTED
         ]
@@ -75,7 +75,7 @@ class Sources:
         }
 
     def place(self, entry_id: str) -> tuple[Section, Entry]:
-        return self.places.get(entry_id) or self.bench.place(entry_id)
+        return self.places.get(entry_id) or self.working.place(entry_id)
 
     def entries(self, part: str) -> list[Entry]:
         """The entries whose lines a part of a draft replaces. It is written into the first."""
@@ -93,7 +93,7 @@ class Sources:
 
     def is_skills(self, section: Section) -> bool:
         title = fold(section.title.text).strip(" :：")
-        return section.kind in SKILLS and title not in self.bench.phrases.words("language_titles")
+        return section.kind in SKILLS and title not in self.working.phrases.words("language_titles")
 
     def lines(self, part: str) -> list[Line]:
         return [line for entry in self.entries(part) for line in entry.body]
@@ -137,7 +137,7 @@ class Sources:
 
     @cached_property
     def of_resume(self) -> list[Source]:
-        return resume_evidence(self.resume, self.bench.today)
+        return resume_evidence(self.resume, self.working.today)
 
     @cached_property
     def everything(self) -> list[Source]:

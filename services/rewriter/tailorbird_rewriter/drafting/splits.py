@@ -24,7 +24,7 @@ _STATEMENT_END = re.compile(r"[;；。]\s*|(?<=[a-z]{2})\.\s+")
 
 def mark_splits(sources: Sources, part: str, made: Made) -> None:
     """Give one `split_id` to the supported edits that share the words of one old line."""
-    texts, phrases = sources.citable(part), sources.bench.phrases
+    texts, phrases = sources.citable(part), sources.working.phrases
     groups: list[tuple[set[str], list[Edit]]] = []
     for line, edit in (pair for pair in made if not pair[0].findings):
         ids = {edit.line_id, *edit.merged_line_ids, *line.source_ids[:1]}
@@ -62,7 +62,7 @@ def words_left_over(
         if pieces:
             said += " ".join(["", *pieces])
             kept = [edit.before] * bool(edit.before)
-            text = sources.bench.phrases.say("grammar.semicolon").join([*kept, *pieces])
+            text = sources.working.phrases.say("grammar.semicolon").join([*kept, *pieces])
             yield line, edit, capitalised(text) + split_stop(line.text)[1]
 
 

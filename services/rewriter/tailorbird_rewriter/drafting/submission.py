@@ -15,25 +15,25 @@ from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.editing.offers import offer_as_typed
 from tailorbird_rewriter.editing.phrases import shortened
 from tailorbird_rewriter.editing.rules import apply_rules
-from tailorbird_rewriter.editing.workbench import Workbench
+from tailorbird_rewriter.editing.working_copy import WorkingCopy
 
 _MOST_QUOTED = 3
 
 
 def write_prompt(tailoring: Tailoring) -> str:
-    return chat_prompt(Sources(Workbench(tailoring)))[0]
+    return chat_prompt(Sources(WorkingCopy(tailoring)))[0]
 
 
 async def check_draft(request: CheckDraftRequest, model: ModelClient, report: Reporter) -> Edits:
     """The earlier edits that it supersedes, and then its own."""
-    bench = Workbench(request.tailoring)
-    sources = Sources(bench)
+    working = WorkingCopy(request.tailoring)
+    sources = Sources(working)
     checked = await compute(_check, sources, request, report)
     await compute(checked.record, supersedes_all=True)
-    await review(sources, list(bench.made), model, report)
-    await compute(apply_rules, bench)
-    await compute(offer_as_typed, bench)
-    return bench.result()
+    await review(sources, list(working.made), model, report)
+    await compute(apply_rules, working)
+    await compute(offer_as_typed, working)
+    return working.result()
 
 
 def _check(sources: Sources, request: CheckDraftRequest, report: Reporter) -> CheckedDraft:

@@ -19,7 +19,7 @@ from tailorbird_rewriter.drafting import briefing
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, plain
 from tailorbird_rewriter.drafting.drafts import CheckedDraft
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
-from tailorbird_rewriter.editing.workbench import SUMMARY, Change
+from tailorbird_rewriter.editing.working_copy import SUMMARY, Change
 
 OVERVIEW_PARTS = (HEADLINE_ID, SUMMARY_PART, SKILLS_PART)
 
@@ -86,9 +86,9 @@ class Writer:
     def __init__(
         self, sources: Sources, model: ModelClient, report: Reporter, instruction: str = ""
     ) -> None:
-        self._sources, self._bench = sources, sources.bench
+        self._sources, self._working = sources, sources.working
         self._model, self._report, self._instruction = model, report, instruction
-        self._plan = sources.bench.tailoring.plan
+        self._plan = sources.working.tailoring.plan
 
     async def plan(self) -> Plan:
         sources = self._sources
@@ -121,10 +121,10 @@ class Writer:
         citable = await compute(sources.citable, entry_id)
         note = self._plan.entries.get(entry_id, "")
         elsewhere = sources.headless_lines if jobs_of(sources.resume) == [entry] else {}
-        match = self._bench.match
-        sees_all = self._bench.tailoring.thorough or not self._plan.needs
+        match = self._working.match
+        sees_all = self._working.tailoring.thorough or not self._plan.needs
         data = {
-            "job": self._bench.tailoring.job.title,
+            "job": self._working.tailoring.job.title,
             "needs": list(self._plan.needs),
             "pitch": self._plan.pitch,
             **(briefing.posting_and_resume(sources) if sees_all else {}),
@@ -159,7 +159,7 @@ class Writer:
         if not self._instruction:
             # What was rewritten on the user's instruction stays so.
             ids = {at: self._sources.entries(at)[0].id for at in parts if at != HEADLINE_ID}
-            parts = [at for at in parts if not self._bench.is_drafted(ids.get(at, at))]
+            parts = [at for at in parts if not self._working.is_drafted(ids.get(at, at))]
         plan = [self._plan.pitch, *self._plan.needs] if self._plan.pitch else None
         data = {**whole, "plan": plan, "write": parts, **self._instruction_for(entry_id)}
 
@@ -180,9 +180,9 @@ class Writer:
 
     async def write_offers(self, offers: Sequence[Change]) -> None:
         """Offer a line for each answer, unless the check refuses that line."""
-        bench = self._bench
+        working = self._working
         data = {
-            str(n): {"line": bench.text.get(at.line_id), "answer": at.evidence[0]}
+            str(n): {"line": working.text.get(at.line_id), "answer": at.evidence[0]}
             | {"question": at.answer and at.answer.question.text}
             for n, at in enumerate(offers, 1)
         }
@@ -194,22 +194,22 @@ class Writer:
                 await compute(self._offer, offer, text)
 
     def _offer(self, offer: Change, text: str) -> None:
-        bench, facts = self._bench, self._sources.facts.values()
-        evidence = [bench.text.get(offer.line_id, "")]
+        working, facts = self._working, self._sources.facts.values()
+        evidence = [working.text.get(offer.line_id, "")]
         evidence += [fact.text for fact in facts if fact.answer == offer.answer]
         line = CheckedLine(offer.entry_id, text, evidence=list(filter(None, evidence)))
         check_lines(self._sources, [line])
         if line.verdict != Verdict.VERDICT_REFUSED:
-            why = bench.phrases.say("why.drafted")
-            [edit] = bench.check([replace(offer, text=text, why=why, maker=Maker.MAKER_MODEL)])
+            why = working.phrases.say("why.drafted")
+            [edit] = working.check([replace(offer, text=text, why=why, maker=Maker.MAKER_MODEL)])
             edit.findings.extend(line.findings)
-            bench.record(edit)
+            working.record(edit)
 
     async def _check_and_record(
         self, draft: ResumeDraft, entry_id: str, shown: Mapping[str, Any]
     ) -> None:
         """Check the draft and record it. Its refused lines get one repair."""
-        why = self._bench.phrases.say("why.instruction") if self._instruction else ""
+        why = self._working.phrases.say("why.instruction") if self._instruction else ""
         checked = await compute(CheckedDraft, self._sources, draft, why)
         if refused := dict(enumerate(checked.refused, 1)):
             drafts = {
@@ -235,7 +235,7 @@ class Writer:
         """The instruction, which is about the entry as the user now sees it."""
         if not self._instruction:
             return {}
-        now = [line.text for line in self._bench.place(entry_id)[1].body]
+        now = [line.text for line in self._working.place(entry_id)[1].body]
         return {"now": now, "instruction": self._instruction}
 
     async def ask(
@@ -248,7 +248,7 @@ class Writer:
         preview: Preview | None = None,
     ) -> Reply:
         """`task` names the prompt's files. With a `preview`, the text is shown as it arrives."""
-        instructions = briefing.instructions(self._bench.language, *task)
+        instructions = briefing.instructions(self._working.language, *task)
         data = {key: value for key, value in data.items() if value}
         prompt = Prompt(task[-1], Role.WRITER, instructions, data, reply, max_tokens)
         shown: dict[tuple[int, str], str] = {}
@@ -260,7 +260,7 @@ class Writer:
                     draft = Draft(attempt=attempt, text=text, entry_id=entry_id, line_id=line_id)
                     self._report.draft(draft)
 
-        person = self._bench.original.person
+        person = self._working.original.person
         on_partial = show if preview else None
         return await self._model.ask(
             prompt, person=person, report=self._report, on_partial=on_partial

@@ -19,7 +19,7 @@ from tailorbird_rewriter.editing.offers import answers_to_offer, as_typed
 from tailorbird_rewriter.editing.outcomes import outcomes
 from tailorbird_rewriter.editing.questions import find_questions
 from tailorbird_rewriter.editing.rules import apply_rules
-from tailorbird_rewriter.editing.workbench import Change, Workbench
+from tailorbird_rewriter.editing.working_copy import Change, WorkingCopy
 from tailorbird_rewriter.export import unwritten_edits
 
 # The rules of the suggestions that have the model write an entry, or the summary and the skills.
@@ -34,7 +34,7 @@ async def suggest(request: SuggestRequest, model: ModelClient, report: Reporter)
     tailoring, has_model = request.tailoring, model.available(Role.WRITER)
     by_code = compute(draft_advice, tailoring, has_model=has_model)
     if request.make_plan and has_model:
-        sources = Sources(Workbench(tailoring))
+        sources = Sources(WorkingCopy(tailoring))
         advice, plan = await asyncio.gather(by_code, _plan(sources, model, report))
         if plan is not None:
             _apply_plan(plan, advice, sources)
@@ -50,38 +50,38 @@ async def suggest(request: SuggestRequest, model: ModelClient, report: Reporter)
 
 def draft_advice(tailoring: Tailoring, *, has_model: bool) -> Advice:
     """A rule's suggestion is a change that was tried and passed, so it can surely be made."""
-    bench = Workbench(tailoring)
-    unanswered = find_questions(bench)[:_MOST_QUESTIONS]
-    by_rules = [_from_change(bench, change) for change in apply_rules(bench)]
-    offers = [_from_change(bench, as_typed(bench, each)) for each in answers_to_offer(bench)]
+    working = WorkingCopy(tailoring)
+    unanswered = find_questions(working)[:_MOST_QUESTIONS]
+    by_rules = [_from_change(working, change) for change in apply_rules(working)]
+    offers = [_from_change(working, as_typed(working, each)) for each in answers_to_offer(working)]
     for offer in offers:
         offer.needs_model = has_model
     asked_about = {each.question.line_id for each in unanswered}
-    asked_about |= {answer.line_id for answer in bench.answers if answer.is_yes}
+    asked_about |= {answer.line_id for answer in working.answers if answer.is_yes}
     return Advice(
         suggestions=[
             *by_rules,
             *offers,
             *(each.suggestion for each in unanswered),
-            *advise_on_lines(bench, asked_about),
+            *advise_on_lines(working, asked_about),
         ],
         questions=[each.question for each in unanswered],
-        outcomes=outcomes(bench),
+        outcomes=outcomes(working),
         maker=Maker.MAKER_CODE,
     )
 
 
-def _from_change(bench: Workbench, change: Change) -> Suggestion:
+def _from_change(working: WorkingCopy, change: Change) -> Suggestion:
     scores = change.rule in _RULES_THAT_SCORE
     return Suggestion(
         id=short_hash(change.rule, change.entry_id, change.line_id, *change.requirement_ids),
         entry_id=change.entry_id,
         line_id=change.line_id,
         requirement_ids=change.requirement_ids,
-        where=bench.where(change.entry_id, change.line_id),
+        where=working.where(change.entry_id, change.line_id),
         why=change.why,
-        how=change.how or bench.phrases.say("how.write", text=change.text),
-        points_at_stake=bench.points(change.requirement_ids) if scores else 0,
+        how=change.how or working.phrases.say("how.write", text=change.text),
+        points_at_stake=working.points(change.requirement_ids) if scores else 0,
         supported=True,
         rule=change.rule,
     )
@@ -110,18 +110,18 @@ def _apply_plan(plan: Plan, advice: Advice, sources: Sources) -> None:
 
 
 def _planned(plan: Plan, sources: Sources) -> Iterator[Suggestion]:
-    bench, say = sources.bench, sources.bench.phrases.say
+    working, say = sources.working, sources.working.phrases.say
     notes = {sources.entries(SUMMARY_PART)[0].id: plan.pitch}
     notes |= {id: plan.entries[id] for id in sources.places if id in plan.entries}
     for entry_id, note in notes.items():
         # An entry that was rewritten on the user's instruction stays so.
-        if entry_id in plan.entries and bench.is_drafted(entry_id):
+        if entry_id in plan.entries and working.is_drafted(entry_id):
             continue
         rule = DRAFT_RULE if entry_id in plan.entries else OVERVIEW_RULE
         yield Suggestion(
             id=short_hash(rule, entry_id),
             entry_id=entry_id,
-            where=bench.label(entry_id),
+            where=working.label(entry_id),
             why=say(f"why.{rule}"),
             how=note or say("how.model_entry"),
             supported=True,

@@ -16,15 +16,15 @@ from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import detect_language, fold, has_chinese, is_stop_word
 from tailorbird_common.requirements import name_for_reader, name_key, subject_of
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
-from tailorbird_rewriter.editing.own_words import without_denials, without_speaker
-from tailorbird_rewriter.editing.phrases import capitalised, has_number
-from tailorbird_rewriter.editing.wanted import (
+from tailorbird_rewriter.editing.keywords import (
     CREDENTIAL_KINDS,
     is_tool,
     name_of,
     names_credential,
     names_term,
 )
+from tailorbird_rewriter.editing.own_words import without_denials, without_speaker
+from tailorbird_rewriter.editing.phrases import capitalised, has_number
 
 _ID_CHARACTERS = 12
 # Beside the skill's name. "Yes, I have used it" has two such words.
@@ -104,34 +104,34 @@ def read_answers(tailoring: Tailoring, language: str) -> Iterator[ReadAnswer]:
     jobs = [entry for at, entry in all_entries(tailoring.resume) if at.kind in EXPERIENCE]
     lines = {count_question_id(line.text): (job.id, line.id) for job in jobs for line in job.body}
     job = tailoring.job
-    wanted = {name_key(subject_of(each)): each for each in reversed(job.requirements)}
+    by_key = {name_key(subject_of(each)): each for each in reversed(job.requirements)}
     for answer in {each.question.id: each for each in tailoring.answers}.values():
         question = answer.question
         if question.topic:
-            yield from _about_skill(answer, wanted, job, language, _job_of(answer, jobs))
-            yield from _denials(answer, wanted)
+            yield from _about_skill(answer, by_key, job, language, _job_of(answer, jobs))
+            yield from _denials(answer, by_key)
         elif question.id in lines:
             yield ReadAnswer(answer, _reply_about_count(answer), *lines[question.id])
 
 
 def _about_skill(
-    answer: Answer, wanted: dict[str, Requirement], job: Job, language: str, entry_id: str
+    answer: Answer, by_key: dict[str, Requirement], job: Job, language: str, entry_id: str
 ) -> Iterator[ReadAnswer]:
     """Nothing, unless what the answer is about bears on this posting, in whatever words."""
     topics = list(answer.question.alternatives) or [answer.question.topic]
-    if not (_related(topics, wanted) or _answered(topics, wanted, is_no=True)):
+    if not (_related(topics, by_key) or _answered(topics, by_key, is_no=True)):
         return
     if choice := answer.choice or _choice_in_words(answer):
         topics = [choice]
-    denied, is_one = _answered(topics, wanted, is_no=True), len(topics) == 1
+    denied, is_one = _answered(topics, by_key, is_no=True), len(topics) == 1
     asked = topics[0] if is_one else answer.question.topic
     is_credential = names_credential(asked) or any(
         each.kind in CREDENTIAL_KINDS for each in denied[:1]
     )
     reply = _reply_about_skill(answer, asked, is_credential=is_credential)
-    settled = denied if reply == Reply.REPLY_NO else _answered(topics, wanted, is_no=False)
+    settled = denied if reply == Reply.REPLY_NO else _answered(topics, by_key, is_no=False)
     # A confirmed skill belongs on the resume even where the posting asks for more.
-    found = settled or (_related(topics, wanted) if reply == Reply.REPLY_YES and is_one else [])
+    found = settled or (_related(topics, by_key) if reply == Reply.REPLY_YES and is_one else [])
     if not found:
         return
     skill = _name_to_write(asked, found[0], job, language) if is_one else asked
@@ -150,10 +150,10 @@ def _about_skill(
     )
 
 
-def _denials(answer: Answer, wanted: dict[str, Requirement]) -> Iterator[ReadAnswer]:
+def _denials(answer: Answer, by_key: dict[str, Requirement]) -> Iterator[ReadAnswer]:
     """To choose one alternative and deny another in words is a no to that other."""
     for name in answer.question.alternatives:
-        if found := _answered([name], wanted, is_no=True):
+        if found := _answered([name], by_key, is_no=True):
             choice = answer.choice or _choice_in_words(answer)
             if name in denied_beside(answer, choice):
                 keys = frozenset(map(name_key, [name, *map(subject_of, found)]))
@@ -161,23 +161,23 @@ def _denials(answer: Answer, wanted: dict[str, Requirement]) -> Iterator[ReadAns
 
 
 def _answered(
-    topics: list[str], wanted: dict[str, Requirement], *, is_no: bool
+    topics: list[str], by_key: dict[str, Requirement], *, is_no: bool
 ) -> list[Requirement]:
     """The requirements that an answer holds for, those of the very names first.
 
     To have done something is not to hold its licence.
     """
-    same = [wanted[key] for key in map(name_key, topics) if key in wanted]
+    same = [by_key[key] for key in map(name_key, topics) if key in by_key]
     holds = no_holds_for if is_no else yes_holds_for
-    others = (at for at in wanted.values() if is_no or at.kind not in CREDENTIAL_KINDS)
+    others = (at for at in by_key.values() if is_no or at.kind not in CREDENTIAL_KINDS)
     others = (at for at in others if at not in same)
     return same + [at for at in others if any(holds(topic, subject_of(at)) for topic in topics)]
 
 
-def _related(topics: list[str], wanted: dict[str, Requirement]) -> list[Requirement]:
+def _related(topics: list[str], by_key: dict[str, Requirement]) -> list[Requirement]:
     return [
         at
-        for at in wanted.values()
+        for at in by_key.values()
         if at.kind not in CREDENTIAL_KINDS
         if any(bears_on(topic, at.name) or yes_holds_for(topic, at.name) for topic in topics)
     ]

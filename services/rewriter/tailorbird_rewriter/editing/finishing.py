@@ -8,18 +8,18 @@ from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting.reviewing import polish, review
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.editing.pages import fit_pages
-from tailorbird_rewriter.editing.workbench import Workbench
+from tailorbird_rewriter.editing.working_copy import WorkingCopy
 
 
 async def compose(request: ComposeRequest, model: ModelClient, report: Reporter) -> Edits:
     """The earlier edits whose verdict has changed, and then the new ones."""
-    bench = Workbench(request.tailoring)
-    sources = Sources(bench)
-    await review(sources, bench.edits, model, report)
+    working = WorkingCopy(request.tailoring)
+    sources = Sources(working)
+    await review(sources, working.edits, model, report)
     if request.tailoring.thorough and model.available(Role.WRITER):
-        reviewed = len(bench.made)
+        reviewed = len(working.made)
         await polish(sources, model, report)
-        await review(sources, bench.made[reviewed:], model, report)
+        await review(sources, working.made[reviewed:], model, report)
     if request.tailoring.max_pages:
-        await compute(fit_pages, bench, request.original, report)
-    return bench.result()
+        await compute(fit_pages, working, request.original, report)
+    return working.result()

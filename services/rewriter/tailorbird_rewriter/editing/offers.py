@@ -3,30 +3,30 @@
 from tailorbird.v1.edit_pb2 import Edit, Verdict
 from tailorbird_rewriter.editing.answers import ReadAnswer
 from tailorbird_rewriter.editing.phrases import split_stop
-from tailorbird_rewriter.editing.workbench import Change, Workbench
+from tailorbird_rewriter.editing.working_copy import Change, WorkingCopy
 
 OFFER_RULE = "answer"
 
 
-def answers_to_offer(bench: Workbench) -> list[ReadAnswer]:
+def answers_to_offer(working: WorkingCopy) -> list[ReadAnswer]:
     """Those that say more than yes about a job, and have not been offered as they now read."""
     return [
         each
-        for each in bench.answers
+        for each in working.answers
         if each.is_yes and each.entry_id and each.says_more_than_yes
-        if bench.is_in_focus(each.entry_id) and not offers_of(bench, each)
+        if working.is_in_focus(each.entry_id) and not offers_of(working, each)
     ]
 
 
-def offer_as_typed(bench: Workbench) -> None:
-    bench.record(*bench.check([as_typed(bench, each) for each in answers_to_offer(bench)]))
+def offer_as_typed(working: WorkingCopy) -> None:
+    working.record(*working.check([as_typed(working, each) for each in answers_to_offer(working)]))
 
 
-def offers_of(bench: Workbench, answer: ReadAnswer) -> list[Edit]:
+def offers_of(working: WorkingCopy, answer: ReadAnswer) -> list[Edit]:
     """With any line of a draft that already says it."""
     return [
         edit
-        for edit in bench.edits_of(answer.entry_id)
+        for edit in working.edits_of(answer.entry_id)
         if edit.verdict != Verdict.VERDICT_REFUSED
         if (
             edit.line_id == _line_id(answer) and answer.words in edit.evidence
@@ -36,12 +36,14 @@ def offers_of(bench: Workbench, answer: ReadAnswer) -> list[Edit]:
     ]
 
 
-def as_typed(bench: Workbench, answer: ReadAnswer) -> Change:
+def as_typed(working: WorkingCopy, answer: ReadAnswer) -> Change:
     """A new line of just their words, or the line that was asked about with them in brackets."""
-    say, text = bench.phrases.say, answer.line
+    say, text = working.phrases.say, answer.line
     why = say("why.answer", term=answer.skill)
     if answer.line_id:
-        body, stop = split_stop(bench.text.get(answer.line_id, bench.original_text[answer.line_id]))
+        body, stop = split_stop(
+            working.text.get(answer.line_id, working.original_text[answer.line_id])
+        )
         text = say("grammar.brackets", text=body, aside=split_stop(text)[0]) + stop
         why = say("why.answer_count")
     return Change(

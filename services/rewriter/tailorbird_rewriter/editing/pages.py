@@ -18,23 +18,23 @@ from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.editing.rules.order import movable_runs
 from tailorbird_rewriter.editing.skill_lists import is_short_item
-from tailorbird_rewriter.editing.workbench import Workbench
+from tailorbird_rewriter.editing.working_copy import WorkingCopy
 from tailorbird_rewriter.export import count_pages
 
 _SKILLS_KEPT = 8
 _RULE = "pages"
 
 
-def fit_pages(bench: Workbench, original: File, report: Reporter) -> None:
+def fit_pages(working: WorkingCopy, original: File, report: Reporter) -> None:
     """Leave out the fewest that will do. If the limit is out of reach, come as near as can be."""
-    limit = bench.tailoring.max_pages
+    limit = working.tailoring.max_pages
 
     def pages_with(cuts: list[Edit]) -> int:
-        return count_pages(bench.original, [*bench.edits, *cuts], original)
+        return count_pages(working.original, [*working.edits, *cuts], original)
 
     if pages_with([]) <= limit:
         return
-    cuts = _Cuts(bench).in_order()
+    cuts = _Cuts(working).in_order()
     fewest = pages_with(cuts)
     if fewest > limit:
         message = (
@@ -45,23 +45,23 @@ def fit_pages(bench: Workbench, original: File, report: Reporter) -> None:
     goal = max(limit, fewest)
     needed = bisect_left(range(len(cuts)), True, key=lambda count: pages_with(cuts[:count]) <= goal)
     for edit in cuts[:needed]:
-        bench.record(edit)
+        working.record(edit)
 
 
 class _Cuts:
     """What a resume can do without. Proofs, credentials and what the user decided on all stay."""
 
-    def __init__(self, bench: Workbench) -> None:
-        self._bench = bench
-        live = live_edits(bench.edits)
+    def __init__(self, working: WorkingCopy) -> None:
+        self._working = working
+        live = live_edits(working.edits)
         items = [edit for edit in live if edit.kind == EditKind.EDIT_KIND_ADD_ITEM]
         # Added skills go on top of whatever their line becomes.
-        resume = apply_edits(bench.original, [edit for edit in live if edit not in items])
+        resume = apply_edits(working.original, [edit for edit in live if edit not in items])
         self._entries = list(all_entries(resume))
         self._rewrites = {edit.line_id: edit for edit in live if edit.after and edit not in items}
-        self._needed = {proof.line_id for proof in bench.match.matched}
+        self._needed = {proof.line_id for proof in working.match.matched}
         self._needed |= {at.line_id for at in live if at in items or at.HasField("answer")}
-        asked = (analyse(requirement.name) for requirement in bench.requirements.values())
+        asked = (analyse(requirement.name) for requirement in working.requirements.values())
         self._asked_for = {mention.term for each in asked for mention in each.terms}
 
     def in_order(self) -> list[Edit]:
@@ -69,12 +69,12 @@ class _Cuts:
         cuts: dict[str, Edit] = {}
         for edit in (*self._hobbies(), *self._surplus_skills(), *self._bullets()):
             pieces = ((part, edit.line_id) for part in ("text", "presence"))
-            if not any(map(self._bench.is_settled, pieces)):
+            if not any(map(self._working.is_settled, pieces)):
                 cuts.setdefault(edit.line_id, edit)
         return list(cuts.values())
 
     def _hobbies(self) -> Iterator[Edit]:
-        titles = self._bench.phrases.words("hobby_titles")
+        titles = self._working.phrases.words("hobby_titles")
         for section, entry in reversed(self._entries):
             for line in reversed(entry.body):
                 is_hobby = not entry.heading and any(
@@ -94,7 +94,7 @@ class _Cuts:
             if not line.text.endswith((":", "："))
         ]
         lines.sort(key=lambda each: -self._worth(each[1]))
-        wanted = {line.id: self._wanted_items(line) for _, line, _ in lines}
+        wanted = {line.id: self._keyword_items(line) for _, line, _ in lines}
         room = _SKILLS_KEPT - sum(map(len, wanted.values()))
         cuts = []
         for entry, line, items in lines:
@@ -107,9 +107,9 @@ class _Cuts:
                 cuts.append(self._shorten(entry, line, kept))
         return reversed(cuts)
 
-    def _wanted_items(self, line: Line) -> list[ListItem]:
-        bench = self._bench
-        proved = [fold(at.words) for at in bench.match.matched if at.line_id in self._ids(line)]
+    def _keyword_items(self, line: Line) -> list[ListItem]:
+        working = self._working
+        proved = [fold(at.words) for at in working.match.matched if at.line_id in self._ids(line)]
         return [
             item
             for item in split_list(line.text).items
@@ -124,14 +124,14 @@ class _Cuts:
         for section, entry in self._entries:
             if section.kind in (*EXPERIENCE, SectionKind.SECTION_KIND_AWARDS):
                 best = max(entry.body, key=self._worth, default=None)
-                free = {line.id for run in movable_runs(self._bench, entry) for line in run}
+                free = {line.id for run in movable_runs(self._working, entry) for line in run}
                 spare += [
                     (entry, line)
                     for line in entry.body
-                    if line.id in free or line.id not in self._bench.original_text
+                    if line.id in free or line.id not in self._working.original_text
                     if line != best and self._can_go(line)
                 ]
-        nearest = {gap.nearest_line_id for gap in self._bench.match.gaps}
+        nearest = {gap.nearest_line_id for gap in self._working.match.gaps}
         # Of two that matter equally, the one further down goes first.
         spare.reverse()
         spare.sort(key=lambda at: (bool(nearest & self._ids(at[1])), self._worth(at[1])))
@@ -142,14 +142,14 @@ class _Cuts:
         return {line.id, *self._rewrites.get(line.id, Edit()).merged_line_ids}
 
     def _worth(self, line: Line) -> float:
-        return max(self._bench.worth(Line(id=id, text=line.text)) for id in self._ids(line))
+        return max(self._working.worth(Line(id=id, text=line.text)) for id in self._ids(line))
 
     def _can_go(self, line: Line) -> bool:
         return self._needed.isdisjoint(self._ids(line)) and not self._has_credential(line.text)
 
     def _has_credential(self, text: str) -> bool:
         kinds = {mention.term.kind for mention in analyse(text).terms}
-        is_named = any(word in fold(text) for word in self._bench.phrases.words("credentials"))
+        is_named = any(word in fold(text) for word in self._working.phrases.words("credentials"))
         return is_named or not kinds.isdisjoint((TermKind.LICENCE, TermKind.DEGREE))
 
     def _leave_out(self, entry: Entry, line: Line) -> Edit:
@@ -158,8 +158,8 @@ class _Cuts:
             kind=EditKind.EDIT_KIND_LEAVE_OUT,
             entry_id=entry.id,
             line_id=line.id,
-            before=self._bench.original_text.get(line.id, line.text),
-            reason=self._bench.phrases.say("why.pages"),
+            before=self._working.original_text.get(line.id, line.text),
+            reason=self._working.phrases.say("why.pages"),
             rule=_RULE,
             maker=Maker.MAKER_CODE,
             span_id=current_span_id(),
@@ -168,7 +168,7 @@ class _Cuts:
 
     def _shorten(self, entry: Entry, line: Line, kept: list[ListItem]) -> Edit:
         """It takes the place of the line's edit, and so keeps that one's merged lines."""
-        listing, why = split_list(line.text), self._bench.phrases.say("why.pages_skills")
+        listing, why = split_list(line.text), self._working.phrases.say("why.pages_skills")
         if earlier := self._rewrites.get(line.id):
             edit = deepcopy(earlier)
             edit.id, edit.reason = "", f"{earlier.reason} {why}".strip()

@@ -22,9 +22,9 @@ from tailorbird_common.requirements import (
 )
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.answers import count_question_id, short_hash, topic_question_id
+from tailorbird_rewriter.editing.keywords import is_tool
 from tailorbird_rewriter.editing.phrases import Phrases, has_number, split_stop, word_set
-from tailorbird_rewriter.editing.wanted import is_tool
-from tailorbird_rewriter.editing.workbench import JOBS, Workbench
+from tailorbird_rewriter.editing.working_copy import JOBS, WorkingCopy
 
 _MOST_ABOUT_NUMBERS = 2
 _LEAST_RELEVANCE = 0.2
@@ -45,25 +45,25 @@ class OpenQuestion(NamedTuple):
     suggestion: Suggestion
 
 
-def find_questions(bench: Workbench) -> list[OpenQuestion]:
+def find_questions(working: WorkingCopy) -> list[OpenQuestion]:
     """What has not been answered yet, the most valuable first."""
     answered = {
-        each.answer.question.id for each in bench.answers if each.reply != Reply.REPLY_NOT_SURE
+        each.answer.question.id for each in working.answers if each.reply != Reply.REPLY_NOT_SURE
     }
-    found = {each.question.id: each for each in [*_missing(bench), *_without_figures(bench)]}
+    found = {each.question.id: each for each in [*_missing(working), *_without_figures(working)]}
     unanswered = (each for id, each in found.items() if id not in answered)
     return sorted(unanswered, key=lambda each: -each.question.points_at_stake)
 
 
-def _missing(bench: Workbench) -> Iterator[OpenQuestion]:
+def _missing(working: WorkingCopy) -> Iterator[OpenQuestion]:
     """The requirements that are missing."""
-    say, rows = bench.phrases.say, rows_by_id(bench.tailoring.job.requirements)
+    say, rows = working.phrases.say, rows_by_id(working.tailoring.job.requirements)
     # A perhaps is a question of its own.
-    for gap in (gap for gap in bench.match.gaps if not (gap.perhaps or gap.denied)):
+    for gap in (gap for gap in working.match.gaps if not (gap.perhaps or gap.denied)):
         row = rows.get(gap.requirement_id, ())
         has_too_few_years = bool(gap.shown_instead) and any(each.years for each in row)
-        if not has_too_few_years and (asked := _left_to_ask(bench, row)):
-            term = either((bench.name_of(each.id) for each in asked), bench.language)
+        if not has_too_few_years and (asked := _left_to_ask(working, row)):
+            term = either((working.name_of(each.id) for each in asked), working.language)
             how = "how.gap_near" if gap.shown_instead else "how.gap"
             advice = Suggestion(
                 rule="gap",
@@ -71,23 +71,23 @@ def _missing(bench: Workbench) -> Iterator[OpenQuestion]:
                 why=say("why.gap", term=term),
                 how=say(how, term=term, instead=gap.shown_instead),
             )
-            yield from _about_requirement(bench, asked, gap.nearest_line_id, advice)
+            yield from _about_requirement(working, asked, gap.nearest_line_id, advice)
 
 
-def _left_to_ask(bench: Workbench, row: Row) -> Row:
+def _left_to_ask(working: WorkingCopy, row: Row) -> Row:
     """The alternatives that have had no answer, unless one of them has had a yes."""
-    confirmed = {key for each in bench.answers if each.is_yes for key in each.keys}
-    denied = {key for each in bench.answers if each.reply == Reply.REPLY_NO for key in each.keys}
+    confirmed = {key for each in working.answers if each.is_yes for key in each.keys}
+    denied = {key for each in working.answers if each.reply == Reply.REPLY_NO for key in each.keys}
     keys = [name_key(subject_of(each)) for each in row]
     if not confirmed.isdisjoint(keys):
         return ()
-    rows = rows_of(bench.tailoring.job.requirements)
+    rows = rows_of(working.tailoring.job.requirements)
     tools = [at for each in rows if keys_of(each) <= denied for at in each]
     return [
         at
         for at, key in zip(row, keys, strict=True)
         if _is_askable(at) and key not in denied
-        if not any(_is_done_with(at, tool, bench.tailoring.job.language) for tool in tools)
+        if not any(_is_done_with(at, tool, working.tailoring.job.language) for tool in tools)
     ]
 
 
@@ -105,45 +105,45 @@ def _is_askable(requirement: Requirement) -> bool:
 
 
 def _about_requirement(
-    bench: Workbench, row: Row, near_line_id: str, advice: Suggestion
+    working: WorkingCopy, row: Row, near_line_id: str, advice: Suggestion
 ) -> Iterator[OpenQuestion]:
-    lines = bench.lines(EXPERIENCE) if near_line_id else ()
+    lines = working.lines(EXPERIENCE) if near_line_id else ()
     entries = [entry for entry, line in lines if line.id == near_line_id]
-    entries = entries or bench.entries(JOBS) or bench.entries(EXPERIENCE)
+    entries = entries or working.entries(JOBS) or working.entries(EXPERIENCE)
     if not entries:
         return
-    names = list(dict.fromkeys(bench.name_of(each.id) for each in row))
-    topic, has_choice = either(names, bench.language), len(names) > 1
+    names = list(dict.fromkeys(working.name_of(each.id) for each in row))
+    topic, has_choice = either(names, working.language), len(names) > 1
     form = _ASKED_AS.get(row[0].kind, "skill")
     if form == "skill" and all(map(is_tool, names)):
         form = "tool"
     key = f"ask.which_{form}" if has_choice else f"ask.{form}"
     question = Question(
         id=topic_question_id(*names),
-        text=bench.phrases.say(key, topic=topic, entry=bench.label(entries[0].id)),
+        text=working.phrases.say(key, topic=topic, entry=working.label(entries[0].id)),
         entry_id=entries[0].id,
         topic=topic,
         alternatives=names if has_choice else (),
-        points_at_stake=bench.points(advice.requirement_ids),
+        points_at_stake=working.points(advice.requirement_ids),
     )
-    yield _with_suggestion(bench, question, advice)
+    yield _with_suggestion(working, question, advice)
 
 
-def _without_figures(bench: Workbench) -> Iterator[OpenQuestion]:
+def _without_figures(working: WorkingCopy) -> Iterator[OpenQuestion]:
     """The most relevant lines that name countable things and give no figure."""
-    say = bench.phrases.say
+    say = working.phrases.say
     points = sum(
         gap.points_at_stake
-        for gap in bench.match.gaps
+        for gap in working.match.gaps
         if gap.category == GapCategory.GAP_CATEGORY_ACHIEVEMENT
     )
     candidates: list[tuple[float, Entry, str, str, Span]] = []
-    for entry, line in bench.lines(JOBS):
-        text = bench.original_text.get(line.id, "")
+    for entry, line in working.lines(JOBS):
+        text = working.original_text.get(line.id, "")
         is_short = len(split_words(text)) <= _MOST_WORDS
-        things = is_short and not has_number(line.text) and _find_countable(bench, text)
-        if things and bench.relevance(line) >= _LEAST_RELEVANCE:
-            candidates.append((bench.relevance(line), entry, line.id, text, things))
+        things = is_short and not has_number(line.text) and _find_countable(working, text)
+        if things and working.relevance(line) >= _LEAST_RELEVANCE:
+            candidates.append((working.relevance(line), entry, line.id, text, things))
     candidates.sort(key=lambda candidate: -candidate[0])
     for _, entry, line_id, text, things in candidates[:_MOST_ABOUT_NUMBERS]:
         question = Question(
@@ -155,20 +155,20 @@ def _without_figures(bench: Workbench) -> Iterator[OpenQuestion]:
         )
         how = say("how.number", things=things.text)
         yield _with_suggestion(
-            bench, question, Suggestion(rule="number", why=say("why.number"), how=how)
+            working, question, Suggestion(rule="number", why=say("why.number"), how=how)
         )
 
 
-def _find_countable(bench: Workbench, text: str) -> Span | None:
+def _find_countable(working: WorkingCopy, text: str) -> Span | None:
     """The first word for things that can be counted, such as "tickets"."""
-    things = "|".join(bench.phrases.words("countable"))
+    things = "|".join(working.phrases.words("countable"))
     found = re.search(rf"(?<![\w-](?=[a-z]))(?:{things})(?={_END_OF_PHRASE})", text)
     return Span(found[0], *found.span()) if found else None
 
 
-def _with_suggestion(bench: Workbench, question: Question, advice: Suggestion) -> OpenQuestion:
+def _with_suggestion(working: WorkingCopy, question: Question, advice: Suggestion) -> OpenQuestion:
     advice.id = short_hash(advice.rule, question.id)
     advice.entry_id, advice.line_id = question.entry_id, question.line_id
-    advice.where = bench.where(question.entry_id, question.line_id)
+    advice.where = working.where(question.entry_id, question.line_id)
     advice.points_at_stake = question.points_at_stake
     return OpenQuestion(question, advice)

@@ -12,7 +12,7 @@ from tailorbird_rewriter.drafting.writer import OVERVIEW_PARTS, Writer
 from tailorbird_rewriter.editing.advice import DRAFT_RULE, OVERVIEW_RULE
 from tailorbird_rewriter.editing.offers import answers_to_offer, as_typed, offer_as_typed
 from tailorbird_rewriter.editing.rules import apply_rules
-from tailorbird_rewriter.editing.workbench import Workbench
+from tailorbird_rewriter.editing.working_copy import WorkingCopy
 
 
 async def rewrite_entry(
@@ -23,39 +23,39 @@ async def rewrite_entry(
     if request.instruction and not has_model:
         message = "Rewriting with an instruction needs a model: set TAILORBIRD_MODEL."
         raise TailorbirdError(Reason.MODEL_NEEDED, message)
-    bench = Workbench(request.tailoring, focus=request.entry_id)
-    label = bench.label(request.entry_id)
+    working = WorkingCopy(request.tailoring, focus=request.entry_id)
+    label = working.label(request.entry_id)
     if has_model:
         try:
-            await _write(bench, request, model, report)
+            await _write(working, request, model, report)
         except ModelFailure as failure:
             if request.instruction:
                 message = f"The entry could not be rewritten: {failure}"
                 raise TailorbirdError(Reason.MODEL_FAILED, message) from None
             outcome = f"“{label}” was edited without the model, so look it over"
             report.fell_back(outcome, failure, request.entry_id)
-    await compute(apply_rules, bench)
-    await compute(offer_as_typed, bench)
-    return bench.result()
+    await compute(apply_rules, working)
+    await compute(offer_as_typed, working)
+    return working.result()
 
 
 async def _write(
-    bench: Workbench, request: RewriteEntryRequest, model: ModelClient, report: Reporter
+    working: WorkingCopy, request: RewriteEntryRequest, model: ModelClient, report: Reporter
 ) -> None:
     entry_id, instruction = request.entry_id, request.instruction
-    sources = Sources(bench, may_change_own=bool(instruction))
+    sources = Sources(working, may_change_own=bool(instruction))
     writer = Writer(sources, model, report, instruction)
     rules = {each.rule for each in request.suggestions}
     part = sources.part_of(*sources.place(entry_id))
     if OVERVIEW_RULE in rules and not instruction:
-        bench.focus_on_overviews()
+        working.focus_on_overviews()
         await writer.write_overview(entry_id, OVERVIEW_PARTS)
     elif instruction and part in OVERVIEW_PARTS and sources.is_writable(part):
         await writer.write_overview(entry_id, [part])
     elif instruction or DRAFT_RULE in rules:
         await writer.write_entry(entry_id)
     if instruction:
-        await review(sources, list(bench.made), model, report)
-    answers = await compute(answers_to_offer, bench)
+        await review(sources, list(working.made), model, report)
+    answers = await compute(answers_to_offer, working)
     if answers and not instruction:
-        await writer.write_offers([as_typed(bench, each) for each in answers])
+        await writer.write_offers([as_typed(working, each) for each in answers])

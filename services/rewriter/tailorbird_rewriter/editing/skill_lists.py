@@ -9,11 +9,11 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ASIDE, LEVEL, split_list
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_common.language.words import fold, is_stop_word, split_words
-from tailorbird_rewriter.editing.phrases import STOPS, capitalised, uncapitalised
-from tailorbird_rewriter.editing.wanted import (
+from tailorbird_rewriter.editing.keywords import (
     is_tool,
 )
-from tailorbird_rewriter.editing.workbench import SKILLS, Workbench
+from tailorbird_rewriter.editing.phrases import STOPS, capitalised, uncapitalised
+from tailorbird_rewriter.editing.working_copy import SKILLS, WorkingCopy
 
 _FULL_LINE = 80
 _MOST_WORDS_IN_A_SKILL = 4
@@ -38,9 +38,11 @@ def is_mostly(text: str, kinds: Sequence[TermKind]) -> bool:
     return len(named) * 2 > len(split_list(text).items)
 
 
-def unwrapped_lists(bench: Workbench, suits: Callable[[str], bool]) -> Iterator[tuple[Entry, Line]]:
+def unwrapped_lists(
+    working: WorkingCopy, suits: Callable[[str], bool]
+) -> Iterator[tuple[Entry, Line]]:
     """The lists that suit, but for those that may have been wrapped in the middle of an item."""
-    for entry in bench.entries(SKILLS):
+    for entry in working.entries(SKILLS):
         wrapped = {
             line.id
             for above, below in pairwise(entry.body)

@@ -23,7 +23,7 @@ def assemble(kind: LetterKind.ValueType, checked: list[Checked], evidence: Evide
     language = evidence.options.language
     if kind != ANSWER:
         _add_opening_and_close_stand_ins(kind, checked, evidence)
-    if language == evidence.sources.bench.language:
+    if language == evidence.sources.working.language:
         _add_resume_stand_ins(checked, evidence)
     has_place = any(each.blanks for each in body)
     if kind == ANSWER and not has_place and not any(_has_content(each) for each in checked):

@@ -28,7 +28,7 @@ def task(kind: LetterKind.ValueType, evidence: Evidence, *more: str) -> str:
 def prompt_data(kind: LetterKind.ValueType, evidence: Evidence) -> dict[str, str]:
     """The resume is first, so that its placeholders depend on nothing else."""
     options, job = evidence.options, evidence.job
-    gaps = (gap for gap in evidence.sources.bench.match.gaps if not gap.perhaps)
+    gaps = (gap for gap in evidence.sources.working.match.gaps if not gap.perhaps)
     lacking = (gap.name for gap in gaps if gap.category == GapCategory.GAP_CATEGORY_HARD_SKILL)
     # The frame is added afterwards, and counts too.
     frame = f"{salutation(evidence)}\n\n\n\n{signature(evidence)}" if kind == LETTER else ""
@@ -54,7 +54,7 @@ def prompt_data(kind: LetterKind.ValueType, evidence: Evidence) -> dict[str, str
 
 def chat_prompt(kind: LetterKind.ValueType, evidence: Evidence) -> tuple[str, Mask]:
     """One text for any chat, and the mask that gives back what its placeholders stand for."""
-    person = evidence.sources.bench.original.person
+    person = evidence.sources.working.original.person
     mask = Mask(person)
     parts = mask.hide({"name": person.name, **prompt_data(kind, evidence)})
     # A closing tag in the user's own text must not end its part.
@@ -69,6 +69,6 @@ def _without_ids(resume: str, evidence: Evidence) -> str:
     ids |= {section.id for section in sources.resume.sections}
     text = re.sub(r" ?\[([\w.-]+)\]", lambda at: "" if at[1] in ids else at[0], resume)
     for id, entry in evidence.entries.items():
-        belongs = sources.bench.phrases.say("prompt.belongs", entry=id)
+        belongs = sources.working.phrases.say("prompt.belongs", entry=id)
         text = text.replace(belongs, f"({entry.organization or entry.role})")
     return text

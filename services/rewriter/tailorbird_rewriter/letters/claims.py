@@ -11,8 +11,8 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import detect_language, fold, is_stop_word, stem
 from tailorbird_rewriter.drafting.similarity import find_sources, share_in
+from tailorbird_rewriter.editing.keywords import names_term
 from tailorbird_rewriter.editing.phrases import capitalised, shortened
-from tailorbird_rewriter.editing.wanted import names_term
 from tailorbird_rewriter.facts import (
     Rewrite,
     check_claims,
@@ -159,7 +159,7 @@ def _total_years(
 def _denied_skills(claim: str, evidence: Evidence) -> Iterator[str]:
     """Those that the resume lacks and the user has said No to, by choice or in words."""
     sources = evidence.sources
-    asked = [at for at in sources.bench.answers if at.skill]
+    asked = [at for at in sources.working.answers if at.skill]
     told = [fact.answer.text for fact in sources.facts.values()]
     for clause in (at.text for at in analyse(claim).clauses):
         names = [at.words for at in analyse(clause).terms]

@@ -59,7 +59,7 @@ def _evidence(tailoring: Tailoring, kind: LetterKind.ValueType, given: LetterOpt
 
 def _outline(kind: LetterKind.ValueType, evidence: Evidence, report: Reporter) -> Letter:
     options = evidence.options
-    if options.language != evidence.sources.bench.language:
+    if options.language != evidence.sources.working.language:
         message = "An outline keeps your lines in your resume's language; translate them."
         report.warn("LETTER_UNTRANSLATED", message)
     sentences = outline(kind, evidence)

@@ -14,7 +14,7 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.sources import Sources
-from tailorbird_rewriter.editing.workbench import Workbench
+from tailorbird_rewriter.editing.working_copy import WorkingCopy
 from tailorbird_rewriter.facts import heading_of, time_worked
 from tailorbird_rewriter.facts.evidence import time_in_role
 from tailorbird_rewriter.letters.wording import say, words_of
@@ -38,7 +38,7 @@ class JobMention(NamedTuple):
 class Evidence:
     def __init__(self, sources: Sources, options: LetterOptions) -> None:
         self.sources, self.options = sources, options
-        self.job = sources.bench.tailoring.job
+        self.job = sources.working.tailoring.job
         self.entries = {id: entry for id, (_, entry) in sources.places.items()}
         self.posting = [Source(at.text) for at in analyse(self.job.text).sentences]
         self.own_words = [Source(options.why)] if options.why else []
@@ -53,7 +53,7 @@ class Evidence:
         return found
 
     def time_in(self, jobs: Collection[str]) -> list[Source]:
-        resume, today = self.sources.resume, self.sources.bench.today
+        resume, today = self.sources.resume, self.sources.working.today
         return [
             Source(text, heading_of(job))
             for job in jobs_of(resume)
@@ -64,18 +64,18 @@ class Evidence:
     @cached_property
     def years(self) -> list[Source]:
         """If every job has had one word in its title, the years worked are years as that."""
-        resume, bench = self.sources.resume, self.sources.bench
+        resume, working = self.sources.resume, self.sources.working
         first, *others = [fold(job.role) for job in jobs_of(resume)] or [""]
         shared = (at.text for at in analyse(first).words if all(at.text in role for role in others))
-        years = time_worked(resume, bench.today)[:1]
-        if trade := (" " * (bench.language == "en")).join(shared):
-            years = [say(bench.language, "years_as", years=at, trade=trade) for at in years]
+        years = time_worked(resume, working.today)[:1]
+        if trade := (" " * (working.language == "en")).join(shared):
+            years = [say(working.language, "years_as", years=at, trade=trade) for at in years]
         return list(map(Source, years))
 
     @cached_property
     def of_candidate(self) -> list[Source]:
         """A job's time is worded without its title, or a career's years would seem miscounted."""
-        resume, today = self.sources.resume, self.sources.bench.today
+        resume, today = self.sources.resume, self.sources.working.today
         titled = {text for job in jobs_of(resume) for text in time_in_role(resume, today, job)}
         lines = (each for each in self.sources.everything if each.text not in titled)
         return list(dict.fromkeys([*lines, *self.time_in(self.entries), *self.years]))
@@ -163,7 +163,7 @@ class Evidence:
 
 
 def gather(tailoring: Tailoring, options: LetterOptions) -> Evidence:
-    return Evidence(Sources(Workbench(tailoring)), options)
+    return Evidence(Sources(WorkingCopy(tailoring)), options)
 
 
 def _runs_of(words: list[Span], own: set[str]) -> Iterator[list[Span]]:

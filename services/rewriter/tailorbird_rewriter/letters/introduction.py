@@ -52,7 +52,7 @@ def _in_first_person(text: str, evidence: Evidence) -> str:
 
 def licences_held(evidence: Evidence) -> str:
     """Those that the posting names and the resume lists, in the resume's words alone."""
-    match, language = evidence.sources.bench.match, evidence.options.language
+    match, language = evidence.sources.working.match, evidence.options.language
     licence = RequirementKind.REQUIREMENT_KIND_LICENCE
     lines = {at.requirement_id: at.nearest_line for at in match.gaps if at.perhaps}
     lines |= {at.requirement_id: at.evidence for at in match.matched}

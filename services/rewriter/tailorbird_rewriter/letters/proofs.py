@@ -8,8 +8,8 @@ from tailorbird.v1.resume_pb2 import Entry, Line
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.similarity import REWORDED, similarities
+from tailorbird_rewriter.editing.keywords import is_tool
 from tailorbird_rewriter.editing.phrases import has_number, has_outcome
-from tailorbird_rewriter.editing.wanted import is_tool
 from tailorbird_rewriter.letters.evidence import Evidence
 from tailorbird_rewriter.letters.questions import is_about_experience, parts_of
 from tailorbird_rewriter.letters.wording import examples
@@ -49,7 +49,7 @@ def ranked_proofs(evidence: Evidence) -> list[Proof]:
         bearing += np.max([_bearing_on(at, texts) for at in parts], axis=0)
     latest = [at.id for at in jobs_of(sources.resume)[:1]]
     strength = [
-        _RELEVANCE * sources.bench.relevance(line)
+        _RELEVANCE * sources.working.relevance(line)
         + _FIGURE * has_number(line.text)
         + _RESULT * has_outcome(line.text)
         + _LATEST * (entry.id in latest)

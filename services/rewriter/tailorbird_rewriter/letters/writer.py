@@ -35,7 +35,7 @@ class Writer:
         self, kind: LetterKind.ValueType, evidence: Evidence, model: ModelClient, report: Reporter
     ) -> None:
         self._kind, self._evidence, self._model, self._report = kind, evidence, model, report
-        self._person = evidence.sources.bench.original.person
+        self._person = evidence.sources.working.original.person
 
     async def write(self) -> str:
         return await self._ask("write_letter", "reply")

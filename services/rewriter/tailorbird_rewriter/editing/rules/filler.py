@@ -6,14 +6,14 @@ from functools import cache
 
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.phrases import capitalised, read_table
-from tailorbird_rewriter.editing.workbench import Change, Workbench
+from tailorbird_rewriter.editing.working_copy import Change, WorkingCopy
 
 
-def trim_filler(bench: Workbench) -> Iterator[Change]:
-    for entry in bench.editable(EXPERIENCE):
+def trim_filler(working: WorkingCopy) -> Iterator[Change]:
+    for entry in working.editable(EXPERIENCE):
         for line in entry.body:
             if (text := without_filler(line.text)) != line.text:
-                yield Change("filler", entry.id, bench.phrases.say("why.filler"), line.id, text)
+                yield Change("filler", entry.id, working.phrases.say("why.filler"), line.id, text)
 
 
 def without_filler(text: str) -> str:

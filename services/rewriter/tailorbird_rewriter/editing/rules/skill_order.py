@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ListItem, split_list
 from tailorbird_common.language.vocabulary import TermKind, comparable
+from tailorbird_rewriter.editing.keywords import is_tool
 from tailorbird_rewriter.editing.phrases import capitalised
 from tailorbird_rewriter.editing.skill_lists import (
     as_later_item,
@@ -12,17 +13,16 @@ from tailorbird_rewriter.editing.skill_lists import (
     is_sentence_case,
     unwrapped_lists,
 )
-from tailorbird_rewriter.editing.wanted import is_tool
-from tailorbird_rewriter.editing.workbench import Change, Workbench
+from tailorbird_rewriter.editing.working_copy import Change, WorkingCopy
 
 
-def put_wanted_skills_first(bench: Workbench) -> Iterator[Change]:
-    say = bench.phrases.say
-    for entry, line in list(unwrapped_lists(bench, is_plain_list)):
+def put_keywords_first(working: WorkingCopy) -> Iterator[Change]:
+    say = working.phrases.say
+    for entry, line in list(unwrapped_lists(working, is_plain_list)):
         items = list(split_list(line.text).items)
         # In "A, B and C" the last two stay at the end.
         items = items[:-1] if " and " in items[-1].text else items
-        first = _wanted_items(bench, line.text, items)
+        first = _keyword_items(working, line.text, items)
         ordered = [*first, *(item for item in items if item not in first)]
         if ordered == items:
             continue
@@ -33,19 +33,19 @@ def put_wanted_skills_first(bench: Workbench) -> Iterator[Change]:
             texts[ordered.index(items[0])] = as_later_item(items[0].text)
         for place, new in reversed(list(zip(items, texts, strict=True))):
             text = text[: place.start] + new + text[place.end :]
-        terms = bench.phrases.series([item.text for item in first])
+        terms = working.phrases.series([item.text for item in first])
         why, how = (say(key, terms=terms) for key in ("why.skills_first", "how.lead_with"))
         yield Change("skills_first", entry.id, why, line.id, text, list(first.values()), how=how)
 
 
-def _wanted_items(bench: Workbench, text: str, items: list[ListItem]) -> dict[ListItem, str]:
+def _keyword_items(working: WorkingCopy, text: str, items: list[ListItem]) -> dict[ListItem, str]:
     """One item for each requirement, if it names that properly: "troubleshoot" stays behind."""
-    wanted = {each.term: each for each in bench.wanted}
+    keywords = {each.term: each for each in working.keywords}
     starts = {mention.start: mention.term for mention in analyse(text).terms}
     found = {}
     for item in items:
-        if (term := starts.get(item.start)) and (each := wanted.get(term)):
+        if (term := starts.get(item.start)) and (each := keywords.get(term)):
             names = map(comparable, (term.name, each.name))
             if term.kind is TermKind.TOOL or comparable(item.text) in names:
-                found[item] = wanted.pop(term).requirement_id
+                found[item] = keywords.pop(term).requirement_id
     return found

@@ -19,15 +19,7 @@ from tailorbird_common.resume.edits import NEW_SKILLS_ID
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.drafting.similarity import similarities
 from tailorbird_rewriter.editing.answers import short_hash
-from tailorbird_rewriter.editing.phrases import capitalised, excerpt, word_set
-from tailorbird_rewriter.editing.skill_lists import (
-    is_mostly,
-    is_remark,
-    styled_like,
-    takes_items,
-    unwrapped_lists,
-)
-from tailorbird_rewriter.editing.wanted import (
+from tailorbird_rewriter.editing.keywords import (
     CREDENTIAL_KINDS,
     CREDENTIAL_TERMS,
     is_better_name,
@@ -36,7 +28,15 @@ from tailorbird_rewriter.editing.wanted import (
     is_tool,
     names_term,
 )
-from tailorbird_rewriter.editing.workbench import JOBS, SKILLS, Change, Workbench
+from tailorbird_rewriter.editing.phrases import capitalised, excerpt, word_set
+from tailorbird_rewriter.editing.skill_lists import (
+    is_mostly,
+    is_remark,
+    styled_like,
+    takes_items,
+    unwrapped_lists,
+)
+from tailorbird_rewriter.editing.working_copy import JOBS, SKILLS, Change, WorkingCopy
 
 CERTIFICATES = (SectionKind.SECTION_KIND_CERTIFICATES,)
 
@@ -54,21 +54,21 @@ class _Skill(NamedTuple):
     evidence: Sequence[str]
 
 
-def add_confirmed_skills(bench: Workbench) -> Iterator[Change]:
-    for each in bench.answers:
-        if each.is_yes and each.skill and _is_new(bench, each.skill):
-            why = bench.phrases.say("why.skills_answered", term=each.skill)
-            skill = _Skill(each.skill, each.requirement_id, why, bench.facts_in(each))
-            change = replace(_addition(bench, "skills_answered", skill), answer=each.answer)
-            kind = bench.requirements[each.requirement_id].kind
+def add_confirmed_skills(working: WorkingCopy) -> Iterator[Change]:
+    for each in working.answers:
+        if each.is_yes and each.skill and _is_new(working, each.skill):
+            why = working.phrases.say("why.skills_answered", term=each.skill)
+            skill = _Skill(each.skill, each.requirement_id, why, working.facts_in(each))
+            change = replace(_addition(working, "skills_answered", skill), answer=each.answer)
+            kind = working.requirements[each.requirement_id].kind
             is_licence = kind == RequirementKind.REQUIREMENT_KIND_LICENCE
-            yield _among_certificates(bench, change, each.skill) if is_licence else change
+            yield _among_certificates(working, change, each.skill) if is_licence else change
 
 
-def _among_certificates(bench: Workbench, change: Change, name: str) -> Change:
+def _among_certificates(working: WorkingCopy, change: Change, name: str) -> Change:
     """It joins a list of nothing but licences, or else has a line of its own."""
     # Under a heading, it would read as a part of that certificate.
-    entries = [entry for entry in bench.entries(CERTIFICATES) if entry.body and not entry.heading]
+    entries = [entry for entry in working.entries(CERTIFICATES) if entry.body and not entry.heading]
     if not entries:
         return change
     entry = entries[-1]
@@ -86,9 +86,9 @@ def _lists_licences(text: str) -> bool:
     return len(terms) > 1 and are_licences and not (listing.label or ASIDE.search(text))
 
 
-def is_certified(bench: Workbench, name: str) -> bool:
+def is_certified(working: WorkingCopy, name: str) -> bool:
     """Whether the candidate's own certificates have it bare, and so not as expired or to come."""
-    lists = [split_list(line.text) for _, line in bench.lines(CERTIFICATES)]
+    lists = [split_list(line.text) for _, line in working.lines(CERTIFICATES)]
     items = [item.text for each in lists if not each.label for item in each.items]
     term = load_vocabulary().lookup(name)
     return any(
@@ -97,37 +97,37 @@ def is_certified(bench: Workbench, name: str) -> bool:
     )
 
 
-def add_shown_skills(bench: Workbench) -> Iterator[Change]:
+def add_shown_skills(working: WorkingCopy) -> Iterator[Change]:
     # Once a run, or a second round would add as many again.
-    if any(edit.rule == "skills_added" for edit in bench.edits):
+    if any(edit.rule == "skills_added" for edit in working.edits):
         return
-    skills = list(islice(_shown_skills(bench), _MOST_ADDED))
-    changes = [_addition(bench, "skills_added", skill) for skill in skills]
-    if _skill_entries(bench) or len(changes) >= _FEWEST_FOR_A_NEW_SECTION:
+    skills = list(islice(_shown_skills(working), _MOST_ADDED))
+    changes = [_addition(working, "skills_added", skill) for skill in skills]
+    if _skill_entries(working) or len(changes) >= _FEWEST_FOR_A_NEW_SECTION:
         yield from changes
 
 
-def is_listed(bench: Workbench, name: str) -> bool:
+def is_listed(working: WorkingCopy, name: str) -> bool:
     """Whether the candidate's own lists of skills have it, under any name."""
-    lines = [line.text for at in bench.entries(SKILLS) for line in [*at.heading, *at.body]]
+    lines = [line.text for at in working.entries(SKILLS) for line in [*at.heading, *at.body]]
     return any(names_term(text, name) for text in lines)
 
 
-def _is_new(bench: Workbench, name: str) -> bool:
-    return not (is_listed(bench, name) or is_certified(bench, name) or bench.item_edit(name))
+def _is_new(working: WorkingCopy, name: str) -> bool:
+    return not (is_listed(working, name) or is_certified(working, name) or working.item_edit(name))
 
 
-def _shown_skills(bench: Workbench) -> Iterator[_Skill]:
+def _shown_skills(working: WorkingCopy) -> Iterator[_Skill]:
     """What the posting asks for, the scorer has found met, and a line of experience shows."""
-    proofs = {proof.requirement_id: proof.line_id for proof in bench.proofs}
-    denied = {key for each in bench.answers if each.reply == Reply.REPLY_NO for key in each.keys}
-    for term, requirement_id in ((each.term, each.requirement_id) for each in bench.wanted):
+    proofs = {proof.requirement_id: proof.line_id for proof in working.proofs}
+    denied = {key for each in working.answers if each.reply == Reply.REPLY_NO for key in each.keys}
+    for term, requirement_id in ((each.term, each.requirement_id) for each in working.keywords):
         if requirement_id not in proofs or name_key(term.name) in denied:
             continue
-        name = bench.name_of(requirement_id)
-        if not (_is_new(bench, name) and _is_informative(bench, term)):
+        name = working.name_of(requirement_id)
+        if not (_is_new(working, name) and _is_informative(working, term)):
             continue
-        if proof := _proof(bench, term, proofs[requirement_id]):
+        if proof := _proof(working, term, proofs[requirement_id]):
             at = analyse(proof).implied_terms[term]
             # The vocabulary files ICD-9 under ICD-10, and the one does not show the other.
             is_same = fold(name) in fold(at.words) or fold(at.words) in fold(name)
@@ -137,29 +137,29 @@ def _shown_skills(bench: Workbench) -> Iterator[_Skill]:
                 and not (is_same or is_better_name(name, at))
             ):
                 continue
-            why = bench.phrases.say("why.skills_added", term=name, line=excerpt(proof, at.start))
-            if not bench.item_edit(name):
+            why = working.phrases.say("why.skills_added", term=name, line=excerpt(proof, at.start))
+            if not working.item_edit(name):
                 yield _Skill(name, requirement_id, why, [proof])
 
 
-def _is_informative(bench: Workbench, term: Term) -> bool:
+def _is_informative(working: WorkingCopy, term: Term) -> bool:
     """ "Accounting" is no news from an accountant, nor from one who lists "cost accounting"."""
     if term.name in word_set("too_vague"):
         return False
     if term.kind is TermKind.TOOL:
         return True
-    titles = [job.role for job in bench.entries(JOBS)]
-    said = [*titles, *(line.text for _, line in bench.lines(SKILLS))]
+    titles = [job.role for job in working.entries(JOBS)]
+    said = [*titles, *(line.text for _, line in working.lines(SKILLS))]
     is_in_title = is_field(term) and term.name[:_LETTERS_IN_A_ROOT] in " ".join(titles).lower()
     return not (is_in_title or any(term in analyse(text).implied_terms for text in said))
 
 
-def _proof(bench: Workbench, term: Term, scorers_line_id: str) -> str:
+def _proof(working: WorkingCopy, term: Term, scorers_line_id: str) -> str:
     """A line that shows the term. Only a tool may be implied, as Python is by Flask."""
     naming = [
         (line.id, Source(text, entry.role), at)
-        for entry, line in bench.lines(EXPERIENCE)
-        if (at := analyse(text := bench.original_text.get(line.id, "")).implied_terms.get(term))
+        for entry, line in working.lines(EXPERIENCE)
+        if (at := analyse(text := working.original_text.get(line.id, "")).implied_terms.get(term))
         and (at.term == term or term.kind is at.term.kind is TermKind.TOOL)
         and not is_plain_word(at)
     ]
@@ -173,23 +173,23 @@ def _proof(bench: Workbench, term: Term, scorers_line_id: str) -> str:
     return asked[0][0].text if is_shown else ""
 
 
-def _addition(bench: Workbench, rule: str, skill: _Skill) -> Change:
+def _addition(working: WorkingCopy, rule: str, skill: _Skill) -> Change:
     """It joins a list that suits it, or else a new line after the last list."""
-    say, label, after, languages = bench.phrases.say, "", None, []
-    if place := _list_for(bench, skill):
+    say, label, after, languages = working.phrases.say, "", None, []
+    if place := _list_for(working, skill):
         entry, line = place
         line_id, items = line.id, [item.text for item in split_list(line.text).items]
         if not _is_language(skill.name):
             languages = list(takewhile(_is_language, reversed(items)))
     else:
-        entry, after = _end_of_lists(bench)
+        entry, after = _end_of_lists(working)
         line_id, lists = f"{entry.id}-more", [split_list(line.text) for line in entry.body]
         items = [item.text for each in lists for item in each.items]
         if entry.heading or any(each.label for each in lists):
             label = say("titles.other_skills")
         elif len(lists) > 1 and len(items) == len(lists):
             line_id += f"-{short_hash(skill.name)}"
-        elif entry.body and bench.language == "zh":
+        elif entry.body and working.language == "zh":
             label = say("titles.other_skills")
     return Change(
         rule,
@@ -211,32 +211,32 @@ def _is_language(item: str) -> bool:
     return is_mostly(item, [TermKind.LANGUAGE])
 
 
-def _end_of_lists(bench: Workbench) -> tuple[Entry, str]:
+def _end_of_lists(working: WorkingCopy) -> tuple[Entry, str]:
     """The last of the candidate's own lines of skills, and its entry. There may be no such line."""
-    entries = _skill_entries(bench) or [Entry(id=NEW_SKILLS_ID)]
+    entries = _skill_entries(working) or [Entry(id=NEW_SKILLS_ID)]
     ends = [
         (entry, line.id)
         for entry in entries
         for line in entry.body
-        if line.id in bench.original_text and not is_remark(line.text)
+        if line.id in working.original_text and not is_remark(line.text)
     ]
     return ends[-1] if ends else (entries[-1], "")
 
 
-def _skill_entries(bench: Workbench) -> list[Entry]:
+def _skill_entries(working: WorkingCopy) -> list[Entry]:
     """The entries of skills, but for a section that is only for languages."""
-    titles = bench.phrases.words("language_titles")
-    entries = [at for at in bench.entries(SKILLS) if at.heading or at.body]
+    titles = working.phrases.words("language_titles")
+    entries = [at for at in working.entries(SKILLS) if at.heading or at.body]
     return [
-        at for at in entries if fold(bench.place(at.id)[0].title.text).strip(" :：") not in titles
+        at for at in entries if fold(working.place(at.id)[0].title.text).strip(" :：") not in titles
     ]
 
 
-def _list_for(bench: Workbench, skill: _Skill) -> tuple[Entry, Line] | None:
+def _list_for(working: WorkingCopy, skill: _Skill) -> tuple[Entry, Line] | None:
     """The list that holds tools of the same kind, or else the most like of those with no label."""
-    name, entries = skill.name, {entry.id for entry in _skill_entries(bench)}
-    lists = [at for at in unwrapped_lists(bench, takes_items) if at[0].id in entries]
-    is_credential = bench.requirements[skill.requirement_id].kind in CREDENTIAL_KINDS
+    name, entries = skill.name, {entry.id for entry in _skill_entries(working)}
+    lists = [at for at in unwrapped_lists(working, takes_items) if at[0].id in entries]
+    is_credential = working.requirements[skill.requirement_id].kind in CREDENTIAL_KINDS
     if not is_credential:
         lists = [at for at in lists if not is_mostly(at[1].text, CREDENTIAL_TERMS)]
     term = load_vocabulary().lookup(name)
@@ -245,11 +245,11 @@ def _list_for(bench: Workbench, skill: _Skill) -> tuple[Entry, Line] | None:
         if term and any(_are_alike(found.term, term) for found in analyse(line.text).terms):
             return entry, line
     # A list of tools is no place for a practice, unless it is the only line.
-    if sum(not is_remark(line.text) for _, line in bench.lines(SKILLS)) > 1 and not is_tool(name):
+    if sum(not is_remark(line.text) for _, line in working.lines(SKILLS)) > 1 and not is_tool(name):
         general = [at for at in general if not is_mostly(at[1].text, [TermKind.TOOL])]
     kinds = CREDENTIAL_TERMS if is_credential else [TermKind.TOOL] * is_tool(name)
     of_its_kind = [at for at in general if is_mostly(at[1].text, kinds)]
-    suitable = of_its_kind or general or [at for at in lists if bench.is_drafted(at[0].id)]
+    suitable = of_its_kind or general or [at for at in lists if working.is_drafted(at[0].id)]
     if not suitable:
         return None
     scores = similarities(name, [line.text for _, line in suitable])

@@ -30,8 +30,8 @@ from tailorbird_common.resume.edits import (
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 from tailorbird_rewriter.editing.answers import ReadAnswer, read_answers
+from tailorbird_rewriter.editing.keywords import Keyword, is_plain_word, keywords_of, name_of
 from tailorbird_rewriter.editing.phrases import Phrases, has_outcome, shortened
-from tailorbird_rewriter.editing.wanted import Wanted, is_plain_word, name_of, wanted_terms
 from tailorbird_rewriter.facts import OVERVIEWS, check_lookups, heading_of, verdict_of
 
 SUMMARY = (SectionKind.SECTION_KIND_SUMMARY,)
@@ -71,7 +71,7 @@ class Change:
     later_items: Sequence[str] = ()
 
 
-class Workbench:
+class WorkingCopy:
     """The original with the edits so far; `made` holds those of this call.
 
     With a `focus`, the rules change only that entry.
@@ -84,7 +84,7 @@ class Workbench:
         self.today = date.fromisoformat(tailoring.today) if tailoring.today else date.today()
         self.language = "zh" if self.original.language == "zh" else "en"
         self.phrases = Phrases(self.language)
-        self.requirements = {wanted.id: wanted for wanted in tailoring.job.requirements}
+        self.requirements = {each.id: each for each in tailoring.job.requirements}
         self.original_text = {line.id: line.text for line in all_lines(self.original)}
         self.text = dict(self.original_text)
         self.made: list[Edit] = []
@@ -127,8 +127,8 @@ class Workbench:
         )
 
     @cached_property
-    def wanted(self) -> list[Wanted]:
-        return wanted_terms(self.tailoring.job, self.language)
+    def keywords(self) -> list[Keyword]:
+        return keywords_of(self.tailoring.job, self.language)
 
     @cached_property
     def answers(self) -> list[ReadAnswer]:
@@ -181,7 +181,7 @@ class Workbench:
         """The first few skills that the line names and the scorer found it to prove, by id."""
         ids = {proof.requirement_id for proof in self.proofs if proof.line_id == line.id}
         named = {at.term for at in analyse(line.text).terms if not is_plain_word(at)}
-        proved = [at for at in self.wanted if at.requirement_id in ids and at.term in named]
+        proved = [at for at in self.keywords if at.requirement_id in ids and at.term in named]
         return {each.requirement_id: each.name for each in proved[:_MOST_NAMED]}
 
     def relevance(self, line: Line) -> float:

@@ -1,4 +1,4 @@
-"""The terms that a posting asks for, in its own wording."""
+"""A posting's keywords, in its own wording, and what kind of thing a name is."""
 
 import re
 from typing import NamedTuple
@@ -22,7 +22,7 @@ CREDENTIAL_KINDS = (
 CREDENTIAL_TERMS = (TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEGREE)
 
 
-class Wanted(NamedTuple):
+class Keyword(NamedTuple):
     requirement_id: str
     term: Term
     name: str
@@ -33,14 +33,14 @@ def name_of(requirement: Requirement, job: Job, language: str) -> str:
     return name_for_reader(subject_of(requirement), job.language, language)
 
 
-def wanted_terms(job: Job, language: str) -> list[Wanted]:
+def keywords_of(job: Job, language: str) -> list[Keyword]:
     """The skills and tools that the vocabulary knows, the required ones first."""
-    found: dict[Term, Wanted] = {}
+    found: dict[Term, Keyword] = {}
     for requirement in sorted(job.requirements, key=lambda each: not each.required):
         term = load_vocabulary().lookup(subject_of(requirement))
         if term and is_skill(requirement):
             found.setdefault(
-                term, Wanted(requirement.id, term, name_of(requirement, job, language))
+                term, Keyword(requirement.id, term, name_of(requirement, job, language))
             )
     return list(found.values())
 
@@ -85,6 +85,6 @@ def _letters(name: str) -> str:
     return re.sub(r"[ .-]", "", fold(name))
 
 
-def wanted_in(text: str, wanted: list[Wanted]) -> list[Wanted]:
+def keywords_in(text: str, keywords: list[Keyword]) -> list[Keyword]:
     """Those that the text names or implies, which need not mean that it shows them."""
-    return [each for each in wanted if each.term in analyse(text).implied_terms]
+    return [each for each in keywords if each.term in analyse(text).implied_terms]
