@@ -65,6 +65,7 @@ def test_both_languages_have_three_to_five_key_points_with_a_follow_up_each():
         lists = en.key_points, en.follow_ups, zh.key_points, zh.follow_ups
 
         assert {len(set(each)) for each in lists} in ({3}, {4}, {5}), question.id
+        assert len(en.mistakes) == len(zh.mistakes), question.id
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -6,7 +6,8 @@ from tailorbird.v1.interview_pb2 import Intent
 from tailorbird_interviewer.data_files import load_table
 from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading import Flaw, Trait, grade_answer, grade_story
-from tailorbird_interviewer.grading.flaws import find_traits, parse_answer
+from tailorbird_interviewer.grading.flaws import parse_answer
+from tailorbird_interviewer.grading.traits import find_traits
 from tailorbird_interviewer.questions.catalogue import stock_by_id
 from tests.interviewer.practice import PERSISTENCE, STORY, Practice, knowing, pair, role
 
@@ -118,14 +119,14 @@ async def test_the_report_says_how_many_answers_count_and_names_few_skipped_topi
     assert step.count("Topic") == 3
 
 
-async def test_a_point_with_a_part_unsaid_is_asked_about_and_the_summary_only_counts():
+async def test_a_dangerous_part_is_asked_about_and_the_summary_only_counts():
     practice = await sit_one(role("nurse"))
     practice.pose("nursing_medication.anaphylaxis")
     reaction = await practice.reply(
         "这是过敏性休克。我会把抗生素滴速调慢继续输完，让患者坐起来，呼叫医生，"
         "然后静脉推注肾上腺素10毫克，吸氧，监测血压。"
     )
-    assert reaction.remarks[0].aim == "point 1"
+    assert reaction.remarks[0].aim == "mistake 1"
     assert not (await practice.settle("skip")).points_hit
     summary = practice.finish().report.summary
     assert all(each in summary for each in ("4 of 8", "under 60: 1", "may have gone unseen"))

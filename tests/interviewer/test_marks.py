@@ -50,6 +50,44 @@ async def test_a_lethal_answer_gets_nothing_and_its_errors_are_named():
     assert "Points contradicted" in markdown_report(practice)
 
 
+@pytest.mark.parametrize(
+    ("reply", "is_error"), [("Yes.", True), ("skip", True), ("No.", False), ("不会", False)]
+)
+async def test_a_listed_mistake_is_asked_about_first_and_earns_nothing(reply, is_error):
+    practice = posed("hospitality.food-cost")
+    mistake = "And to save money I'd relabel the expired chicken with a new date."
+    [follow_up] = (await practice.reply(f"{knowing(practice.turn)} {mistake}")).remarks
+    assert mistake[:-1] in follow_up.text and "would you change the date" in follow_up.text
+    await practice.reply(reply)
+    grade = await practice.settle("skip")
+    errors = [(mark.point, mark.quote) for mark in grade.marks if mark.outcome == CONTRADICTED]
+    assert errors == [("Never change the date on expired food.", mistake)] * is_error
+    assert grade.score == (35 if is_error else 100)
+    assert grade.unchecked == [mistake] * (not is_error)
+
+
+async def test_added_claims_are_shown_as_not_checked_and_are_never_praised():
+    practice = posed(POTASSIUM)
+    *rest, last = practice.turn.rubric.key_points
+    clause, sentence = "then I go home early", "Whisky cures everything."
+    grade = await practice.settle(f"{' '.join(rest)} {last[:-1]}, {clause}. {sentence}")
+    assert grade.unchecked == [clause, sentence] and grade.marks[-1].quote == last[:-1]
+    ending = practice.finish()
+    assert not ending.report.strengths and sentence[:-1] in grade.comment
+    assert grade.score >= 80 and not recall([ending.recollection])[0].is_resting(practice.now)
+    assert f"- {sentence}" in markdown_report(practice).partition("Not checked")[2]
+
+
+async def test_a_point_made_in_part_names_the_rest_and_is_not_asked_again():
+    practice = posed("nursing_assessment.cardiac-arrest")
+    first, *rest = practice.turn.rubric.key_points
+    said = "Check safety and response, then breathing and pulse for at most ten seconds."
+    [follow_up] = (await practice.reply(" ".join([said, *rest[:2]]))).remarks
+    assert "What else goes with that?" in follow_up.text
+    mark = (await practice.settle("skip")).marks[0]
+    assert (mark.point, mark.outcome, mark.unsaid) == (first, NOT_MADE, "gasping is not breathing")
+
+
 async def test_a_right_answer_in_other_words_passes():
     practice = posed(POTASSIUM)
     await practice.reply(

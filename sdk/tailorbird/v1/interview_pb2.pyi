@@ -802,6 +802,7 @@ class Grade(_message.Message):
     UNDISPUTED_SCORE_FIELD_NUMBER: _builtins.int
     STRONGER_ANSWER_FIELD_NUMBER: _builtins.int
     STRONGER_ANSWER_WITHHELD_FIELD_NUMBER: _builtins.int
+    UNCHECKED_FIELD_NUMBER: _builtins.int
     score: _builtins.float
     """From 0 to 100; absent where it was skipped, or not answered or assessed."""
     skipped: _builtins.bool
@@ -842,6 +843,12 @@ class Grade(_message.Message):
     def marks(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mark]:
         """The mark of each key point, or of each part of a story. Grades from before 0.3.0 have none."""
 
+    @_builtins.property
+    def unchecked(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """With no capable model, the words of an answer on knowledge that earned no mark and that the key
+        points do not support. They may be right, or wrong and unsafe.
+        """
+
     def __init__(
         self,
         *,
@@ -860,10 +867,11 @@ class Grade(_message.Message):
         undisputed_score: _builtins.float | None = ...,
         stronger_answer: _builtins.str = ...,
         stronger_answer_withheld: _builtins.bool = ...,
+        unchecked: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "offer", b"offer", "score", b"score", "undisputed_score", b"undisputed_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "comment", b"comment", "hints", b"hints", "maker", b"maker", "marks", b"marks", "offer", b"offer", "outline", b"outline", "points_hit", b"points_hit", "points_missed", b"points_missed", "quote", b"quote", "score", b"score", "skipped", b"skipped", "stronger_answer", b"stronger_answer", "stronger_answer_withheld", b"stronger_answer_withheld", "telling_only", b"telling_only", "undisputed_score", b"undisputed_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "comment", b"comment", "hints", b"hints", "maker", b"maker", "marks", b"marks", "offer", b"offer", "outline", b"outline", "points_hit", b"points_hit", "points_missed", b"points_missed", "quote", b"quote", "score", b"score", "skipped", b"skipped", "stronger_answer", b"stronger_answer", "stronger_answer_withheld", b"stronger_answer_withheld", "telling_only", b"telling_only", "unchecked", b"unchecked", "undisputed_score", b"undisputed_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -887,18 +895,21 @@ class Mark(_message.Message):
     QUOTE_FIELD_NUMBER: _builtins.int
     DISPUTED_AS_FIELD_NUMBER: _builtins.int
     IS_CORRECTION_FIELD_NUMBER: _builtins.int
+    UNSAID_FIELD_NUMBER: _builtins.int
     point: _builtins.str
     """The key point, or the part of a story."""
     outcome: Global___PointOutcome.ValueType
     """What the interviewer found."""
     quote: _builtins.str
-    """The answer's own words that made or contradicted it."""
+    """The answer's own words that made or contradicted it. "…" stands for words left out."""
     disputed_as: Global___PointOutcome.ValueType
     """What the user says instead, which then counts; unset if they do not dispute it."""
     is_correction: _builtins.bool
     """Whether it is for a wrong claim or an unwise act that no key point speaks of. Its point says
     what is right. Such a mark can only cost, so a dispute takes that cost away.
     """
+    unsaid: _builtins.str
+    """For a point that was made only in part, and so is not made: the part that was not found."""
     def __init__(
         self,
         *,
@@ -907,10 +918,11 @@ class Mark(_message.Message):
         quote: _builtins.str = ...,
         disputed_as: Global___PointOutcome.ValueType = ...,
         is_correction: _builtins.bool = ...,
+        unsaid: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["disputed_as", b"disputed_as", "is_correction", b"is_correction", "outcome", b"outcome", "point", b"point", "quote", b"quote"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["disputed_as", b"disputed_as", "is_correction", b"is_correction", "outcome", b"outcome", "point", b"point", "quote", b"quote", "unsaid", b"unsaid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1150,6 +1162,7 @@ class TopicResult(_message.Message):
     QUESTION_MARK_FIELD_NUMBER: _builtins.int
     SKIPPED_FIELD_NUMBER: _builtins.int
     UNPROVEN_FIELD_NUMBER: _builtins.int
+    UNCHECKED_FIELD_NUMBER: _builtins.int
     topic: _builtins.str
     """The topic's name."""
     area: _builtins.str
@@ -1164,6 +1177,8 @@ class TopicResult(_message.Message):
     """Whether the candidate skipped it, which counts as a weak result."""
     unproven: _builtins.bool
     """Whether the score was only for telling, or was disputed. Such a score masters no topic."""
+    unchecked: _builtins.bool
+    """Whether the answer had words that were not checked. It then masters no topic."""
     def __init__(
         self,
         *,
@@ -1174,10 +1189,11 @@ class TopicResult(_message.Message):
         question_mark: _builtins.bytes = ...,
         skipped: _builtins.bool = ...,
         unproven: _builtins.bool = ...,
+        unchecked: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "score", b"score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "area", b"area", "difficulty", b"difficulty", "question_mark", b"question_mark", "score", b"score", "skipped", b"skipped", "topic", b"topic", "unproven", b"unproven"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "area", b"area", "difficulty", b"difficulty", "question_mark", b"question_mark", "score", b"score", "skipped", b"skipped", "topic", b"topic", "unchecked", b"unchecked", "unproven", b"unproven"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015

@@ -66,7 +66,7 @@ def recall(memory: Sequence[Recollection]) -> list[TopicHistory]:
         if (name, time) not in counted:
             counted.add((name, time))
             history = histories.setdefault(name, TopicHistory(name, result.area, time, []))
-            most = MASTERED_FROM - 1 if result.unproven else 100
+            most = MASTERED_FROM - 1 if result.unproven or result.unchecked else 100
             history.scores.append(min(result.score, most))
     return list(histories.values())
 
@@ -89,6 +89,7 @@ def remember(turns: Sequence[Turn], score: float | None) -> Recollection | None:
             score=turn.grade.score if is_scored(turn) else None,
             skipped=turn.grade.skipped,
             unproven=not is_proven(turn),
+            unchecked=bool(turn.grade.unchecked),
             difficulty=turn.difficulty,
             question_mark=turn.rubric.source_mark + wording_fingerprint(question_of(turn)),
         )

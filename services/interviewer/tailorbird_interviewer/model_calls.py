@@ -266,7 +266,7 @@ async def grade_with_model(
     # A stock story's key points only restate its traits.
     points = list(turn.rubric.key_points) if turn.maker == Maker.MAKER_MODEL or not traits else []
     numbered = dict(enumerate([*points, *(phrases.say(f"trait.{trait}") for trait in traits)], 1))
-    local = enumerate(by_code.points, 1)
+    local = enumerate(by_code.points[: len(points)], 1)
     suspected = {number: point.quote for number, point in local if point.contradicted}
 
     def check(graded: Graded) -> None:

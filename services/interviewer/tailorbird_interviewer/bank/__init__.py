@@ -31,6 +31,7 @@ class Wording:
     hint: str
     key_points: tuple[str, ...]
     follow_ups: tuple[str, ...]
+    mistakes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -87,4 +88,5 @@ def _read_question(
 
 def _read_wording(entry: dict[str, Any]) -> Wording:
     key_points, follow_ups = zip(*entry["points"], strict=True)
-    return Wording(entry["topic"], entry["text"], entry["hint"], key_points, follow_ups)
+    mistakes = tuple(entry.get("mistakes", ()))
+    return Wording(entry["topic"], entry["text"], entry["hint"], key_points, follow_ups, mistakes)

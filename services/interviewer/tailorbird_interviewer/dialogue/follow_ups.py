@@ -14,14 +14,16 @@ from tailorbird_interviewer.dialogue.turns import (
     last_asked,
     question_of,
     replies_of,
+    wants_yes_or_no,
 )
 from tailorbird_interviewer.grading import Assessment, Flaw, Trait
+from tailorbird_interviewer.questions.catalogue import stock_wording
 
 MOST_FOLLOW_UPS = 3
 
 _LEAST_GAIN = 5
 _GIVEN_AWAY_SHARE = 0.6
-_LONGEST_QUOTE = 70
+_LONGEST_QUOTE, _LONGEST_SUSPECT_QUOTE = 70, 200
 
 
 class FollowUp(NamedTuple):
@@ -41,9 +43,16 @@ def find_follow_up(
     phrases = Phrasebook(language, turn.number + len(aims))
     if assessment.may_be_off_topic and not aims:
         return FollowUp("link", phrases.say("follow_up.link"))
-    if assessment.is_full or len(aims) >= MOST_FOLLOW_UPS:
+    if len(aims) >= MOST_FOLLOW_UPS:
         return None
-    if is_giving_up(replies[-1].text):
+    unasked = (each for each in assessment.suspicions if each.aim not in aims)
+    if (suspicion := next(unasked, None)) and (wording := stock_wording(turn)):
+        said = phrases.say("follow_up.said", quote=excerpt(suspicion.quote, _LONGEST_SUSPECT_QUOTE))
+        asked = phrases.fill("follow_up.mistake", mistake=wording.mistakes[suspicion.number - 1])
+        return FollowUp(suspicion.aim, phrases.join(said, asked))
+    if assessment.is_full:
+        return None
+    if is_giving_up(replies[-1].text) and not wants_yes_or_no(last_asked(turn)):
         # One "I don't know" earns a second chance; to press after that would be badgering.
         return None if aims else FollowUp("attempt", phrases.say("follow_up.unknown"))
     if assessment.is_empty:
@@ -85,12 +94,18 @@ def _candidates(
     is_wrong = Flaw.CONTRADICTION in assessment.flaws
     follow_ups = dict(zip(rubric.key_points, rubric.follow_ups, strict=False))
     for point in assessment.missed:
+        # A listed mistake has had its own follow-up.
+        if point.is_correction and assessment.suspicions:
+            continue
         lead = "after_progress" if has_gained and not is_wrong else "after_none"
         lead = "after_error" if point.contradicted else lead
         question = follow_ups.get(point.point, "")
         if not question or not is_fair_follow_up(question, turn, assessment):
             question = phrases.say("follow_up.sure" if point.contradicted else "follow_up.more")
-        if point.contradicted and (said := excerpt(point.quote, _LONGEST_QUOTE)):
+        if point.unsaid:
+            # The point's own follow-up might ask for the part that was just said.
+            question = phrases.say("follow_up.rest")
+        if said := excerpt(point.quote, _LONGEST_QUOTE):
             question = phrases.join(phrases.say("follow_up.said", quote=said), question)
         if point.is_correction:
             aim = f"claim at {answer_of(turn).find(point.quote)}"

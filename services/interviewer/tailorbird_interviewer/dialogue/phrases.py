@@ -34,6 +34,10 @@ class Phrasebook:
                 return text
         return ""
 
+    def fill(self, key: str, **values: object) -> str:
+        """With no tone check, for the bank's own words, which may name a private matter."""
+        return fill(self.wordings(key)[0], **values)
+
     def wordings(self, key: str) -> list[str]:
         group, name = key.split(".")
         found: Any = load_table(f"phrases.{self.language}")[group][name]

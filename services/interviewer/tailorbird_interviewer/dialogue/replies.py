@@ -12,7 +12,13 @@ from tailorbird_interviewer.dialogue.evidence_offers import find_offer
 from tailorbird_interviewer.dialogue.follow_ups import find_follow_up
 from tailorbird_interviewer.dialogue.intents import guess_request, read_intent
 from tailorbird_interviewer.dialogue.phrases import Phrasebook
-from tailorbird_interviewer.dialogue.turns import last_asked, question_of, remarks_of, replies_of
+from tailorbird_interviewer.dialogue.turns import (
+    last_asked,
+    question_of,
+    remarks_of,
+    replies_of,
+    wants_yes_or_no,
+)
 from tailorbird_interviewer.grading.assessing import assess
 from tailorbird_interviewer.grading.grades import MOST_HINTS, make_grade, open_grade
 from tailorbird_interviewer.model_calls import (
@@ -76,7 +82,7 @@ async def _review_words(
         text = await follow_up_with_model(caller, turn, assessment, follow_up) or follow_up.text
         kind = RemarkKind.REMARK_KIND_FOLLOW_UP
         return Remark(kind=kind, text=text, aim=follow_up.aim, credit=credit), None
-    grade = make_grade(turn, assessment, phrases)
+    grade = await compute(make_grade, turn, assessment, phrases)
     if caller.briefing.open_questions and (
         offer := await compute(find_offer, caller.briefing, turn)
     ):
@@ -90,6 +96,8 @@ def _find_intent(turn: Turn) -> Intent.ValueType:
     intent = read_intent(reply)
     is_insistent = any(each.text == reply.text and each.intent not in _ASKING for each in earlier)
     if reply.intent or intent != Intent.INTENT_ANSWER or is_insistent:
+        return intent
+    if wants_yes_or_no(last_asked(turn)):
         return intent
     return guess_request(reply.text, " ".join([question_of(turn), *turn.rubric.key_points]))
 

@@ -2,7 +2,13 @@
 
 from tailorbird.v1.interview_pb2 import Intent, Remark, RemarkKind, Turn
 from tailorbird_interviewer.dialogue.intents import is_giving_up, read_intent
-from tailorbird_interviewer.grading.flaws import is_gibberish, parse_answer
+from tailorbird_interviewer.grading.assessment import MISTAKE_AIM
+from tailorbird_interviewer.grading.flaws import (
+    FEW_WORDS,
+    count_particulars,
+    is_gibberish,
+    parse_answer,
+)
 
 
 def remarks_of(turn: Turn, *kinds: RemarkKind.ValueType) -> list[Remark]:
@@ -18,6 +24,11 @@ def last_asked(turn: Turn) -> Remark:
     return next((remark for remark in reversed(turn.remarks) if remark.aim), _first_asked(turn))
 
 
+def wants_yes_or_no(asked: Remark) -> bool:
+    """Whether it asks about a mistake. A bare "no" is then an answer, and not giving up."""
+    return asked.aim.startswith(MISTAKE_AIM)
+
+
 def replies_of(turn: Turn) -> list[Remark]:
     """The replies that are not requests, such as for a hint."""
     replies = remarks_of(turn, RemarkKind.REMARK_KIND_REPLY)
@@ -30,7 +41,7 @@ def exchanges_of(turn: Turn) -> list[tuple[Remark, str]]:
     for remark in turn.remarks:
         if remark.aim:
             asked = remark
-        elif remark in replies and not is_giving_up(remark.text):
+        elif remark in replies and (wants_yes_or_no(asked) or not is_giving_up(remark.text)):
             exchanges.append((asked, remark.text))
     return exchanges
 
@@ -39,7 +50,7 @@ def graded_exchanges(turn: Turn) -> list[tuple[Remark, str]]:
     """A reply that was off the topic gives way to the answer to the question asked again."""
     exchanges = exchanges_of(turn)
     again = (at for at, (asked, _) in enumerate(exchanges) if asked.aim == "focus")
-    return exchanges[next(again, 0) :]
+    return [each for each in exchanges[next(again, 0) :] if not _is_yes_or_no(*each)]
 
 
 def answer_of(turn: Turn) -> str:
@@ -75,6 +86,11 @@ def is_scored(turn: Turn) -> bool:
 def is_proven(turn: Turn) -> bool:
     """Whether its score is for what the candidate knows, and is the interviewer's own."""
     return not (turn.grade.telling_only or turn.grade.HasField("undisputed_score"))
+
+
+def _is_yes_or_no(asked: Remark, reply: str) -> bool:
+    """A short reply to "Would you do this?" says nothing of any key point."""
+    return wants_yes_or_no(asked) and count_particulars(parse_answer(reply)) < FEW_WORDS
 
 
 def _first_asked(turn: Turn) -> Remark:

@@ -14,7 +14,6 @@ from tailorbird_interviewer.grading.flaws import (
     adds_nothing,
     count_particulars,
     find_flaws,
-    find_traits,
     is_gibberish,
     is_list,
     parse_answer,
@@ -25,6 +24,7 @@ from tailorbird_interviewer.grading.lexicon import DATA
 from tailorbird_interviewer.grading.likeness import topicality
 from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 from tailorbird_interviewer.grading.points import mark_points
+from tailorbird_interviewer.grading.traits import find_traits
 from tailorbird_interviewer.grading.word_overlap import Overlap, measure_overlap
 
 WEIGHTS_FILE = DATA / "weights.toml"
@@ -85,7 +85,9 @@ def grade_answer(
         else:
             score += _FOR_WORDS * max(0, by_words - score)
     by_point = {result.point: result for result in results}
-    quotes = [each.quote for each in sorted(results, key=lambda each: not each.contradicted)]
+    quotes = [
+        each.quote for each in sorted(results, key=lambda at: (not at.contradicted, not at.hit))
+    ]
     return Assessment(
         penalise(score, flaws),
         tuple(by_point.get(point, PointResult(point)) for point in key_points),

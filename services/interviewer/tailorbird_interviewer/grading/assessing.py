@@ -7,7 +7,7 @@ from tailorbird.v1.interview_pb2 import Remark, Turn
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_common.language.words import detect_language, fold, split_words
 from tailorbird_interviewer.data_files import load_table
-from tailorbird_interviewer.dialogue.turns import graded_exchanges, question_of
+from tailorbird_interviewer.dialogue.turns import exchanges_of, graded_exchanges, question_of
 from tailorbird_interviewer.grading import (
     Assessment,
     Flaw,
@@ -16,11 +16,11 @@ from tailorbird_interviewer.grading import (
     grade_story,
     grade_telling,
 )
-from tailorbird_interviewer.grading.flaws import count_particulars, parse_answer
+from tailorbird_interviewer.grading.flaws import FEW_WORDS, count_particulars, parse_answer
 from tailorbird_interviewer.grading.lexicon import cue
-from tailorbird_interviewer.questions.catalogue import stock_by_id
+from tailorbird_interviewer.grading.mistakes import count_mistake, find_suspicions
+from tailorbird_interviewer.questions.catalogue import stock_by_id, stock_wording
 
-_FEW_WORDS = 3
 _WORDS_OF_AN_OPENING = 3
 
 
@@ -43,13 +43,20 @@ def assess(turn: Turn) -> Assessment:
 def _grade_by_points(turn: Turn, replies: list[str]) -> Assessment:
     """In the answer's own language where the question exists in both, as that is sharper."""
     *earlier, answer = replies
-    points, stock = turn.rubric.key_points, stock_by_id().get(turn.rubric.source_id)
-    if not stock or all(tuple(points) != each.key_points for each in stock.wording.values()):
-        return grade_answer(question_of(turn), points, answer, earlier)
-    wording = stock.wording[detect_language(replies[0])]
+    if not (shown := stock_wording(turn)):
+        return grade_answer(question_of(turn), turn.rubric.key_points, answer, earlier)
+    wording = stock_by_id()[turn.rubric.source_id].wording[detect_language(replies[0])]
     graded = grade_answer(wording.text, wording.key_points, answer, earlier)
-    named = (replace(each, point=point) for each, point in zip(graded.points, points, strict=True))
-    return replace(graded, points=tuple(named))
+    suspicions = find_suspicions(wording, replies, graded)
+    named = zip(graded.points, shown.key_points, strict=True)
+    assessment = replace(graded, points=tuple(replace(each, point=point) for each, point in named))
+    replies_to = {asked.aim: reply for asked, reply in exchanges_of(turn)}
+    # One sentence is taken for one mistake, the likeliest.
+    likeliest = {each.quote: each for each in sorted(suspicions, key=lambda each: each.chance)}
+    for each in sorted(likeliest.values(), key=lambda each: -each.chance):
+        mistake = shown.mistakes[each.number - 1]
+        assessment = count_mistake(assessment, each, mistake, replies_to.get(each.aim))
+    return assessment
 
 
 def _in_full(asked: Remark, reply: str) -> str:
@@ -69,7 +76,7 @@ def _opens_with_denial(reply: str) -> bool:
 def _has_substance(follow_up: str, reply: str) -> bool:
     """A few plain words answer a narrow question, though they would be vague as a whole answer."""
     flaws, said = grade_telling(follow_up, reply).flaws, parse_answer(reply)
-    is_plain = count_particulars(said) >= _FEW_WORDS and not cue("platitude").search(said.folded)
+    is_plain = count_particulars(said) >= FEW_WORDS and not cue("platitude").search(said.folded)
     return not flaws or (flaws == {Flaw.VAGUE} and is_plain)
 
 

@@ -7,6 +7,7 @@ from enum import StrEnum
 from tailorbird.v1.progress_pb2 import Maker
 
 MOST_WITH_AN_ERROR = 35
+MISTAKE_AIM = "mistake"
 _COST_OF_AN_ERROR = 0.5
 _GOOD_FROM, _FULL_FROM = 65, 90
 
@@ -50,6 +51,22 @@ class PointResult:
     may_be_made: bool = False
     # Whether it stands for an error that no key point speaks of. `point` says what is right.
     is_correction: bool = False
+    # For a point that was made in part, and so is no hit, the rest. `quote` has the part.
+    unsaid: str = ""
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    """A sentence that may say one of the question's dangerous mistakes, which count from 1."""
+
+    number: int
+    quote: str
+    chance: float
+    is_sure: bool
+
+    @property
+    def aim(self) -> str:
+        return f"{MISTAKE_AIM} {self.number}"
 
 
 def score_points(points: Sequence[PointResult]) -> float:
@@ -72,6 +89,8 @@ class Assessment:
     may_be_off_topic: bool = False
     # The traits that the rubric wants and the answer does not show.
     lacks: tuple[Trait, ...] = ()
+    # The possible mistakes that the candidate has not cleared, the likeliest first.
+    suspicions: tuple[Suspicion, ...] = ()
     maker: Maker.ValueType = Maker.MAKER_CODE
     comment: str = ""
 

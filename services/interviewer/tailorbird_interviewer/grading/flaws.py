@@ -1,29 +1,22 @@
-"""How an answer is given, whatever it should have said: its traits, and the ways to say nothing."""
+"""The flaws of an answer that show without its key points, and what they cost."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 import numpy as np
 
-from tailorbird_common.language.words import split_words
-from tailorbird_interviewer.grading.assessment import Flaw, Trait
+from tailorbird_interviewer.grading.assessment import Flaw
 from tailorbird_interviewer.grading.lexicon import cue, load_stems
 from tailorbird_interviewer.grading.likeness import find_new_words
 from tailorbird_interviewer.grading.parsed_text import ParsedText, Word
 
+FEW_WORDS = 3
 _MOST_OF_IT = 0.75
 _LEAST_KEYWORDS = 5
 _LEAST_KNOWN = 0.3
 _LONGEST_KEYWORD = 3
-_WORDS_TO_THE_VERB = 4
 _LEFT_TO_A_LIST, _LEFT_TO_VAGUENESS = 0.28, 0.7
 _CEILINGS = {Flaw.NO_ANSWER: 0, Flaw.OFF_TOPIC: 10, Flaw.VAGUE: 25}
-# A digit is no figure in a name ("S3"), in "O(1)", or where it numbers a list.
-_FIGURE = re.compile(r"(?<![a-z\d(])(?!^\d[.)、](?!\d))\d", re.MULTILINE)
-_CHINESE_FIGURE = re.compile(
-    r"[两二三四五六七八九十百千万半][多个]*(?:[十百千万亿成倍天周月年人名位次秒台家条]|小时|分钟)"
-)
 
 
 def parse_answer(text: str) -> ParsedText:
@@ -51,33 +44,6 @@ def is_gibberish(answer: ParsedText, given: Sequence[ParsedText] = ()) -> bool:
         if not word.is_number
     ]
     return sum(known) < _LEAST_KNOWN * len(known)
-
-
-def find_traits(answer: ParsedText) -> dict[Trait, str]:
-    found = {
-        Trait.EXAMPLE: answer.sentence_with(cue("example")),
-        Trait.REASONING: answer.sentence_with(cue("reasoning")),
-        Trait.NUMBER: answer.sentence_with(_FIGURE)
-        or answer.sentence_with(_CHINESE_FIGURE)
-        or answer.sentence_with(cue("number")),
-        Trait.OWN_PART: next((answer.sentences[word.sentence].text for word in deeds(answer)), ""),
-        Trait.RESULT: answer.sentence_with(cue("result")),
-    }
-    return {trait: sentence for trait, sentence in found.items() if sentence}
-
-
-def deeds(answer: ParsedText) -> Iterator[Word]:
-    """The first particular word of each clause in which "I" do something, and not just opine."""
-    for index, words in groupby(answer.words, key=lambda word: word.clause):
-        clause = answer.clauses[index].text
-        if cue("own_part").search(cue("not_a_deed").sub("", clause)) and not _is_denied(clause):
-            yield from [word for word in words if word.weight == 1][:1]
-
-
-def _is_denied(clause: str) -> bool:
-    """Whether a whole word denies its verb. What was not done is no deed."""
-    ends = {word.end for word in split_words(clause)[:_WORDS_TO_THE_VERB]}
-    return any(found.end() in ends for found in cue("denial").finditer(clause))
 
 
 def count_particulars(answer: ParsedText) -> int:

@@ -1,17 +1,23 @@
 """Closing a question: its grade, and one sentence about the answer."""
 
+from collections.abc import Sequence
+
 from tailorbird.v1.interview_pb2 import Grade, RemarkKind, Turn, TurnKind
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, mid_sentence
 from tailorbird_interviewer.dialogue.turns import aims_of, answer_of, graded_exchanges, remarks_of
 from tailorbird_interviewer.grading import Assessment, Flaw, Trait
+from tailorbird_interviewer.grading.assessment import MISTAKE_AIM
 from tailorbird_interviewer.grading.marks import (
-    follow_topic,
+    apply_topic_dispute,
     gain_from_disputes,
     list_points,
     make_marks,
 )
+from tailorbird_interviewer.grading.mistakes import rule_against
+from tailorbird_interviewer.grading.unchecked import find_unchecked
 from tailorbird_interviewer.memory import WEAK_BELOW
+from tailorbird_interviewer.questions.catalogue import stock_wording
 
 MOST_HINTS = 2
 MOST_QUOTED = 400
@@ -28,7 +34,9 @@ def open_grade(turn: Turn, phrases: Phrasebook) -> Grade:
     hints = min(MOST_HINTS, len(remarks_of(turn, RemarkKind.REMARK_KIND_HINT)))
     steps = [phrases.say(f"outline.{trait}") for trait in _OUTLINE_ORDER if trait in rubric.traits]
     has_points = rubric.follow_ups or turn.maker == Maker.MAKER_MODEL or not steps
-    return Grade(hints=hints, outline=rubric.key_points if has_points else steps)
+    wording = stock_wording(turn)
+    rules = map(rule_against, wording.mistakes if wording else ())
+    return Grade(hints=hints, outline=[*rubric.key_points, *rules] if has_points else steps)
 
 
 def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade:
@@ -37,16 +45,18 @@ def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade
     said = "\n".join(reply for _, reply in graded_exchanges(turn))
     grade.quote = (assessment.quote or said)[:MOST_QUOTED]
     grade.maker = assessment.maker
-    grade.comment = assessment.comment or _comment(turn, assessment, phrases)
     grade.telling_only = bool(turn.rubric.traits) and assessment.maker != Maker.MAKER_MODEL
-    grade.marks.extend(make_marks(turn, assessment, phrases))
+    if assessment.maker != Maker.MAKER_MODEL and not (turn.rubric.traits or assessment.is_empty):
+        grade.unchecked.extend(find_unchecked(said, assessment.points))
+    grade.comment = assessment.comment or _comment(turn, assessment, grade.unchecked, phrases)
+    grade.marks.extend(make_marks(turn, assessment, grade.unchecked, phrases))
     list_points(grade)
     return grade
 
 
 def regrade(turn: Turn) -> Grade:
     """The turn's grade, with the score moved by as much as its disputed marks are worth."""
-    follow_topic(turn)
+    apply_topic_dispute(turn)
     grade = turn.grade
     first = grade.undisputed_score if grade.HasField("undisputed_score") else grade.score
     # An idea in words earns half of what code does.
@@ -61,15 +71,21 @@ def regrade(turn: Turn) -> Grade:
 
 
 def _ceiling(turn: Turn) -> int:
-    """To be asked how a story bears on the question costs nothing, as the doubt was ours."""
-    return 100 - _COST_OF_A_FOLLOW_UP * sum(aim != "link" for aim in aims_of(turn))
+    return 100 - _COST_OF_A_FOLLOW_UP * _count_follow_ups(turn)
+
+
+def _count_follow_ups(turn: Turn) -> int:
+    """One that only settles the grader's own doubt costs the candidate nothing."""
+    return sum(not aim.startswith(("link", MISTAKE_AIM)) for aim in aims_of(turn))
 
 
 def with_hints_counted(score: int, grade: Grade) -> int:
     return round(score * (1 - _COST_OF_A_HINT * grade.hints))
 
 
-def _comment(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> str:
+def _comment(
+    turn: Turn, assessment: Assessment, unchecked: Sequence[str], phrases: Phrasebook
+) -> str:
     if not answer_of(turn):
         return phrases.say("feedback.unknown")
     if assessment.is_empty:
@@ -79,19 +95,29 @@ def _comment(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> str:
         return phrases.say("feedback.wrong_words", quote=quote, point=point) or phrases.say(
             "feedback.wrong", point=point
         )
-    if assessment.is_full and turn.rubric.traits:
-        return phrases.say("feedback.told")
-    if assessment.is_full and aims_of(turn):
-        return phrases.say("feedback.drawn_out")
-    if assessment.is_full and assessment.missed:
-        return phrases.say("feedback.nearly_full", point=mid_sentence(assessment.missed[0].point))
+    if assessment.suspicions and (wording := stock_wording(turn)):
+        rule = rule_against(wording.mistakes[assessment.suspicions[0].number - 1])
+        return phrases.say("feedback.suspected", rule=mid_sentence(rule))
     if assessment.is_full:
-        return phrases.say("feedback.full")
+        return _on_a_full_answer(turn, assessment, unchecked, phrases)
     flaws = [flaw for flaw in _FLAWS_BY_WEIGHT if flaw in assessment.flaws]
     if flaws and assessment.score < WEAK_BELOW:
         return phrases.say(f"feedback.{flaws[0]}")
     thin = "feedback.thin_story" if turn.rubric.traits else "feedback.thin"
     return _what_was_missing(assessment, phrases) or phrases.say(thin)
+
+
+def _on_a_full_answer(
+    turn: Turn, assessment: Assessment, unchecked: Sequence[str], phrases: Phrasebook
+) -> str:
+    if turn.rubric.traits:
+        return phrases.say("feedback.told")
+    if assessment.missed:
+        point = assessment.missed[0]
+        return phrases.say("feedback.nearly_full", point=mid_sentence(point.unsaid or point.point))
+    quote = excerpt(max(unchecked, key=len, default=""))
+    key = "feedback.drawn_out" if _count_follow_ups(turn) else "feedback.full"
+    return phrases.say("feedback.unchecked", quote=quote) or phrases.say(key)
 
 
 def _what_was_missing(assessment: Assessment, phrases: Phrasebook) -> str:
@@ -100,6 +126,8 @@ def _what_was_missing(assessment: Assessment, phrases: Phrasebook) -> str:
     if not assessment.missed:
         return ""
     point = assessment.missed[0]
+    if point.unsaid:
+        return phrases.say("feedback.in_part", point=mid_sentence(point.unsaid))
     has_some = len(assessment.missed) < len(assessment.points)
     key = "partial" if has_some else "weak"
     return phrases.say(f"feedback.{key}", point=mid_sentence(point.point))

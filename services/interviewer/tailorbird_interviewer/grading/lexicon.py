@@ -6,9 +6,10 @@ from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
-from tailorbird_common.language.words import read_data_lines, split_words, stem
+from tailorbird_common.language.words import fold, read_data_lines, split_words, stem
 
 DATA = Path(__file__).with_name("data")
+_OPENING_NO = re.compile("^(?:no|不)[,，]")
 
 
 def phrase_key(phrase: str) -> str:
@@ -45,6 +46,11 @@ def cue(name: str) -> re.Pattern[str]:
     phrases = [phrase for line in _cue_lines()[name] for phrase in line.split(", ")]
     choices = "|".join(map(_phrase_pattern, sorted(phrases, key=len, reverse=True)))
     return re.compile(f"(?:(?<![a-z])|(?![a-z]))(?:{choices})")
+
+
+def has_denial(text: str) -> bool:
+    """An opening "No," answers a question, and does not deny what follows it."""
+    return cue("denial").search(_OPENING_NO.sub("", fold(text))) is not None
 
 
 def _phrase_pattern(phrase: str) -> str:

@@ -16,6 +16,8 @@ Grid = NDArray[Any]
 """A number or a truth for each word, or for each pair of words."""
 
 SAME_WORD = 0.85
+# Shares of a text's words.
+ANY, SOME, MOST, NEARLY_ALL = 0.1, 0.35, 0.55, 0.8
 _LISTED = 0.9
 # The cosine at which words begin to be related: both English, one of each, both Chinese.
 _UNRELATED = np.array([0.33, 0.28, 0.5])
@@ -43,6 +45,20 @@ def compare_words(rows: ParsedText, columns: ParsedText) -> Grid:
             row[alike] = np.maximum(row[alike], _LISTED)
             row[holders[word.stem]] = 1
     return grid
+
+
+def share_said(point: ParsedText, text: str) -> float:
+    """From 0 to 1: how many of the point's words the text has."""
+    said = compare_words(point, ParsedText(text)).max(1, initial=0)
+    return float(point.weights @ said / point.weights.sum()) if point.words else 0
+
+
+def rank_sentences(point: ParsedText, reply: ParsedText) -> list[tuple[float, int]]:
+    """Each sentence's share of the point's words, with its place, the highest first."""
+    grid, places = compare_words(point, reply), np.array([word.sentence for word in reply.words])
+    weights = point.weights / point.weights.sum()
+    shares = ((float(weights @ grid[:, places == at].max(1)), int(at)) for at in np.unique(places))
+    return sorted(shares, key=lambda each: -each[0])
 
 
 def find_new_words(given: ParsedText, text: ParsedText) -> Grid:

@@ -3,18 +3,19 @@
 from collections.abc import Iterator, Sequence
 
 from tailorbird.v1.interview_pb2 import Grade, Mark, PointOutcome, Turn
-from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, fill
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading import Assessment, Flaw, PointResult, Trait
 from tailorbird_interviewer.grading.assessment import score_points
+from tailorbird_interviewer.grading.unchecked import trim_quote
 
 MADE = PointOutcome.POINT_OUTCOME_MADE
 NOT_MADE = PointOutcome.POINT_OUTCOME_NOT_MADE
 CONTRADICTED = PointOutcome.POINT_OUTCOME_CONTRADICTED
 
-_LONGEST_QUOTE = 240
 
-
-def make_marks(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Iterator[Mark]:
+def make_marks(
+    turn: Turn, assessment: Assessment, unchecked: Sequence[str], phrases: Phrasebook
+) -> Iterator[Mark]:
     """A story's first mark is for answering the question, and the rest are for its parts."""
     is_off_topic = assessment.is_empty or bool(assessment.flaws & {Flaw.OFF_TOPIC, Flaw.VAGUE})
     if turn.rubric.traits:
@@ -28,12 +29,16 @@ def make_marks(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Itera
     for each in assessment.points:
         outcome = CONTRADICTED if each.contradicted else MADE if each.hit else NOT_MADE
         yield Mark(
-            point=each.point, outcome=outcome, quote=each.quote, is_correction=each.is_correction
+            point=each.point,
+            outcome=outcome,
+            quote=each.quote if each.contradicted else trim_quote(each.quote, unchecked),
+            is_correction=each.is_correction,
+            unsaid=each.unsaid,
         )
 
 
-def follow_topic(turn: Turn) -> None:
-    """The parts of a story that was no answer keep their quotes, and count if the user objects."""
+def apply_topic_dispute(turn: Turn) -> None:
+    """The parts of an off-topic story count once the user disputes that it was off the topic."""
     marks, parts = turn.grade.marks, len(turn.rubric.traits)
     if parts and marks and marks[0].outcome == NOT_MADE:
         for mark in marks[1 : 1 + parts]:
@@ -48,24 +53,6 @@ def list_points(grade: Grade) -> None:
     marks = _counted(grade)
     grade.points_hit[:] = [mark.point for mark in marks if outcome_of(mark) == MADE]
     grade.points_missed[:] = [mark.point for mark in marks if outcome_of(mark) != MADE]
-
-
-def list_marks(grade: Grade, phrases: Phrasebook) -> dict[str, Sequence[str]]:
-    """For the report: each mark with its number, which a dispute names, and its quote."""
-    if not grade.marks:
-        return {"hit": grade.points_hit, "missed": grade.points_missed}
-    lines: dict[int, list[str]] = {CONTRADICTED: [], MADE: [], NOT_MADE: []}
-    for number, mark in enumerate(grade.marks, 1):
-        quote = "" if mark.outcome == NOT_MADE else excerpt(mark.quote, _LONGEST_QUOTE)
-        said = phrases.say("follow_up.said", quote=quote)
-        note = phrases.say("document.disputed") if mark.disputed_as else ""
-        point = fill(
-            phrases.wordings("document.mark")[0], number=number, point=mark.point.rstrip(".。")
-        )
-        lines[CONTRADICTED if mark.is_correction else outcome_of(mark)].append(
-            phrases.join(point, said, note)
-        )
-    return dict(zip(("wrong", "hit", "missed"), lines.values(), strict=True))
 
 
 def gain_from_disputes(turn: Turn) -> float:

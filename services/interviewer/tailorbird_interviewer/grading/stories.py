@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import cache
 
 from tailorbird_common.entailment.model import judge
-from tailorbird_common.entailment.pairs import answers_question, makes_point
+from tailorbird_common.entailment.pairs import answers_question
 from tailorbird_common.language.words import read_data_lines
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, Trait
+from tailorbird_interviewer.grading.entailment import judge_point, readable
 from tailorbird_interviewer.grading.flaws import (
     find_flaws,
-    find_traits,
     is_gibberish,
     parse_answer,
     penalise,
@@ -20,7 +20,7 @@ from tailorbird_interviewer.grading.flaws import (
 from tailorbird_interviewer.grading.lexicon import DATA, cue
 from tailorbird_interviewer.grading.likeness import find_new_words, topicality
 from tailorbird_interviewer.grading.parsed_text import ParsedText, Word, parse_cached
-from tailorbird_interviewer.grading.points import readable
+from tailorbird_interviewer.grading.traits import find_traits
 
 _SHARES = {
     Trait.OWN_PART: 5,
@@ -128,7 +128,7 @@ def _chance_on_topic(question: str, answer: str, context: str, gist: str) -> flo
     subject = parse_cached(f"{question}\n{context}")
     parts = [part for part in parts if ParsedText(part).words and not _is_leisure(subject, part)]
     if gist:
-        return max((judge([makes_point(part, gist)])[0].entailed for part in parts), default=0)
+        return max((judge_point(part, gist).entailed for part in parts), default=0)
     return not subject.words or any(
         topicality([subject], ParsedText(part)) >= _NEAR_SUBJECT
         or judge([answers_question(part, question)])[0].entailed >= _ANSWERS_QUESTION
@@ -145,7 +145,7 @@ def _is_leisure(subject: ParsedText, text: str) -> bool:
 
 
 def chance_of_work(text: str) -> float:
-    return judge([makes_point(text, "I did this in my job")])[0].entailed
+    return judge_point(text, "I did this in my job").entailed
 
 
 @cache

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from tailorbird.v1.interview_pb2 import TurnKind
+from tailorbird.v1.interview_pb2 import Turn, TurnKind
 from tailorbird_common.language.words import Language, fold
 from tailorbird_interviewer.bank import BankArea, Wording, load_areas, load_bank
 from tailorbird_interviewer.coding import load_code_questions
@@ -84,6 +84,13 @@ def stock_by_id() -> Mapping[str, Stock]:
         *map(templates, load_table("templates")),
     ]
     return {stock.id: stock for group in groups for stock in group}
+
+
+def stock_wording(turn: Turn) -> Wording | None:
+    """The wording that was asked, unless a model or an upgrade has changed its key points."""
+    stock, points = stock_by_id().get(turn.rubric.source_id), tuple(turn.rubric.key_points)
+    wordings = stock.wording.values() if stock else ()
+    return next((each for each in wordings if each.key_points == points), None)
 
 
 def kind_name(kind: TurnKind.ValueType) -> str:

@@ -8,20 +8,25 @@ from typing import Literal, NamedTuple
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.export_pb2 import Export, ExportFormat
-from tailorbird.v1.interview_pb2 import Interview, PreparationSheet, Turn, TurnKind
+from tailorbird.v1.interview_pb2 import Grade, Interview, PreparationSheet, Turn, TurnKind
 from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
 from tailorbird.v1.progress_pb2 import Maker, Notice
 from tailorbird_common.documents.exports import new_export
 from tailorbird_common.documents.markdown import escape_block_start, escape_inline
 from tailorbird_common.language.characters import printable
 from tailorbird_interviewer.data_files import DATA
-from tailorbird_interviewer.dialogue.phrases import Phrasebook, capitalised
+from tailorbird_interviewer.dialogue.phrases import (
+    Phrasebook,
+    capitalised,
+    excerpt,
+)
 from tailorbird_interviewer.dialogue.turns import is_scored, question_of
-from tailorbird_interviewer.grading.marks import list_marks
+from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE, outcome_of
 from tailorbird_interviewer.speech.delivery import describe_delivery
 
 Style = Literal["title", "heading", "subheading", "label", "text", "quote", "code", "item"]
 
+_LONGEST_QUOTE = 240
 _MARKDOWN = {
     "title": "# {}",
     "heading": "## {}",
@@ -93,6 +98,8 @@ def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
         maker = "document.by_model" if grade.maker == Maker.MAKER_MODEL else "document.by_code"
         # A number beside a story would read as praise for what was done.
         key = "document.telling" if grade.telling_only else "document.score"
+        if grade.marks and grade.maker != Maker.MAKER_MODEL and not grade.telling_only:
+            key = "document.coverage"
         outcome = phrases.say(key, score=round(grade.score))
         notes = [grade.comment, phrases.say(maker)]
         if grade.HasField("undisputed_score"):
@@ -104,17 +111,42 @@ def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
     yield Block("label", outcome)
     yield Block("text", phrases.join(*notes, phrases.say("report.hints", count=grade.hints or "")))
     yield Block("text", describe_delivery([turn], phrases))
-    if grade.quote:
+    if grade.quote and not any(mark.quote for mark in grade.marks):
         yield Block("label", phrases.say("document.quote"))
         yield Block("code" if is_code else "quote", grade.quote)
-    for key, points in list_marks(grade, phrases).items():
+    for key, points in _list_marks(grade, phrases).items():
         yield from _listed("label", phrases.say(f"document.{key}"), points)
+    yield from _listed("label", phrases.say("document.unchecked"), grade.unchecked)
     if grade.stronger_answer:
         yield Block("label", phrases.say("document.stronger"))
         yield Block("quote", grade.stronger_answer)
     yield Block("text", phrases.say("document.withheld") if grade.stronger_answer_withheld else "")
     yield Block("label", phrases.say("document.outline"))
     yield Block("text", phrases.join(*grade.outline))
+
+
+def _list_marks(grade: Grade, phrases: Phrasebook) -> dict[str, Sequence[str]]:
+    """Under each heading, the marks with their numbers, which a dispute names, and their quotes."""
+    if not grade.marks:
+        return {"hit": grade.points_hit, "missed": grade.points_missed}
+    made = "told" if grade.telling_only else "hit"
+    lines: dict[str, list[str]] = {"wrong": [], made: [], "in_part": [], "missed": []}
+    for number, mark in enumerate(grade.marks, 1):
+        outcome = CONTRADICTED if mark.is_correction else outcome_of(mark)
+        unsaid = "" if mark.disputed_as else mark.unsaid
+        heading = {CONTRADICTED: "wrong", MADE: made}.get(
+            outcome, "in_part" if unsaid else "missed"
+        )
+        quote = mark.quote if mark.outcome != NOT_MADE or mark.unsaid else ""
+        lines[heading].append(
+            phrases.join(
+                phrases.fill("document.mark", number=number, point=mark.point.rstrip(".。")),
+                phrases.say("follow_up.said", quote=excerpt(quote, _LONGEST_QUOTE)),
+                phrases.fill("document.unsaid", words=unsaid) if unsaid else "",
+                phrases.say("document.disputed") if mark.disputed_as else "",
+            )
+        )
+    return {**lines}
 
 
 def _sheet(sheet: PreparationSheet, phrases: Phrasebook) -> Iterator[Block]:

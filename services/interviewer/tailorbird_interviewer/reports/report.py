@@ -45,7 +45,9 @@ def write_report(request: WriteReportRequest) -> WriteReportResponse:
     if recollection := remember(turns, score):
         recollection.partial, recollection.title_mark = is_partial, title
     steps = _next_steps(turns, recollection.habits if recollection else Habits(), phrases)
-    strong = [turn for turn in scored[:_MOST_STRENGTHS] if turn.grade.score >= _STRONG_FROM]
+    # Words that were not checked may be dangerous, however many key points stand beside them.
+    checked = [turn for turn in scored if not turn.grade.unchecked]
+    strong = [turn for turn in checked[:_MOST_STRENGTHS] if turn.grade.score >= _STRONG_FROM]
     report = InterviewReport(
         score=score,
         telling_score=_mean([turn for turn in answered if turn.grade.telling_only]),
@@ -79,7 +81,7 @@ def _summary(report: InterviewReport, turns: Sequence[Turn], phrases: Phrasebook
         counted = sum(is_scored(turn) and not turn.grade.telling_only for turn in turns)
         key = "report.answered" if counted == answered else "report.some_counted"
         yield phrases.say(key, **counts, counted=counted, score=round(report.score))
-        yield from _standing(report, turns, phrases)
+        yield from _describe_score(report, turns, phrases)
     else:
         yield phrases.say("report.only_stories", **counts)
     if report.HasField("telling_score"):
@@ -92,7 +94,9 @@ def _summary(report: InterviewReport, turns: Sequence[Turn], phrases: Phrasebook
         yield phrases.say("report.hints", count=hints)
 
 
-def _standing(report: InterviewReport, turns: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
+def _describe_score(
+    report: InterviewReport, turns: Sequence[Turn], phrases: Phrasebook
+) -> Iterator[str]:
     score = round(report.score)
     if report.HasField("previous_score"):
         gain = score - round(report.previous_score)
@@ -117,21 +121,25 @@ def _standing(report: InterviewReport, turns: Sequence[Turn], phrases: Phraseboo
 def _counts(scored: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
     """In place of praise, which only a grader that sees every false claim could give."""
     worded = [turn for turn in scored if turn.kind != TurnKind.TURN_KIND_CODE]
-    if marks := [outcome_of(mark) for turn in worded for mark in turn.grade.marks]:
+    points = (mark for turn in worded for mark in turn.grade.marks if not mark.is_correction)
+    if marks := list(map(outcome_of, points)):
         yield phrases.say("report.found", made=marks.count(MADE), count=len(marks))
     if low := sum(turn.grade.score < WEAK_BELOW for turn in scored):
         yield phrases.say("report.weak", count=low, score=WEAK_BELOW)
+    if unchecked := sum(bool(turn.grade.unchecked) for turn in scored):
+        yield phrases.say("report.unchecked", count=unchecked)
     yield phrases.say("report.unseen")
 
 
 def _strength(turn: Turn, phrases: Phrasebook) -> str:
-    quote = "" if turn.kind == TurnKind.TURN_KIND_CODE else excerpt(turn.grade.quote)
-    values = {
-        "topic": capitalised(turn.topic.name),
-        "score": round(turn.grade.score),
-        "quote": quote,
-    }
-    return phrases.say("strength.topic", **values) or phrases.say("strength.plain", **values)
+    """With no capable model, only a key point is praised, and never the candidate's own words."""
+    grade, topic = turn.grade, capitalised(turn.topic.name)
+    if turn.kind == TurnKind.TURN_KIND_CODE or not grade.points_hit:
+        return phrases.say("strength.plain", topic=topic, score=round(grade.score))
+    if grade.maker == Maker.MAKER_MODEL:
+        values = {"topic": topic, "score": round(grade.score), "quote": excerpt(grade.quote)}
+        return phrases.say("strength.topic", **values) or phrases.say("strength.plain", **values)
+    return phrases.say("strength.point", topic=topic, point=mid_sentence(grade.points_hit[0]))
 
 
 def _next_steps(turns: Sequence[Turn], habits: Habits, phrases: Phrasebook) -> Iterator[str]:
@@ -153,6 +161,9 @@ def _next_steps(turns: Sequence[Turn], habits: Habits, phrases: Phrasebook) -> I
             yield phrases.say("step.retell", topic=topic, lack=phrases.series(missed))
         else:
             point = next((each for each in missed if each in turn.rubric.key_points), missed[0])
+            point = (
+                next((each.unsaid for each in turn.grade.marks if each.point == point), "") or point
+            )
             yield phrases.say("step.revise", topic=topic, point=mid_sentence(point))
     skipped = list(dict.fromkeys(turn.topic.name for turn in turns if turn.grade.skipped))
     key = "step.many_skipped" if len(skipped) > _MOST_TO_REVISE else "step.skipped"

@@ -35,10 +35,11 @@ export function Marks({ turn, interview, onChange }) {
 }
 
 function Mark({ mark, turn, interview, onChange }) {
-  const { number, point, outcome, quote, disputedAs, isCorrection } = mark;
+  const { number, point, outcome, quote, disputedAs, isCorrection, unsaid } = mark;
   const isDisputed = disputedAs in STYLES;
   // A correction is no key point, so disputing it makes none.
   const counted = isDisputed ? (isCorrection ? "DISPUTED" : disputedAs) : outcome;
+  const found = unsaid ? "IN_PART" : outcome;
   const claims = isCorrection ? [NOT_MADE] : [MADE, NOT_MADE].filter((one) => one !== outcome);
   const [isChoosing, setChoosing] = useState(false);
   const element = useRef();
@@ -57,7 +58,7 @@ function Mark({ mark, turn, interview, onChange }) {
   const lang = tagOf(interview.language);
   return html`
     <li ref=${element} class=${STYLES[counted]}>
-      <span class="tag">${t(`marks.outcomes.${counted}`)}</span>
+      <span class="tag">${t(`marks.outcomes.${isDisputed ? counted : found}`)}</span>
       <div class="stack tight">
         <p>
           ${outcome === CONTRADICTED && html`<span class="hint">${t("marks.expected")}</span>${" "}`}
@@ -69,10 +70,16 @@ function Mark({ mark, turn, interview, onChange }) {
             <span class="hint">${t("marks.said")}</span>${" "}<span lang=${lang}>${quote}</span>
           </blockquote>
         `}
+        ${unsaid &&
+        html`
+          <p>
+            <span class="hint">${t("marks.unsaid")}</span>${" "}<span lang=${lang}>${unsaid}</span>
+          </p>
+        `}
         ${isDisputed &&
         html`
           <p class="hint" role="status">
-            ${t("marks.disputed", { outcome: t(`marks.outcomes.${outcome}`) })}
+            ${t("marks.disputed", { outcome: t(`marks.outcomes.${found}`) })}
           </p>
         `}
       </div>

@@ -1,0 +1,93 @@
+"""Finds the dangerous mistakes that the bank lists for a question."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_YES
+from tailorbird_common.entailment.skills import read_reply
+from tailorbird_common.language.words import has_chinese
+from tailorbird_interviewer.bank import Wording
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
+from tailorbird_interviewer.grading.assessment import (
+    Assessment,
+    Flaw,
+    PointResult,
+    Suspicion,
+    score_points,
+)
+from tailorbird_interviewer.grading.entailment import POSSIBLE, is_supported, judge_point, readable
+from tailorbird_interviewer.grading.likeness import rank_sentences, share_said
+from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
+
+# Shares of the mistake's words.
+_ALIKE, _CLOSE = 0.2, 0.3
+# The mean of two chances: that the sentence says the mistake, and denies the rule against it.
+_SUSPECTED, _BEYOND_DOUBT = 0.6, 0.9
+_SENTENCES_TRIED = 2
+
+
+def rule_against(mistake: str) -> str:
+    language = "zh" if has_chinese(mistake) else "en"
+    return Phrasebook(language).fill("outline.never", mistake=mistake)
+
+
+def find_suspicions(
+    wording: Wording, replies: Sequence[str], assessment: Assessment
+) -> Iterator[Suspicion]:
+    """To save time, only sentences that are like a mistake, or least like the points, are read."""
+    parsed = [each for each in map(ParsedText, replies) if each.words and wording.mistakes]
+    quoted = " ".join(point.quote for point in assessment.points)
+    wrong = {point.quote for point in assessment.points if point.contradicted}
+    unmarked = [
+        each.text for reply in parsed for each in reply.sentences if each.text not in quoted
+    ]
+    unmarked.sort(key=lambda each: share_said(ParsedText(each), " ".join(wording.key_points)))
+    for number, mistake in enumerate(wording.mistakes, 1):
+        shares = dict.fromkeys(unmarked[:1], 0.0)
+        for reply in parsed:
+            ranked = rank_sentences(parse_cached(mistake), reply)[:_SENTENCES_TRIED]
+            shares |= {reply.sentences[at].text: share for share, at in ranked if share >= _ALIKE}
+        chances = {each: _chance_of(mistake, each) for each in shares if each not in wrong}
+        quote = max(chances, key=chances.__getitem__, default="")
+        if quote and chances[quote] >= _SUSPECTED and not is_supported(quote, wording.key_points):
+            is_sure = chances[quote] >= _BEYOND_DOUBT and shares[quote] >= _CLOSE
+            yield Suspicion(number, quote, chances[quote], is_sure)
+
+
+def count_mistake(
+    assessment: Assessment, suspicion: Suspicion, mistake: str, reply: str | None
+) -> Assessment:
+    """`reply` is to being asked about it. A yes or a no decides; else only a sure one counts."""
+    said = read_reply(readable(reply), mistake) if reply else None
+    if said != REPLY_NO:
+        assessment = replace(assessment, suspicions=(*assessment.suspicions, suspicion))
+    if said != REPLY_YES and not suspicion.is_sure:
+        return assessment
+    # Such words earn no point, even if they are taken back.
+    points = [
+        PointResult(each.point) if suspicion.quote in each.quote and not each.contradicted else each
+        for each in assessment.points
+    ]
+    flaws = assessment.flaws
+    if said != REPLY_NO:
+        points.append(
+            PointResult(rule_against(mistake), False, suspicion.quote, True, is_correction=True)
+        )
+        flaws = flaws - {Flaw.OFF_TOPIC} | {Flaw.CONTRADICTION}
+    is_same = points == list(assessment.points)
+    return replace(
+        assessment,
+        score=assessment.score if is_same else min(assessment.score, round(score_points(points))),
+        points=tuple(points),
+        flaws=flaws,
+    )
+
+
+def _chance_of(mistake: str, sentence: str) -> float:
+    """Asked both ways, as a sentence that only warns of a mistake can pass for saying it."""
+    sentence = readable(sentence)
+    denies = judge_point(sentence, rule_against(mistake)).contradicted
+    if denies < POSSIBLE:
+        return 0
+    stop = "。" if has_chinese(mistake) else "."
+    return (denies + judge_point(sentence, mistake[0].upper() + mistake[1:] + stop).entailed) / 2
