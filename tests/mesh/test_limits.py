@@ -139,7 +139,7 @@ def test_six_long_calls_hold_up_no_other_tenant_and_stop_when_they_are_left(
     finally:
         may_go_on.set()
     eventually(lambda: len(ended) == len(started) - 1)
-    # Each posting has five.
+    # Each posting has about a dozen.
     assert len(blocks) < 5
 
 

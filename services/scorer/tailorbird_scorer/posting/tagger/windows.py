@@ -10,8 +10,8 @@ from tailorbird_common.entailment.tokens import PADDING, SEPARATOR, START, Token
 from tailorbird_scorer.posting.sentences import split_posting
 
 WINDOW = 128
-# This bounds the memory. Few postings are longer, and those are read a block at a time.
-_WINDOWS_IN_A_BLOCK = 48
+# A block cannot be paused for another tenant, so it is small. Nearly every posting fits in one.
+_WINDOWS_IN_A_BLOCK = 16
 
 Numbers = NDArray[np.int64]
 
