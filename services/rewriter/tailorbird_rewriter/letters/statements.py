@@ -52,8 +52,8 @@ def split_statements(sentence: str, evidence: Evidence) -> list[Statement]:
         looks_ahead = has_chinese(clause) or words_of("current", "earlier").search(clause)
         is_other_job = last and jobs - last.jobs and (last.jobs or looks_ahead)
         # A date that opens the sentence is said of the job that follows.
-        is_other_job = is_other_job and not _is_date(sentence[opening:start])
-        is_new = (is_subject and has_subject) or is_other_job
+        follows_date = _is_date(sentence[opening:start])
+        is_new = (is_subject and has_subject) or (is_other_job and not follows_date)
         if last and last.about == about and not is_new:
             last.text, last.jobs = sentence[opening:end], last.jobs | jobs
             has_subject |= is_subject
