@@ -25,7 +25,7 @@ def test_it_shows_its_work_and_every_line_or_its_edit_is_in_every_export(command
     outputs = [tmp_path / f"out.{kind}" for kind in ("docx", "pdf", "md", "txt", "json")]
     done = command("tailor", RESUME, "--job", JOB, *(f"--output={path}" for path in outputs))
     assert (done.returncode, done.stderr) == (0, "")
-    for shown in ("Read the resume", "Before  #", "After   #", "{+", "Still missing", "Airflow"):
+    for shown in ("Read the resume", "Before  #", "After   #", "{+", "Still not found", "Airflow"):
         assert shown in done.stdout
     assert "\x1b" not in done.stdout
 

@@ -30,9 +30,9 @@ def test_score_and_analyze_show_each_row_once_and_in_its_place(command, files):
     shown = command("score", *files).stdout
     assert "Java" in under("Met", shown)
     assert f"Nearest line: {PERHAPS_LINE}" in under("Perhaps", shown)
-    assert "Figma or Sketch" in under("Missing", shown)
-    assert PERHAPS not in under("Missing", shown)
-    assert DUTY in under("Missing: duties", shown)
+    assert "Figma or Sketch" in under("Not found", shown)
+    assert PERHAPS not in under("Not found", shown)
+    assert DUTY in under("Not found: duties", shown)
     [row] = command.rows("score", *files)
     assert [gap["name"] for gap in row["gaps"] if gap["perhaps"]] == [PERHAPS]
     assert PERHAPS not in [proof["name"] for proof in row["matched"]]

@@ -46,7 +46,7 @@ def test_the_example_is_explained_decided_and_taken_away(page):
     press(page, "Kubernetes: Met")
     expect(page.locator(".evidence")).to_contain_text("12 services to Kubernetes")
     press(page.locator(".gaps").first, "Terraform")
-    expect(page.get_by_role("button", name="Terraform: Missing")).to_be_focused()
+    expect(page.get_by_role("button", name="Terraform: Not found")).to_be_focused()
     expect(page.locator(".breakdown")).to_contain_text("Skills")
     assert_usable(page)
 

@@ -54,14 +54,14 @@ def test_the_reading_is_corrected_and_the_score_follows(page):
     expect(page.locator(".run-heading")).to_contain_text("<b>Oakmere</b>")
     expect(page.locator(".ask-headings")).to_have_count(0)
     first, group = score(page).inner_text(), "Snowflake or BigQuery"
-    press(page, "BigQuery: Missing")
+    press(page, "BigQuery: Not found")
     press(page, f"Make it preferred: {group}")
     expect(score(page)).not_to_have_text(first)
     press(page, f"Make it required: {group}")
     expect(score(page)).to_have_text(first)
     press(page, f"Strike it: {group}")
     expect(page.locator(".struck li")).to_have_count(1)
-    expect(page.locator(".legend")).to_contain_text("0 missing")
+    expect(page.locator(".legend")).to_contain_text("0 not found")
     assert_usable(page)
     press(page.locator(".posting"), f"Put it back: {group}")
     expect(score(page)).to_have_text(first)
@@ -72,7 +72,7 @@ def test_the_reading_is_corrected_and_the_score_follows(page):
     missed.fill("Rust")
     page.reload()
     press(page, "Add")
-    expect(page.get_by_role("button", name="Rust: Missing")).to_be_visible()
+    expect(page.get_by_role("button", name="Rust: Not found")).to_be_visible()
     expect(missed).to_have_value("")
 
 

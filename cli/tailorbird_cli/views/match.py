@@ -31,7 +31,7 @@ def show_verdicts(job: Job, match: Match, analysis: GapAnalysis, run_id: str = "
         say(f"Does the line show it? tailorbird runs settle {run_id} --yes ID --no ID", style="dim")
     missing = [gap for gap in match.gaps if not gap.perhaps]
     explanations = {one.name: one.explanation for one in analysis.diagnoses}
-    for gaps in _requirements_then_duties("Still missing" if run_id else "Missing", missing, job):
+    for gaps in _requirements_then_duties("Still not found" if run_id else "Not found", missing, job):
         for gap in gaps[:_GAPS_IN_FULL]:
             _show_gap(gap, run_id, _SEVERITY_STYLES.get(gap.severity, ""))
             if why := "You said no." if gap.denied else explanations.get(gap.name):

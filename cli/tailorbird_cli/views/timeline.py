@@ -153,7 +153,7 @@ def _describe(step: run_pb2.Step.ValueType, result: StepResult) -> str:
             judged = "judged by the model" if result.match.maker == MAKER_MODEL else ""
             unsure = sum(gap.perhaps for gap in result.match.gaps)
             met, missing = len(result.match.matched), len(result.match.gaps) - unsure
-            tally = f"{met} met, {unsure} perhaps, {missing} missing"
+            tally = f"{met} met, {unsure} perhaps, {missing} not found"
             return _listed(_score(result.match), tally, judged)
 
 
