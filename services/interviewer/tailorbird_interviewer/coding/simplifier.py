@@ -1,4 +1,4 @@
-"""Says in other words the everyday things that the sandbox's Python lacks."""
+"""Rewrites common constructs that the sandbox's Python lacks."""
 
 import ast
 

@@ -60,7 +60,7 @@ def find_follow_up(
     has_gained = credit >= last_asked(turn).credit + _LEAST_GAIN
     candidates = _candidates(turn, assessment, phrases, has_gained)
     if len(aims) > 1 and not has_gained:
-        # The doubt is ours, so the point is asked about even when the replies have stalled.
+        # A point that the grader is unsure of is asked about even when the replies have stalled.
         unsure = [point.point for point in assessment.missed if point.may_be_made]
         candidates = (follow_up for follow_up in candidates if follow_up.lacking in unsure)
     return next(

@@ -8,6 +8,7 @@ from tailorbird_common.model import ModelClient
 from tailorbird_common.rpc.computing import compute
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_interviewer.coding.review import review_code
+from tailorbird_interviewer.dialogue.by_model import clarify_with_model, follow_up_with_model
 from tailorbird_interviewer.dialogue.evidence_offers import find_offer
 from tailorbird_interviewer.dialogue.follow_ups import find_follow_up
 from tailorbird_interviewer.dialogue.intents import guess_request, read_intent
@@ -20,13 +21,9 @@ from tailorbird_interviewer.dialogue.turns import (
     wants_yes_or_no,
 )
 from tailorbird_interviewer.grading.assessing import assess
+from tailorbird_interviewer.grading.by_model import grade_with_model
 from tailorbird_interviewer.grading.grades import MOST_HINTS, make_grade, open_grade
-from tailorbird_interviewer.model_calls import (
-    ModelCaller,
-    clarify_with_model,
-    follow_up_with_model,
-    grade_with_model,
-)
+from tailorbird_interviewer.model_calls import ModelCaller
 
 _CLOSING = (Intent.INTENT_ANSWER, Intent.INTENT_SKIP, Intent.INTENT_END)
 _ASKING = (Intent.INTENT_HINT, Intent.INTENT_CLARIFY)

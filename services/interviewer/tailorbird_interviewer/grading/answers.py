@@ -29,7 +29,7 @@ from tailorbird_interviewer.grading.word_overlap import Overlap, measure_overlap
 
 WEIGHTS_FILE = DATA / "weights.toml"
 
-# The weights predict a teacher's grade, and teachers are kind. These are our 0 and our 1 on it.
+# The weights predict human grades, which run high. This range of them is mapped to 0 to 1.
 _NOTHING, _EVERYTHING = 0.66, 0.92
 # The share of the score that is for the points' words. A lone point is a whole reference answer,
 # which may be made in part, and the model cannot say how much of it.
@@ -38,7 +38,7 @@ _DOUBTED = (0.7, 0.9)
 _MOSTLY = 0.55
 # What an attempt earns before it makes any point, as its topicality goes from one to the other.
 _ATTEMPT, _UNRELATED, _ON_TOPIC = 0.16, 0.25, 0.55
-# A few words can be right and yet unlike the reference. Many words cannot.
+# A short answer can be right with none of the reference's words, so a long one needs more.
 _OFF_TOPIC, _OFF_TOPIC_AT_LENGTH, _AT_LENGTH = 0.12, 0.36, 10
 _VAGUE, _VAGUE_WITH_NO_POINT = 0.7, 0.4
 _LONGEST_LIST_REFERENCE = 6
@@ -75,7 +75,7 @@ def grade_answer(
         results = [each if each.contradicted else PointResult(each.point) for each in results]
 
     score = score_points(results)
-    # The right words earn nothing in an answer that turns them round.
+    # Shared words earn nothing in an answer that contradicts a point.
     if Flaw.CONTRADICTION not in flaws:
         attempt = max(wording, float(np.interp(on_topic, [_UNRELATED, _ON_TOPIC], [0, 1])))
         by_words = 100 * (_ATTEMPT * attempt + (1 - _ATTEMPT) * wording)

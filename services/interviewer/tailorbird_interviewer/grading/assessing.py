@@ -41,7 +41,7 @@ def assess(turn: Turn) -> Assessment:
 
 
 def _grade_by_points(turn: Turn, replies: list[str]) -> Assessment:
-    """In the answer's own language where the question exists in both, as that is sharper."""
+    """In the answer's own language if the question exists in both, as the model is surer there."""
     *earlier, answer = replies
     if not (shown := stock_wording(turn)):
         return grade_answer(question_of(turn), turn.rubric.key_points, answer, earlier)

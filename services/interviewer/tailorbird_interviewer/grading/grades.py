@@ -47,7 +47,7 @@ def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade
     grade.maker = assessment.maker
     grade.telling_only = bool(turn.rubric.traits) and assessment.maker != Maker.MAKER_MODEL
     if assessment.maker != Maker.MAKER_MODEL and not (turn.rubric.traits or assessment.is_empty):
-        grade.unchecked.extend(find_unchecked(said, assessment.points))
+        grade.unchecked.extend(find_unchecked(said, assessment))
     grade.comment = assessment.comment or _comment(turn, assessment, grade.unchecked, phrases)
     grade.marks.extend(make_marks(turn, assessment, grade.unchecked, phrases))
     list_points(grade)

@@ -56,7 +56,7 @@ def share_said(point: ParsedText, text: str) -> float:
 def rank_sentences(point: ParsedText, reply: ParsedText) -> list[tuple[float, int]]:
     """Each sentence's share of the point's words, with its place, the highest first."""
     grid, places = compare_words(point, reply), np.array([word.sentence for word in reply.words])
-    weights = point.weights / point.weights.sum()
+    weights = point.weights / (point.weights.sum() or 1)
     shares = ((float(weights @ grid[:, places == at].max(1)), int(at)) for at in np.unique(places))
     return sorted(shares, key=lambda each: -each[0])
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import product
 
 from tailorbird_common.language.words import has_chinese, split_words
 from tailorbird_interviewer.grading.assessment import PointResult
@@ -75,11 +76,12 @@ def mark_by_parts(point: str, replies: Sequence[ParsedText]) -> PointResult | No
 
 def _find_part(part: str, claim: str, replies: Sequence[ParsedText]) -> str:
     """The sentence that says the part, or one of its choices; else nothing."""
-    for way in filter(None, _OR.split(part)):
-        for reply in reversed(replies):
-            share, at = rank_sentences(parse_cached(way), reply)[0]
+    for way, reply in product(filter(str.strip, _OR.split(part)), reversed(replies)):
+        ranked = rank_sentences(parse_cached(way), reply)
+        nearest = (ranked[0][1], rank_sentences(parse_cached(claim), reply)[0][1])
+        for share, at in ranked:
             sentence = readable(reply.sentences[at].text)
-            is_said = share >= _WORTH_ASKING and _says(sentence, way, share)
+            is_said = at in nearest and share >= _WORTH_ASKING and _says(sentence, way, share)
             if is_said and judge_point(sentence, claim).contradicted < SURE:
                 return sentence
     return ""
@@ -101,7 +103,7 @@ def _split_parts(claim: str) -> list[ParsedText]:
     for word in reversed(split_words(claim)):
         if word.text in ("and", "并"):
             claim = f"{claim[: word.start].rstrip()},{claim[word.end :]}"
-    return [part for part in map(parse_cached, re.split("[,，] ?", claim)) if part.words]
+    return [part for part in map(parse_cached, re.split("[,，、] ?", claim)) if part.words]
 
 
 def _is_claim(text: str) -> bool:

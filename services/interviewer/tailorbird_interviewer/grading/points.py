@@ -40,7 +40,7 @@ def mark_points(points: Sequence[ParsedText], replies: Sequence[ParsedText]) -> 
     errors = [each for each in results if each.contradicted and not _is_contrast(each, points)]
     made = [each for each in results if each.quote and not each.contradicted]
     made = [each for each in made if not _is_from_error(each, errors)]
-    if 2 * sum(each.hit for each in made) >= len(results):
+    if 2 * len(made) >= len(results):
         errors = [each for each in errors if each.doubt >= CERTAIN]
     kept = [each for each in results if not each.quote] + made + errors
     return [each if each in kept else PointResult(each.point, may_be_made=True) for each in results]
@@ -98,14 +98,14 @@ def _mark_in_reply(point: ParsedText, reply: ParsedText, text: str) -> PointResu
     nearest = [readable(reply.sentences[at].text) for at in places[:_SENTENCES_TRIED]]
     claim, *clauses = claims_of(point.text)
     whole = judge_point(text, claim)
-    # Only a sentence that is like the point can speak for it against the whole reply.
+    # Only a sentence that shares words with the point may overrule the whole reply.
     alike = [each for each in nearest if share_said(point, each) >= SOME]
     for each in [claim] if whole.entailed >= SURE else [claim, *clauses]:
         if quote := _find_denial(each, text, nearest, alike):
             return _weigh_denial(point, quote, judge_point(quote, each).contradicted)
     if whole.entailed >= LIKELY:
         making = (each for each in nearest if _makes(point, claim, each))
-        # Where no one sentence makes it, they do together.
+        # If no one sentence makes the point, the two nearest are quoted together.
         start, end = reply.sentences[min(places[:2])].start, reply.sentences[max(places[:2])].end
         together = readable(reply.text[start:end])
         is_like = whole.entailed >= SURE or share_said(point, together) >= SOME

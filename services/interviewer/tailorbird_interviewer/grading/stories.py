@@ -137,7 +137,7 @@ def _chance_on_topic(question: str, answer: str, context: str, gist: str) -> flo
 
 
 def _is_leisure(subject: ParsedText, text: str) -> bool:
-    """The words find a hobby, and the model says whether it is this candidate's trade."""
+    """The words suggest a hobby, and the model finds that it was not done at work."""
     said = ParsedText(text)
     on_topic = topicality([subject], said) if subject.words else 1
     work, leisure = (topicality([_read_theme(name)], said) for name in ("work", "leisure"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tailorbird_common.language.words import Span, split_clauses, split_sentences
-from tailorbird_interviewer.grading.assessment import PointResult
+from tailorbird_interviewer.grading.assessment import Assessment
 from tailorbird_interviewer.grading.entailment import is_supported
 from tailorbird_interviewer.grading.flaws import count_particulars
 from tailorbird_interviewer.grading.likeness import SOME, share_said
@@ -23,13 +23,17 @@ def trim_quote(quote: str, unchecked: Sequence[str]) -> str:
     return quote if kept in (clauses, []) else " … ".join(_runs(quote, clauses, kept))
 
 
-def find_unchecked(answer: str, points: Sequence[PointResult]) -> Iterator[str]:
+def find_unchecked(answer: str, assessment: Assessment) -> Iterator[str]:
     """What the answer says besides its marks' quotes, unless the key points support it."""
+    points, suspected = assessment.points, {each.quote for each in assessment.suspicions}
     key_points = [each.point for each in points if not each.is_correction]
     judged = 0
     for sentence in dict.fromkeys(each.text for each in split_sentences(answer)):
         quoting = [each for each in points if sentence in each.quote]
         if any(each.contradicted for each in quoting):
+            continue
+        if sentence in suspected:
+            yield sentence
             continue
         clauses = split_clauses(sentence)
         rest = [

@@ -10,7 +10,7 @@ from rapidfuzz.distance import LCSseq
 from tailorbird_interviewer.grading.likeness import Grid, compare_words, find_new_words
 from tailorbird_interviewer.grading.parsed_text import ParsedText
 
-# Whoever read the question has its words, so they prove next to nothing.
+# Words that the question supplied count for little.
 _GIVEN_AWAY = 0.05
 # A word serves the point that it supports best, or nearly so, and counts little for any other.
 _NEARLY_BEST, _BORROWED = 0.9, 0.35

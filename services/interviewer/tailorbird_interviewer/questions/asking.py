@@ -8,7 +8,8 @@ from tailorbird_common.rpc.progress import Reporter
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, fill
 from tailorbird_interviewer.grading import Trait
 from tailorbird_interviewer.memory import recall
-from tailorbird_interviewer.model_calls import ModelCaller, choose_with_model, write_with_model
+from tailorbird_interviewer.model_calls import ModelCaller
+from tailorbird_interviewer.questions.by_model import choose_with_model, write_with_model
 from tailorbird_interviewer.questions.choosing import Choice, shortlist
 from tailorbird_interviewer.questions.claims import as_quoted, locate
 from tailorbird_interviewer.questions.trade import title_of

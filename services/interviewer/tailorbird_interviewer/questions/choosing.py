@@ -127,7 +127,7 @@ class _Ranker:
     def _merit_of(self, topic: Topic) -> float:
         is_crowding = topic.origin == _WEAK_SPOT and self._weak_spots > self._left
         is_opener = not self._turns and bool(topic.line_id)
-        # One gap is much like another to talk about.
+        # Questions on gaps are all alike, so a second one costs more.
         sameness = 0.8 if topic.origin == TopicOrigin.TOPIC_ORIGIN_GAP else 0.15
         return topic.priority + 3 * is_opener - 2 * is_crowding - sameness * self._areas[topic.area]
 

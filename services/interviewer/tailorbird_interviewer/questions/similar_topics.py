@@ -66,9 +66,9 @@ def likeness(names: Sequence[str], others: Sequence[str]) -> Vector:
     columns, column_names, are_columns_stock = _read_all(others)
     # Not `@`: past a few dozen names it wakes BLAS's threads, which cost more than the sums.
     cosines = np.einsum("ik,jk->ij", rows, columns)
-    # Two stock topics are two, however near: Java's concurrency is not Python's.
+    # Stock topics are always distinct: Java's concurrency is not Python's.
     alike = np.where(are_rows_stock[:, None] & are_columns_stock, 0, cosines)
-    # A name of unknown words has no direction, but is still itself.
+    # A name of unknown words has a zero vector, so equal names are matched as text.
     return np.asarray(np.maximum(alike, row_names[:, None] == column_names), np.float32)
 
 

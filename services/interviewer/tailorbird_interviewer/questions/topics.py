@@ -94,7 +94,7 @@ class _Pool:
         # What the resume says in other words is not missing from it.
         too_few = {each.id for each in briefing.job.requirements if each.years}
         gaps = (gap for gap in briefing.match.gaps if gap.nature != GapNature.GAP_NATURE_WORDING)
-        # Too few years in a skill are no lack of it.
+        # A skill that is shown, only for too few years, is no gap.
         gaps = (gap for gap in gaps if not (gap.requirement_id in too_few and gap.shown_instead))
         self._gaps = {gap.requirement_id for gap in gaps}
 
@@ -143,7 +143,7 @@ class _Pool:
         anyone = [each for each in subjects if _suits_anyone(each)]
         origin = TopicOrigin.TOPIC_ORIGIN_ROLE
         for subject in [*trade[: size // 2], *code[: size // 4]]:
-            # With no resume to ask about, the trade must carry the interview.
+            # With no resume, most questions must come from the trade.
             self._add_subject(subject, origin, bonus=0.3 if self._briefing.resume.sections else 1.0)
         # One of each kind and level, so that any kind can be asked at any point.
         spread = {(stock.kind, stock.level): each for each in anyone for stock in each.questions}

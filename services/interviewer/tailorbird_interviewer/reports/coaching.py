@@ -21,6 +21,7 @@ from tailorbird_interviewer.model_calls import (
     ModelCaller,
     documents_of,
     read_prompt,
+    require,
     require_quotes,
 )
 from tailorbird_interviewer.questions.trade import title_of
@@ -53,8 +54,8 @@ async def _improve(caller: ModelCaller, turn: Turn) -> ImprovedAnswer | None:
     def check(improved: Improved) -> None:
         quotes = [words for sentence in improved.sentences for words in sentence.made_from]
         require_quotes(quotes, answer)
-        if any(words in error or error in words for words in quotes for error in wrong):
-            raise ValueError("it builds on words that were wrong")
+        is_wrong = any(words in error or error in words for words in quotes for error in wrong)
+        require(not is_wrong, "it builds on words that were wrong")
 
     data = {"question": question_of(turn), "answer": answer, "wrong_words": wrong}
     improved = await caller.ask("improve", data, Improved, check)

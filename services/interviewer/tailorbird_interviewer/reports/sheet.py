@@ -36,7 +36,7 @@ _LONGEST_QUOTE = 200
 _NEAR_FROM = 0.5
 _STATED_FROM = 0.1
 _CENTRAL_FROM = 0.3
-# A resume's silence on a duty or a way of working is no lack of it.
+# Resumes seldom name duties or soft skills, so their absence is no gap.
 _NO_GAPS = (RequirementKind.REQUIREMENT_KIND_DUTY, RequirementKind.REQUIREMENT_KIND_SOFT_SKILL)
 
 
