@@ -7,7 +7,6 @@ import sys
 NAMES = (
     *("model_run", "runs", "capacity", "crowd", "breadth", "interviews", "page", "recovery"),
     *("scaling", "reading", "postings", "scoring", "facts", "exports", "grading", "speech"),
-    "neighbours",
     *("editing", "applications", "letters", "neighbours"),
 )
 
