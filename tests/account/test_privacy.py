@@ -59,7 +59,7 @@ def test_a_user_is_exported_whole_and_then_deleted_whole(
     store_one_of_everything(ann)
     bobs = connect(client, api_key, "bob").upload("Bob Bystander")
     before = {name: count for name, count in rows_by_table(stores, "ann").items() if count}
-    assert set(before) >= {"runs", "events", "answers", "recollections", "interview_checkpoints"}
+    assert set(before) >= {"runs", "events", "answers", "recollections", "checkpoint_threads"}
 
     monkeypatch.setattr(archive, "_ROWS_AT_ONCE", 3)
     zipped = export_user(ann)

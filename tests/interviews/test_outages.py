@@ -1,6 +1,8 @@
 """Interviews while models, connections and replicas fail."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -9,6 +11,7 @@ from tailorbird.v1 import interview_pb2
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.interview_pb2 import Profile
 from tailorbird.v1.progress_pb2 import MAKER_CODE
+from tailorbird_orchestrator.store.checkpoints import FencedSaver
 from tests.support.interviews import VAGUE, assert_whole_interview, remarks, sit_to_the_end
 from tests.support.mesh import JOB, RESUME
 from tests.support.scripted_model import Reply
@@ -92,6 +95,24 @@ def test_turns_queue_for_a_slot_which_a_waiting_interview_does_not_hold(serve, s
         ids = [first.interview.id, second.interview.id]
         taken_up = pool.map(lambda one: InterviewHandle(client).take_up(one).interview, ids)
         assert [len(interview.turns) for interview in taken_up] == [2, 2]
+
+
+def test_a_checkpoint_that_is_turns_behind_answers_no_later_question(client, stores, monkeypatch):
+    async def lose(self, config, *arguments):
+        return config
+
+    handle = InterviewHandle(client).start(ROLE, 4)
+    with closing(sqlite3.connect(f"{stores['home']}/tailorbird.db")) as db:
+        eventually(lambda: db.execute("SELECT * FROM writes").fetchall())
+        with monkeypatch.context() as patch:
+            patch.setattr(FencedSaver, "aput", lose)
+            patch.setattr(FencedSaver, "aput_writes", lose)
+            for _ in range(2):
+                handle.answer("skip")
+        interview = sit_to_the_end(handle)
+        assert_whole_interview(interview)
+        assert [turn.grade.skipped for turn in interview.turns] == [True, True, False, False]
+        assert not db.execute("SELECT * FROM checkpoints").fetchall()
 
 
 def test_a_waiting_interview_blocks_no_run(client):

@@ -12,9 +12,9 @@ from tailorbird.v1.edit_pb2 import Edit
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_common.rpc.serving import Service, demand_token, serving
+from tailorbird_orchestrator.store.checkpoints import FencedSaver
 from tailorbird_orchestrator.store.database import StoreUnavailable
 from tailorbird_orchestrator.tailoring import graph
-from tailorbird_orchestrator.tailoring.checkpoints import RunCheckpointer
 from tests.support.mesh import JOB, OTHER_TRADE, RESUME, assert_whole, finished_steps
 
 OPENING = ["analyze_job/0", "parse_resume/0", "evaluate_match/0"]
@@ -155,15 +155,19 @@ def test_an_edit_that_lowers_the_score_is_withdrawn(steered, rewriter):
 
 @pytest.mark.both_stores
 def test_a_step_whose_checkpoint_was_lost_adds_no_second_result(steered, rewriter, monkeypatch):
-    lost, store = [], RunCheckpointer.aput
+    lost, store = [], FencedSaver.aput
 
     async def lose_one(self, config, checkpoint, *arguments):
-        if "rewrite_sections/1" in str(checkpoint["channel_values"]) and not lost:
+        if rewriter.rewritten and not lost:
             lost.append(checkpoint)
             raise StoreUnavailable(Reason.UNAVAILABLE, "The database is away.")
         return await store(self, config, checkpoint, *arguments)
 
-    monkeypatch.setattr(RunCheckpointer, "aput", lose_one)
+    async def lose_all(self, config, writes, task_id, task_path=""):
+        pass
+
+    monkeypatch.setattr(FencedSaver, "aput", lose_one)
+    monkeypatch.setattr(FencedSaver, "aput_writes", lose_all)
     rewriter.points = [1]
     events = events_of(steered)
     assert lost

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +10,10 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from langgraph.checkpoint.base import empty_checkpoint
-from sqlalchemy import func, select, text
+from langgraph.checkpoint.postgres import PostgresSaver
+from langgraph.checkpoint.serde.types import ERROR
+from langgraph.checkpoint.sqlite import SqliteSaver
+from sqlalchemy import create_engine, func, inspect, make_url, select, table, text
 
 from tailorbird import TailorbirdError
 from tailorbird.v1.document_pb2 import Source
@@ -18,7 +22,7 @@ from tailorbird.v1.run_pb2 import RUN_STATE_SUCCEEDED, Run, StepResult
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator import store
 from tailorbird_orchestrator.store import documents, results, runs, schema
-from tailorbird_orchestrator.store.checkpoints import Checkpointer
+from tailorbird_orchestrator.store.checkpoints import FencedSaver
 from tailorbird_orchestrator.store.repeats import RequestStamp
 from tailorbird_orchestrator.store.results import NewResult
 from tailorbird_orchestrator.store.runs import LostOwnership
@@ -29,6 +33,12 @@ from tailorbird_orchestrator.wiring import open_backend
 pytestmark = pytest.mark.both_stores
 
 ANA = Caller("acme", "ana")
+SAVERS_TABLES = {"checkpoints", "checkpoint_blobs", "checkpoint_writes", "writes"}
+
+
+@dataclass
+class Unlisted:
+    note: str
 
 
 @pytest.fixture
@@ -48,36 +58,70 @@ async def lease(backend):
     return await backend.database.write(create)
 
 
-def checkpointer_of(database, lease):
-    tables = schema.RUN_CHECKPOINTS
-    return Checkpointer(database, tables, lease.columns, partial(runs.fence, lease=lease))
+def saver_of(database, lease):
+    return FencedSaver(database, lease.run.id, partial(runs.fence, lease=lease))
+
+
+def put(saver, step=1):
+    versions = {"entries": saver.get_next_version(None, None)}
+    content = {"channel_values": {"entries": ["a"]}, "channel_versions": versions}
+    return saver.aput(saver.config, empty_checkpoint() | content, {"step": step}, versions)
 
 
 def every_write(database, lease):
-    checkpointer = checkpointer_of(database, lease)
-    config = {"configurable": {"checkpoint_id": "1"}}
+    saver = saver_of(database, lease)
+    config = {"configurable": saver.config["configurable"] | {"checkpoint_id": "1"}}
     return [
         lambda: database.write(runs.append, lease, Event(note="hello")),
         lambda: database.write(results.add, lease, [NewResult("step/0/", StepResult(), "key")]),
-        lambda: checkpointer.aput(config, empty_checkpoint(), {}, {}),
-        lambda: checkpointer.aput_writes(config, [("round", 1)], "task"),
+        lambda: put(saver),
+        lambda: saver.aput_writes(config, [("round", 1)], "task"),
         lambda: database.write(runs.end, lease, RUN_STATE_SUCCEEDED),
     ]
 
 
+def savers_tables(db):
+    return SAVERS_TABLES & set(inspect(db).get_table_names())
+
+
 def row_counts(db):
-    tables = schema.metadata.tables.items()
-    return {name: db.scalar(select(func.count()).select_from(table)) for name, table in tables}
+    names = [*schema.metadata.tables, *savers_tables(db)]
+    return {name: db.scalar(select(func.count()).select_from(table(name))) for name in names}
 
 
 async def test_the_migrations_make_the_tables_that_the_code_uses(backend):
     def differences(db):
-        return compare_metadata(MigrationContext.configure(db), schema.metadata)
+        ours = {"include_name": lambda name, *_: name not in SAVERS_TABLES}
+        return compare_metadata(MigrationContext.configure(db, opts=ours), schema.metadata)
 
     assert await backend.database.read(differences) == []
     newest = max(Path(store.__file__).parent.glob("migrations/versions/*.py"))
     assert newest.name.startswith(schema.REVISION)
     assert all({"tenant", "user_id"} <= set(t.c.keys()) for t in schema.metadata.tables.values())
+
+
+async def test_the_savers_tables_are_as_their_own_setup_makes_them(backend, stores):
+    def layout(db):
+        found = inspect(db)
+        return {
+            name: (
+                {column["name"]: str(column["type"]) for column in found.get_columns(name)},
+                found.get_pk_constraint(name)["constrained_columns"],
+            )
+            for name in savers_tables(db)
+        }
+
+    ours = await backend.database.read(layout)
+    if url := stores.get("database_url"):
+        engine = create_engine(make_url(url).set(drivername="postgresql+psycopg"))
+    else:
+        engine = create_engine("sqlite://")
+    with engine.connect().execution_options(isolation_level="AUTOCOMMIT") as db:
+        if url:
+            db.exec_driver_sql("CREATE SCHEMA theirs; SET search_path = theirs")
+        (PostgresSaver if url else SqliteSaver)(db.connection.driver_connection).setup()
+        assert ours == layout(db) != {}
+    engine.dispose()
 
 
 async def test_data_from_a_newer_release_is_not_touched(backend):
@@ -101,10 +145,13 @@ async def test_an_owner_that_has_lost_its_run_can_write_nothing(backend, lease, 
     assert await database.read(row_counts) == before
 
 
-async def test_deleting_a_run_leaves_no_row(backend, lease):
+@pytest.mark.parametrize("has_ended", [True, False])
+async def test_deleting_a_run_leaves_no_row(backend, lease, has_ended):
     database = backend.database
-    for write in every_write(database, lease):
+    for write in every_write(database, lease)[: None if has_ended else -1]:
         await write()
+    counts = await database.read(row_counts)
+    assert {counts[name] for name in counts.keys() & SAVERS_TABLES} == {0 if has_ended else 1}
     assert await database.read(results.cached, Caller("acme", "other"), "key") is not None
     assert await database.read(results.cached, Caller("rival", "ana"), "key") is None
     await database.write(runs.remove, ANA, "abc")
@@ -154,28 +201,28 @@ async def test_a_watcher_is_handed_only_the_events_that_come_next(backend, lease
 
 
 async def test_nothing_that_a_lost_owner_had_gathered_is_stored(backend, lease):
-    outbox, saved = Outbox(backend, lease), []
+    outbox = Outbox(backend, lease)
     await backend.database.write(runs.claim, "abc")
     before = await backend.database.read(row_counts)
     outbox.tell(Event(note="too late"))
-    outbox.enclose(saved.append)
     stores = (outbox.store(NewResult(key, StepResult())) for key in "abc")
     outcomes = await asyncio.gather(*stores, return_exceptions=True)
     assert [type(outcome) for outcome in outcomes] == [LostOwnership] * 3
     with pytest.raises(LostOwnership):
         outbox.tell(Event(note="later still"))
-    assert (await backend.database.read(row_counts), saved) == (before, [])
+    assert await backend.database.read(row_counts) == before
 
 
-async def test_a_checkpoint_comes_back_with_its_pending_writes_alone(backend, lease):
-    checkpointer = checkpointer_of(backend.database, lease)
+async def test_a_checkpoint_comes_back_with_its_own_writes_but_no_error_or_object(backend, lease):
+    saver = saver_of(backend.database, lease)
     for step in (1, 2):
-        checkpoint = empty_checkpoint()
-        config = await checkpointer.aput(checkpointer.config, checkpoint, {"step": step}, {})
-        await checkpointer.aput_writes(config, [("round", step), ("keys", ["a"])], "task")
-    saved = await checkpointer.aget_tuple(checkpointer.config)
-    assert (saved.checkpoint, saved.metadata, saved.config) == (checkpoint, {"step": 2}, config)
-    assert saved.pending_writes == [("task", "round", 2), ("task", "keys", ["a"])]
+        config = await put(saver, step)
+        await saver.aput_writes(config, [("round", step), ("odd", Unlisted("a"))], "task")
+        await saver.aput_writes(config, [(ERROR, ValueError("A resume"))], "failed")
+    saved = await saver.aget_tuple(saver.config)
+    assert (saved.metadata, saved.config) == ({"step": 2}, config)
+    assert saved.checkpoint["channel_values"] == {"entries": ["a"]}
+    assert saved.pending_writes == [("task", "round", 2), ("task", "odd", {"note": "a"})]
 
 
 async def test_a_lock_has_one_holder_at_a_time(backend):

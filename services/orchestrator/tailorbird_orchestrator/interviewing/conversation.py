@@ -13,11 +13,12 @@ from tailorbird.v1.interview_pb2 import Interview, Remark
 from tailorbird.v1.speech_pb2 import Delivery
 from tailorbird_common.observability import tracing
 from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.coordination.runner import JobRunner
 from tailorbird_orchestrator.interviewing.intake import gather
-from tailorbird_orchestrator.interviewing.owner import TurnTaker
 from tailorbird_orchestrator.profiles.identity import THE_USER
 from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import candidates, interviews
+from tailorbird_orchestrator.store.jobs import Job, Kind
 from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.repeats import RequestStamp
 from tailorbird_orchestrator.store.schema import Caller
@@ -34,11 +35,11 @@ _INTENTS_OF_WORDS = (
 
 
 class Conversations:
-    def __init__(self, backend: Backend, runs: Lifecycle, turns: TurnTaker) -> None:
+    def __init__(self, backend: Backend, runs: Lifecycle, runner: JobRunner) -> None:
         self._backend = backend
         self._database = backend.database
         self._runs = runs
-        self._turns = turns
+        self._runner = runner
 
     async def start(self, caller: Caller, request: api.StartInterviewRequest) -> str:
         if not 0 <= request.question_count <= _MAX_QUESTIONS:
@@ -89,7 +90,7 @@ class Conversations:
         self, caller: Caller, interview_id: str, sequence: int
     ) -> AsyncIterator[api.InterviewUpdate]:
         """A step that had failed is tried again, once."""
-        may_retry, is_unattended = True, True
+        may_retry = True
         with self._backend.wakeups.watching(interview_id) as wait:
             while True:
                 said, interview = await self._database.read(_news, caller, interview_id, sequence)
@@ -105,10 +106,9 @@ class Conversations:
                         raise TailorbirdError.from_reason_name(failure.reason, failure.message)
                     parent = tracing.current_trace_parent()
                     await self._database.write(_retry, caller, interview_id, parent)
-                if is_unattended:
-                    self._turns.offer(caller.tenant, interview_id)
-                # With no news, its owner may have been interrupted or killed.
-                may_retry, is_unattended = False, not await wait()
+                self._runner.want(Job(Kind.TURN, interview_id))
+                may_retry = False
+                await wait()
 
     async def get(self, caller: Caller, interview_id: str) -> Interview:
         return await self._database.read(

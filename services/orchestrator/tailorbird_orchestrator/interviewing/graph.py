@@ -4,134 +4,67 @@ intake ─► screen_keywords ─► ask ─► wait ─► judge ─► review 
                               ▲       ▲── follow up ─┤
                               └──── next question ───┘
 
-It stops at `wait`, in a checkpoint. Each step stores what it finds and skips what is already
-stored, so the checkpoint is written only when the graph stops.
+The graph is interrupted at `wait`, and resumed with the candidate's reply.
 """
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cache, partial
 from typing import Any, Literal, TypedDict
 
-from langgraph.errors import EmptyInputError
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.runtime import Runtime
-from langgraph.types import interrupt
+from langgraph.types import Command, Interrupt, interrupt
 
-from tailorbird.v1 import interviewer_pb2 as api
 from tailorbird_common.observability import tracing
 from tailorbird_common.rpc.computing import current_tenant
-from tailorbird_orchestrator.interviewing.coaching import add_stronger_answers
-from tailorbird_orchestrator.interviewing.evidence import find_open_questions
-from tailorbird_orchestrator.interviewing.intake import complete
+from tailorbird_orchestrator.interviewing import steps
 from tailorbird_orchestrator.interviewing.sitting import Sitting
-from tailorbird_orchestrator.store import interview_tables, interviews
-from tailorbird_orchestrator.store.checkpoints import Checkpointer
-
-_MAX_TITLE_CHARACTERS = 120
+from tailorbird_orchestrator.store import interviews
+from tailorbird_orchestrator.store.checkpoints import FencedSaver
 
 
-class State(TypedDict):
-    """An id alone. All that was said is rows, which the sitting holds."""
+class State(TypedDict, total=False):
+    """Remarks are rows, named here by their sequence, so no text enters a checkpoint."""
 
-    interview_id: str
-
-
-async def intake(sitting: Sitting) -> None:
-    briefing = sitting.lease.briefing
-    if not sitting.interview.topics:
-        await complete(sitting.backend.workers, briefing)
-        if not sitting.interview.run_id:
-            await find_open_questions(sitting)
-        title = briefing.job.title or briefing.profile.role or briefing.resume.person.headline
-        sitting.interview.title = " ".join(title.split())[:_MAX_TITLE_CHARACTERS]
-        await sitting.save()
-
-
-async def screen_keywords(sitting: Sitting) -> None:
-    if not sitting.interview.topics:
-        workers, request = sitting.backend.workers, api.PlanTopicsRequest(**_all_known(sitting))
-        planned = await workers.follow(workers.interviewer.PlanTopics, request, sitting.listener)
-        sitting.interview.topics.extend(planned.result.topics)
-        await sitting.save()
-
-
-async def ask(sitting: Sitting) -> None:
-    if sitting.open_turn or sitting.is_over:
-        return
-    workers, request = sitting.backend.workers, api.AskQuestionRequest(**_all_known(sitting))
-    turn = (await workers.follow(workers.interviewer.AskQuestion, request, sitting.listener)).result
-    turn.number, remarks = len(sitting.interview.turns) + 1, list(turn.remarks)
-    turn.ClearField("remarks")
-    sitting.interview.turns.append(turn)
-    await sitting.say(remarks)
-
-
-async def wait(state: State, runtime: Runtime[Sitting]) -> None:
-    """The stored reply ends the wait, and not a resume value, which could answer the next one."""
-    sitting = runtime.context
-    if sitting.open_turn and not sitting.has_reply:
-        interrupt(sitting.interview.awaited_sequence)
-
-
-async def judge(sitting: Sitting) -> None:
-    if not sitting.has_reply:
-        return
-    workers, turn = sitting.backend.workers, sitting.interview.turns[-1]
-    request = api.JudgeReplyRequest(
-        briefing=sitting.lease.briefing,
-        turn=turn,
-        cut_short=sitting.interview.cut_short,
-        is_last=turn.number >= sitting.interview.question_count,
-    )
-    offered = {each.grade.offer.question.id for each in sitting.interview.turns}
-    unsettled = [each for each in request.briefing.open_questions if each.id not in offered]
-    request.briefing.ClearField("open_questions")
-    request.briefing.open_questions.extend(unsettled)
-    judged = await workers.follow(workers.interviewer.JudgeReply, request, sitting.listener)
-    turn.remarks[-1].intent = judged.result.intent
-    if judged.result.HasField("grade"):
-        turn.grade.CopyFrom(judged.result.grade)
-        turn.grade.SetInParent()
-    await sitting.say(judged.result.remarks)
-
-
-async def after_judging(
-    state: State, runtime: Runtime[Sitting]
-) -> Literal["wait", "ask", "review"]:
-    sitting = runtime.context
-    return "wait" if sitting.open_turn else "review" if sitting.is_over else "ask"
-
-
-async def review(sitting: Sitting) -> None:
-    await add_stronger_answers(sitting)
-    workers, request = sitting.backend.workers, api.WriteReportRequest(**_all_known(sitting))
-    written = await workers.ask(workers.interviewer.WriteReport, request)
-    sitting.interview.report.CopyFrom(written.report)
-    sitting.recollection = written.recollection if written.HasField("recollection") else None
-
-
-async def remember(sitting: Sitting) -> None:
-    # The report is stored with the memory or not at all, so a new owner may lack it.
-    if not sitting.interview.HasField("report"):
-        await review(sitting)
-    await sitting.end()
+    # The remark that the candidate is to reply to; 0 once the question is graded.
+    awaited: int
+    reply: int
+    is_over: bool
 
 
 def build_graph() -> StateGraph[State, Sitting, State, State]:
     graph = StateGraph(State, context_schema=Sitting)
-    for step in (intake, screen_keywords, ask, judge, review, remember):
-        graph.add_node(step.__name__, _traced(step))
+    for step in (steps.intake, steps.screen_keywords, steps.ask, steps.review, steps.remember):
+        graph.add_node(step.__name__, _node(step))
     graph.add_node(wait)
+    graph.add_node(judge)
+
     graph.add_edge(START, "intake")
     graph.add_edge("intake", "screen_keywords")
     graph.add_edge("screen_keywords", "ask")
-    graph.add_edge("ask", "wait")
+    graph.add_conditional_edges("ask", next_step, ["wait", "review"])
     graph.add_edge("wait", "judge")
-    graph.add_conditional_edges("judge", after_judging)
+    graph.add_conditional_edges("judge", next_step)
     graph.add_edge("review", "remember")
     graph.add_edge("remember", END)
     return graph
+
+
+async def next_step(state: State) -> Literal["wait", "ask", "review"]:
+    if state["awaited"]:
+        return "wait"
+    return "review" if state["is_over"] else "ask"
+
+
+async def wait(state: State) -> State:
+    return State(reply=interrupt(state["awaited"]))
+
+
+async def judge(state: State, runtime: Runtime[Sitting]) -> State:
+    with tracing.step_span("judge"):
+        await steps.judge(runtime.context, state["reply"])
+    return _progress(runtime.context)
 
 
 async def run_graph(sitting: Sitting) -> None:
@@ -139,15 +72,21 @@ async def run_graph(sitting: Sitting) -> None:
     lease = sitting.lease
     current_tenant.set(lease.caller.tenant)
     fence = partial(interviews.fence, lease=lease)
-    checkpointer = Checkpointer(
-        sitting.backend.database, interview_tables.CHECKPOINTS, lease.columns, fence
-    )
-    graph = _compiled_graph().copy({"checkpointer": checkpointer})
-    run = partial(graph.ainvoke, config=checkpointer.config, context=sitting, durability="exit")
-    try:
-        await run(None)
-    except EmptyInputError:
-        await run(State(interview_id=lease.interview.id))
+    saver = FencedSaver(sitting.backend.database, lease.interview.id, fence)
+    graph = _compiled_graph().copy({"checkpointer": saver})
+
+    async def run(given: State | Command[Any] | None) -> Sequence[Interrupt]:
+        # Steps store their own rows, so one checkpoint at the stop is enough.
+        output = await graph.ainvoke(
+            given, saver.config, context=sitting, durability="exit", version="v2"
+        )
+        return output.interrupts
+
+    saved = await graph.aget_state(saver.config)
+    interrupts = saved.interrupts or await run(None if saved.next else State())
+    # A quick reply raises the epoch before the checkpoint is stored, which leaves it a turn behind.
+    while interrupts and (reply := sitting.reply_to(interrupts[0].value)):
+        interrupts = await run(Command(resume={interrupts[0].id: reply}))
 
 
 @cache
@@ -156,14 +95,14 @@ def _compiled_graph() -> CompiledStateGraph[State, Sitting, State, State]:
     return build_graph().compile()
 
 
-def _traced(step: Callable[[Sitting], Awaitable[None]]) -> Any:
-    async def node(state: State, runtime: Runtime[Sitting]) -> None:
+def _node(step: Callable[[Sitting], Awaitable[None]]) -> Any:
+    async def node(state: State, runtime: Runtime[Sitting]) -> State:
         with tracing.step_span(step.__name__):
             await step(runtime.context)
+        return _progress(runtime.context)
 
     return node
 
 
-def _all_known(sitting: Sitting) -> dict[str, Any]:
-    lease = sitting.lease
-    return {"briefing": lease.briefing, "memory": sitting.memory, "interview": lease.interview}
+def _progress(sitting: Sitting) -> State:
+    return State(awaited=sitting.awaited, is_over=sitting.is_over)

@@ -16,9 +16,9 @@ from tailorbird.v1.speech_pb2 import DownloadProgress, SpeechSetup, Transcriptio
 from tailorbird_common.rpc.serving import Context
 from tailorbird_orchestrator.access.callers import LOCAL, caller
 from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.coordination.runner import JobRunner
 from tailorbird_orchestrator.interviewing import disputes, evidence, intake
 from tailorbird_orchestrator.interviewing.conversation import Conversations
-from tailorbird_orchestrator.interviewing.owner import TurnTaker
 from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import memory, pages
 from tailorbird_orchestrator.store.interview_tables import interviews
@@ -28,13 +28,13 @@ Updates = AsyncIterator[api.InterviewUpdate]
 
 
 class InterviewService(InterviewServiceServicer):
-    def __init__(self, backend: Backend, runs: Lifecycle, turns: TurnTaker) -> None:
+    def __init__(self, backend: Backend, runs: Lifecycle, runner: JobRunner) -> None:
         self._backend = backend
         self._database = backend.database
         self._workers = backend.workers
         self._interviewer = backend.workers.interviewer
         self._runs = runs
-        self._interviews = Conversations(backend, runs, turns)
+        self._interviews = Conversations(backend, runs, runner)
 
     async def CheckProfile(
         self, request: api.CheckProfileRequest, context: Context

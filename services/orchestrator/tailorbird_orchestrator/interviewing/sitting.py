@@ -7,10 +7,10 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from tailorbird.v1 import interview_pb2
-from tailorbird.v1.interview_pb2 import Interview, Recollection, Remark, Turn
+from tailorbird.v1.interview_pb2 import REMARK_KIND_REPLY, Interview, Recollection, Remark, Turn
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.runs.outcome import add_usage
-from tailorbird_orchestrator.store import interviews, memory
+from tailorbird_orchestrator.store import interviews, memory, threads
 from tailorbird_orchestrator.store.interviews import Lease
 from tailorbird_orchestrator.workers import Listener
 
@@ -34,10 +34,10 @@ class Sitting:
         return turns[-1] if turns and not turns[-1].HasField("grade") else None
 
     @property
-    def has_reply(self) -> bool:
-        """Whether a reply is stored and not yet judged."""
-        turn = self.open_turn
-        return turn is not None and turn.remarks[-1].kind == interview_pb2.REMARK_KIND_REPLY
+    def awaited(self) -> int:
+        """The sequence of the interviewer's last remark in the open turn, or 0."""
+        remarks = self.open_turn.remarks if self.open_turn else ()
+        return max((one.sequence for one in remarks if one.kind != REMARK_KIND_REPLY), default=0)
 
     @property
     def is_over(self) -> bool:
@@ -46,6 +46,12 @@ class Sitting:
             return not turns and self.interview.cut_short
         was_ended = any(remark.intent == interview_pb2.INTENT_END for remark in turns[-1].remarks)
         return was_ended or self.interview.cut_short or len(turns) >= self.interview.question_count
+
+    def reply_to(self, sequence: int) -> int:
+        """The sequence of the candidate's stored reply to a remark, or 0."""
+        said = (remark for turn in self.interview.turns for remark in turn.remarks)
+        replies = {remark.sequence for remark in said if remark.kind == REMARK_KIND_REPLY}
+        return sequence + 1 if sequence + 1 in replies else 0
 
     async def save(self) -> None:
         self._count_what_was_heard()
@@ -86,6 +92,7 @@ class Sitting:
 
         def store(db: Connection) -> None:
             interviews.save(db, self.lease)
+            threads.remove(db, interview.id)
             for turn in interview.turns:
                 if turn.grade.stronger_answer or turn.grade.stronger_answer_withheld:
                     interviews.save_turn(db, self.lease.caller, interview.id, turn)

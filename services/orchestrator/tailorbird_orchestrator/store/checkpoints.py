@@ -1,14 +1,15 @@
-"""LangGraph's checkpoints, behind the same fence as a run's or an interview's other rows.
+"""LangGraph's Postgres and SQLite savers, each call in one of our transactions.
 
-They serve only to resume, so only the latest is kept.
+So a checkpoint has the same epoch check, retries and errors as any other write.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import (
-    WRITES_IDX_MAP,
     BaseCheckpointSaver,
     ChannelVersions,
     Checkpoint,
@@ -17,36 +18,37 @@ from langgraph.checkpoint.base import (
 )
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 from langgraph.checkpoint.serde.types import ERROR
-from sqlalchemy import Connection, delete, insert, select
+from langgraph.checkpoint.sqlite import SqliteSaver
+from sqlalchemy import Connection
+from sqlalchemy.exc import DBAPIError
 
-from tailorbird_orchestrator.store.database import Database, upsert
-from tailorbird_orchestrator.store.schema import CheckpointTables
+from tailorbird_common.loading import load
+from tailorbird_orchestrator.store import threads
+from tailorbird_orchestrator.store.database import Database
+
+Saver = BaseCheckpointSaver[str]
+
+# By default, a stored value could name any class to construct.
+_STRICT_SERIALIZER = JsonPlusSerializer(allowed_msgpack_modules=None)
 
 
-class Checkpointer(BaseCheckpointSaver[int]):
-    """The checkpoints of one run or interview, for one owner."""
+class FencedSaver(Saver):
+    """One thread's checkpoints, for one owner. `fence` raises once that owner has lost it."""
 
     def __init__(
-        self,
-        database: Database,
-        tables: CheckpointTables,
-        owner: Mapping[str, str],
-        fence: Callable[[Connection], object],
+        self, database: Database, thread_id: str, fence: Callable[[Connection], object]
     ) -> None:
-        """`owner` holds the columns that say whose rows they are, the run or interview first."""
-        super().__init__(serde=JsonPlusSerializer(allowed_msgpack_modules=None))
+        super().__init__(serde=_STRICT_SERIALIZER)
         self._database = database
-        self._tables = tables
-        self._owner = owner
+        self._thread_id = thread_id
         self._fence = fence
-        self._id_column, self._id = next(iter(owner.items()))
 
     @property
     def config(self) -> RunnableConfig:
-        return {"configurable": {"thread_id": self._id, "checkpoint_ns": ""}}
+        return {"configurable": {"thread_id": self._thread_id, "checkpoint_ns": ""}}
 
     async def aget_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
-        return await self._database.read(self._load)
+        return await self._database.read(_load, config)
 
     async def aput(
         self,
@@ -55,8 +57,10 @@ class Checkpointer(BaseCheckpointSaver[int]):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        await self._save(self._row(checkpoint["id"], [checkpoint, metadata]))
-        return self._config_at(checkpoint["id"])
+        await self._database.write(
+            self._save, lambda saver: saver.put(config, checkpoint, metadata, new_versions)
+        )
+        return {"configurable": {**self.config["configurable"], "checkpoint_id": checkpoint["id"]}}
 
     async def aput_writes(
         self,
@@ -65,50 +69,44 @@ class Checkpointer(BaseCheckpointSaver[int]):
         task_id: str,
         task_path: str = "",
     ) -> None:
-        rows = [
-            self._row(config["configurable"]["checkpoint_id"], [channel, value])
-            | {"task_id": task_id, "position": WRITES_IDX_MAP.get(channel, position)}
-            for position, (channel, value) in enumerate(writes)
-            # A task that failed runs again in any case, and its error may quote the resume.
-            if channel != ERROR
-        ]
-        if rows:
-            await self._database.write(self._add_writes, rows)
+        # A task that failed runs again in any case, and its error may quote the resume.
+        if kept := [(channel, value) for channel, value in writes if channel != ERROR]:
+            await self._database.write(
+                self._save, lambda saver: saver.put_writes(config, kept, task_id, task_path)
+            )
 
-    async def _save(self, row: dict[str, Any]) -> None:
-        await self._database.write(self._replace, row)
+    # Both savers number versions in this way.
+    get_next_version = SqliteSaver.get_next_version  # type: ignore[assignment]
 
-    def _row(self, checkpoint_id: str, content: object) -> dict[str, Any]:
-        encoding, value = self.serde.dumps_typed(content)
-        stored = {"checkpoint_id": checkpoint_id, "encoding": encoding, "value": value}
-        return {**self._owner, **stored}
-
-    def _config_at(self, checkpoint_id: str) -> RunnableConfig:
-        return {"configurable": {**self.config["configurable"], "checkpoint_id": checkpoint_id}}
-
-    def _replace(self, db: Connection, row: dict[str, Any]) -> None:
+    def _save(self, db: Connection, put: Callable[[Saver], object]) -> None:
         self._fence(db)
-        latest, writes = self._tables
-        is_older = writes.c.checkpoint_id != row["checkpoint_id"]
-        db.execute(delete(writes).where(writes.c[self._id_column] == self._id, is_older))
-        db.execute(delete(latest).where(latest.c[self._id_column] == self._id))
-        db.execute(insert(latest), row)
+        # An interview's last step removes its thread, before the graph's last checkpoint.
+        if threads.exists(db, self._thread_id):
+            with _saver_on(db) as saver:
+                put(saver)
 
-    def _add_writes(self, db: Connection, rows: list[dict[str, Any]]) -> None:
-        self._fence(db)
-        db.execute(upsert(db, self._tables.writes).on_conflict_do_nothing(), rows)
 
-    def _load(self, db: Connection) -> CheckpointTuple | None:
-        own = {self._id_column: self._id}
-        latest = db.execute(select(self._tables.latest).filter_by(**own)).first()
-        if latest is None:
-            return None
-        writes = db.execute(
-            select(self._tables.writes)
-            .filter_by(**own, checkpoint_id=latest.checkpoint_id)
-            .order_by("task_id", "position")
-        )
-        checkpoint, metadata = self.serde.loads_typed((latest.encoding, latest.value))
-        pending = [(w.task_id, *self.serde.loads_typed((w.encoding, w.value))) for w in writes]
-        config = self._config_at(latest.checkpoint_id)
-        return CheckpointTuple(config, checkpoint, metadata, pending_writes=pending)
+class _SqliteSaverInTransaction(SqliteSaver):
+    @contextmanager
+    def cursor(self, transaction: bool = True) -> Iterator[sqlite3.Cursor]:
+        """The original would create its tables and commit, which ends our transaction."""
+        with closing(self.conn.cursor()) as cursor:
+            yield cursor
+
+
+def _load(db: Connection, config: RunnableConfig) -> CheckpointTuple | None:
+    with _saver_on(db) as saver:
+        return saver.get_tuple(config)
+
+
+@contextmanager
+def _saver_on(db: Connection) -> Iterator[Saver]:
+    saver_type: Callable[..., Saver] = _SqliteSaverInTransaction
+    if db.dialect.name != "sqlite":
+        saver_type = load("langgraph.checkpoint.postgres").PostgresSaver
+    driver_error = db.dialect.loaded_dbapi.Error
+    try:
+        yield saver_type(db.connection.driver_connection, serde=_STRICT_SERIALIZER)
+    except driver_error as error:
+        # `Database` recognises an outage or a full disk by SQLAlchemy's errors.
+        raise DBAPIError.instance(None, None, error, driver_error) from None

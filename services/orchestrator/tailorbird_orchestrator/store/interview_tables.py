@@ -13,7 +13,7 @@ from sqlalchemy import (
 )
 
 from tailorbird.v1.interview_pb2 import Briefing, Interview, Recollection, Remark, Turn
-from tailorbird_orchestrator.store.schema import Proto, caller_columns, checkpoint_tables, metadata
+from tailorbird_orchestrator.store.schema import Proto, caller_columns, job_columns, metadata
 
 
 def _part_of_interview() -> list[Column[str]]:
@@ -33,6 +33,7 @@ interviews = Table(
     # It is the interviewer's turn, and some replica should take it.
     Column("due", Boolean, nullable=False, index=True),
     Column("epoch", Integer, nullable=False),
+    *job_columns(),
     # Owners that took it up and stored nothing.
     Column("tries", Integer, nullable=False),
     Column("trace_parent", Text, nullable=False),
@@ -73,5 +74,3 @@ recollections = Table(
     Column("recollection", Proto(Recollection), nullable=False),
     Index("ix_recollections_candidate", "tenant", "user_id", "candidate_id"),
 )
-
-CHECKPOINTS = checkpoint_tables("interview_", _part_of_interview)

@@ -14,9 +14,10 @@ from tailorbird.v1 import interview_pb2
 from tailorbird.v1.interview_pb2 import Briefing, Interview, Remark, Turn
 from tailorbird.v1.run_pb2 import Failure
 from tailorbird_orchestrator.profiles.identity import Identity
-from tailorbird_orchestrator.store import candidates
+from tailorbird_orchestrator.store import candidates, jobs, threads, webhooks
 from tailorbird_orchestrator.store.database import upsert
 from tailorbird_orchestrator.store.interview_tables import interviews, remarks, turns
+from tailorbird_orchestrator.store.jobs import Job, JobState, Kind
 from tailorbird_orchestrator.store.names import not_found, searchable
 from tailorbird_orchestrator.store.repeats import RequestStamp, first_made
 from tailorbird_orchestrator.store.runs import LostOwnership
@@ -26,16 +27,17 @@ from tailorbird_orchestrator.store.schema import Caller
 _FENCED = update(interviews).where(
     interviews.c.id == bindparam("held_id"), interviews.c.epoch == bindparam("held_epoch")
 )
-_CLAIM = (
+_TAKE = (
     update(interviews)
     .where(interviews.c.id == bindparam("wanted_id"), interviews.c.due)
+    .where(interviews.c.epoch == bindparam("seen_epoch"))
     .values(epoch=interviews.c.epoch + 1, tries=interviews.c.tries + 1)
     .returning(interviews)
 )
 _MAKE_DUE = (
     update(interviews)
     .where(interviews.c.id == bindparam("wanted_id"))
-    .values(epoch=interviews.c.epoch + 1, due=True, tries=0)
+    .values(epoch=interviews.c.epoch + 1, due=True, tries=0, owner=None, enqueued=False)
 )
 _HEADING = select(interviews.c.interview).where(
     *(interviews.c[name] == bindparam(name) for name in ("id", "tenant", "user_id"))
@@ -64,10 +66,6 @@ class Lease:
     epoch: int
     tries: int
     trace_parent: str
-
-    @property
-    def columns(self) -> dict[str, str]:
-        return {"interview_id": self.interview.id, **self.caller.columns}
 
 
 def find_repeated(db: Connection, caller: Caller, stamp: RequestStamp) -> str | None:
@@ -105,7 +103,11 @@ def add(
     )
     unique = ["tenant", "user_id", "request_key"]
     db.execute(statement.on_conflict_do_nothing(index_elements=unique))
-    return find_repeated(db, caller, stamp) or interview.id
+    first_id = find_repeated(db, caller, stamp) or interview.id
+    if first_id == interview.id:
+        threads.add(db, caller, interview)
+        jobs.submit(db, Job(Kind.TURN, interview.id))
+    return first_id
 
 
 def heading(db: Connection, caller: Caller, interview_id: str, *, lock: bool = False) -> Interview:
@@ -154,17 +156,14 @@ def make_due(db: Connection, interview: Interview, trace_parent: str) -> None:
     interview.ClearField("failure")
     changes = {"interview": interview, "trace_parent": trace_parent}
     db.execute(_MAKE_DUE, {"wanted_id": interview.id} | changes)
+    jobs.submit(db, Job(Kind.TURN, interview.id))
 
 
-def due(db: Connection) -> dict[str, str]:
-    """The tenants of the interviews whose turn is the interviewer's, by id."""
-    query = select(interviews.c.tenant, interviews.c.id).where(interviews.c.due)
-    return {row.id: row.tenant for row in db.execute(query)}
-
-
-def claim(db: Connection, interview_id: str) -> Lease | None:
-    """Become the owner, if it is the interviewer's turn."""
-    row = db.execute(_CLAIM, {"wanted_id": interview_id}).first()
+def take(db: Connection, seen: JobState, owner: str) -> Lease | None:
+    """Become the owner of a turn, unless another has since its state was read."""
+    row = db.execute(
+        _TAKE, {"wanted_id": seen.id, "seen_epoch": seen.epoch, "owner": owner}
+    ).first()
     if row is None:
         return None
     caller, interview = Caller(row.tenant, row.user_id), with_turns(db, row.interview)
@@ -182,6 +181,8 @@ def save(db: Connection, lease: Lease, /, **changes: Any) -> None:
     interview = lease.interview
     is_due = interview.state == interview_pb2.INTERVIEW_STATE_THINKING
     fence(db, lease, interview=_without(interview, "turns"), due=is_due, **changes)
+    if interview.state == interview_pb2.INTERVIEW_STATE_ENDED:
+        webhooks.announce(db, lease.caller, "interview.ended", {"interviewId": interview.id})
 
 
 def save_ended(db: Connection, interview: Interview) -> None:

@@ -24,14 +24,17 @@ from tailorbird_orchestrator.store import (
     candidates,
     charges,
     documents,
+    jobs,
     labels,
     pages,
     queue,
+    threads,
+    webhooks,
 )
+from tailorbird_orchestrator.store.jobs import Job, JobState, Kind
 from tailorbird_orchestrator.store.names import not_found, searchable
-from tailorbird_orchestrator.store.queue import Phase, Ticket
 from tailorbird_orchestrator.store.repeats import RequestStamp, first_made
-from tailorbird_orchestrator.store.schema import Caller, events, runs
+from tailorbird_orchestrator.store.schema import Caller, Phase, events, runs
 
 # A run is failed once this many owners in a row are lost before they finish a step.
 MAX_DEATHS = 4
@@ -120,7 +123,9 @@ def add(
     }
     db.execute(insert(runs), row | caller.columns)
     labels.add(db, caller, run)
+    threads.add(db, caller, run)
     append(db, Lease(caller, run, 0, trace_parent), Event(run_created=run))
+    jobs.submit(db, Job(Kind.RUN, run.id))
 
 
 def get(db: Connection, caller: Caller, run_id: str) -> Run:
@@ -148,11 +153,10 @@ def page(db: Connection, caller: Caller, asked: ListRunsRequest) -> tuple[list[R
     return [queue.with_place(db, caller, run) for run in found], next_token
 
 
-def take(db: Connection, ticket: Ticket) -> Lease | None:
-    """Become a run's owner, unless another has since the ticket was read."""
-    deaths = ticket.deaths + (ticket.phase == Phase.OWNED)
-    as_seen = (runs.c.id == ticket.id) & (runs.c.epoch == ticket.epoch)
-    lease = _raise_epoch(db, as_seen, phase=Phase.OWNED, deaths=deaths)
+def take(db: Connection, seen: JobState, owner: str) -> Lease | None:
+    """Become a run's owner, unless another has since its state was read."""
+    as_seen = (runs.c.id == seen.id) & (runs.c.epoch == seen.epoch)
+    lease = _raise_epoch(db, as_seen, phase=Phase.READY, owner=owner, deaths=seen.deaths)
     if lease and lease.run.state == run_pb2.RUN_STATE_QUEUED:
         lease.run.state, lease.run.queue_place = run_pb2.RUN_STATE_RUNNING, 0
         save(db, lease, lease.run)
@@ -208,10 +212,16 @@ def end(
         run.queue_place = 0
         run.end_time.FromDatetime(datetime.now(UTC))
         append(db, lease, Event(run_ended=run))
+        threads.remove(db, run.id)
         _raise_epoch(db, runs.c.id == run.id, run=run, state=state, ended=True, phase=None)
         if state == run_pb2.RUN_STATE_SUCCEEDED:
             application_matching.join(db, lease.caller, run)
+        webhooks.announce(db, lease.caller, f"run.{state_name(run)}", {"runId": run.id})
     return run
+
+
+def state_name(run: Run) -> str:
+    return run_pb2.RunState.Name(run.state).removeprefix("RUN_STATE_").lower()
 
 
 def cancel(db: Connection, caller: Caller, run_id: str) -> Run:

@@ -1,8 +1,8 @@
 """The tables. Columns hold what is searched on; the rest of a row is one protobuf message."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from enum import StrEnum
+from typing import Any
 
 from google.protobuf.message import Message
 from sqlalchemy import (
@@ -20,6 +20,7 @@ from sqlalchemy import (
     Text,
     TypeDecorator,
     UniqueConstraint,
+    false,
 )
 
 from tailorbird.v1.document_pb2 import Document, Source
@@ -29,7 +30,7 @@ from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import Run, StepResult
 
 # The newest file in migrations/versions.
-REVISION = "0010"
+REVISION = "0012"
 
 
 @dataclass(frozen=True)
@@ -45,6 +46,13 @@ class Caller:
 
     def owns(self, table: Table) -> ColumnElement[bool]:
         return (table.c.tenant == self.tenant) & (table.c.user_id == self.user)
+
+
+class Phase(StrEnum):
+    """Of an unfinished run: behind its user's earlier runs, or free to be executed."""
+
+    WAITING = "waiting"
+    READY = "ready"
 
 
 class Proto(TypeDecorator[Any]):
@@ -64,6 +72,12 @@ class Proto(TypeDecorator[Any]):
 
 def caller_columns() -> list[Column[str]]:
     return [Column("tenant", Text, nullable=False), Column("user_id", Text, nullable=False)]
+
+
+def job_columns() -> list[Column[Any]]:
+    """The process that last took the job, and whether the engine has it; see jobs.py."""
+    enqueued = Column("enqueued", Boolean, nullable=False, server_default=false())
+    return [Column("owner", Text), enqueued]
 
 
 def _part_of_run() -> list[Column[str]]:
@@ -96,12 +110,13 @@ runs = Table(
     Column("job_document_id", Text, ForeignKey("documents.id"), nullable=False, index=True),
     Column("create_micros", BigInteger, nullable=False),
     Column("ended", Boolean, nullable=False),
-    # A queue.Phase; null once it has ended.
+    # A Phase; null once it has ended.
     Column("phase", Text),
     # How many runs its user may have going; null for a run that is outside the queue.
     Column("at_once", Integer),
     Column("deaths", Integer, nullable=False, server_default="0"),
     Column("epoch", Integer, nullable=False),
+    *job_columns(),
     Column("last_sequence", Integer, nullable=False),
     Column("trace_parent", Text, nullable=False),
     # Empty until its resume is read.
@@ -165,36 +180,17 @@ results = Table(
     Column("result", Proto(StepResult), nullable=False),
 )
 
-
-class CheckpointTables(NamedTuple):
-    latest: Table
-    writes: Table
-
-
-def checkpoint_tables(prefix: str, owner: Callable[[], list[Column[str]]]) -> CheckpointTables:
-    """The first of the `owner` columns names the run or the interview."""
-    latest = Table(
-        f"{prefix}checkpoints",
-        metadata,
-        *owner(),
-        Column("checkpoint_id", Text, nullable=False),
-        Column("encoding", Text, nullable=False),
-        Column("value", LargeBinary, nullable=False),
-    )
-    writes = Table(
-        f"{prefix}checkpoint_writes",
-        metadata,
-        *owner(),
-        Column("checkpoint_id", Text, primary_key=True),
-        Column("task_id", Text, primary_key=True),
-        Column("position", Integer, primary_key=True),
-        Column("encoding", Text, nullable=False),
-        Column("value", LargeBinary, nullable=False),
-    )
-    return CheckpointTables(latest, writes)
-
-
-RUN_CHECKPOINTS = checkpoint_tables("", _part_of_run)
+# The tables of LangGraph's savers refer to this one; see threads.py.
+checkpoint_threads = Table(
+    "checkpoint_threads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *caller_columns(),
+    Column("run_id", Text, ForeignKey("runs.id", ondelete="CASCADE"), index=True),
+    Column("interview_id", Text, ForeignKey("interviews.id", ondelete="CASCADE"), index=True),
+    Column("create_micros", BigInteger, nullable=False),
+    Index("ix_checkpoint_threads_user", "tenant", "user_id"),
+)
 
 answers = Table(
     "answers",

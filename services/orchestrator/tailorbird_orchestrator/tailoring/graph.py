@@ -7,9 +7,8 @@ analyze_job ──┘     │   ▲    └────── otherwise ───
                     └─► compose_final, once there is no more room to improve
 """
 
-import operator
-from functools import cache
-from typing import Annotated, Any, Literal, TypedDict
+from functools import cache, partial
+from typing import Any, Literal, TypedDict
 
 from langgraph.errors import GraphRecursionError
 from langgraph.graph import END, START, StateGraph
@@ -18,38 +17,44 @@ from langgraph.runtime import Runtime
 from langgraph.types import Send
 
 from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.edit_pb2 import Advice
+from tailorbird.v1.run_pb2 import StepResult
 from tailorbird_common.observability.tracing import keep_langsmith_off
 from tailorbird_common.rpc.computing import current_tenant
+from tailorbird_orchestrator.store import runs
+from tailorbird_orchestrator.store.checkpoints import FencedSaver
 from tailorbird_orchestrator.tailoring import steps
-from tailorbird_orchestrator.tailoring.checkpoints import RunCheckpointer
 from tailorbird_orchestrator.tailoring.gaps import is_low
 from tailorbird_orchestrator.tailoring.journal import Journal
 from tailorbird_orchestrator.tailoring.stage import Place, Work, perform
 
 MAX_ROUNDS = 2
 RECURSION_LIMIT = 30
+_SECOND_ROUND_POINTS = 2
 
 
 class State(TypedDict, total=False):
-    """Ids alone. The results that they name are rows, which the journal holds."""
+    """What the routers read. The steps' results are rows, so no text enters a checkpoint."""
 
-    round: Annotated[int, operator.add]
-    result_keys: Annotated[list[str], operator.add]
+    round: int
+    is_low_score: bool
+    entries_to_rewrite: list[str]
+
+
+class Rewrite(TypedDict):
+    round: int
     entry_id: str
 
 
-Graph = StateGraph[State, Journal, State, State]
-
-
-def build_graph() -> Graph:
-    graph = Graph(State, context_schema=Journal)
-    _add_step(graph, steps.parse_resume)
-    _add_step(graph, steps.analyze_job)
-    _add_step(graph, steps.evaluate_match)
-    _add_step(graph, steps.deep_gap_analyze)
-    _add_step(graph, steps.generate_suggestions, begins_round=True)
-    _add_step(graph, steps.rewrite_sections)
-    _add_step(graph, steps.compose_final)
+def build_graph() -> StateGraph[State, Journal, State, State]:
+    graph = StateGraph(State, context_schema=Journal)
+    graph.add_node("parse_resume", _node(steps.parse_resume))
+    graph.add_node("analyze_job", _node(steps.analyze_job))
+    graph.add_node("evaluate_match", evaluate_match)
+    graph.add_node("deep_gap_analyze", _node(steps.deep_gap_analyze))
+    graph.add_node("generate_suggestions", generate_suggestions)
+    graph.add_node("rewrite_sections", rewrite_sections)
+    graph.add_node("compose_final", _node(steps.compose_final))
 
     graph.add_edge(START, "parse_resume")
     graph.add_edge(START, "analyze_job")
@@ -65,36 +70,51 @@ def build_graph() -> Graph:
 
 
 async def after_evaluation(
-    state: State, runtime: Runtime[Journal]
+    state: State,
 ) -> Literal["deep_gap_analyze", "generate_suggestions", "compose_final"]:
-    found = runtime.context.found
     if state["round"] == 0:
-        return "deep_gap_analyze" if is_low(found.before) else "generate_suggestions"
-    if state["round"] < MAX_ROUNDS and steps.entries_to_rewrite(found.advice, state["round"] + 1):
+        return "deep_gap_analyze" if state["is_low_score"] else "generate_suggestions"
+    if state["round"] < MAX_ROUNDS and state["entries_to_rewrite"]:
         return "generate_suggestions"
     return "compose_final"
 
 
-async def after_suggestions(state: State, runtime: Runtime[Journal]) -> list[Send] | str:
-    entry_ids = steps.entries_to_rewrite(runtime.context.found.advice, state["round"])
+async def after_suggestions(state: State) -> list[Send] | str:
     rewrites = [
-        Send("rewrite_sections", State(round=state["round"], entry_id=e)) for e in entry_ids
+        Send("rewrite_sections", Rewrite(round=state["round"], entry_id=entry_id))
+        for entry_id in state["entries_to_rewrite"]
     ]
     return rewrites or "compose_final"
 
 
+async def evaluate_match(state: State, runtime: Runtime[Journal]) -> State:
+    result = await _perform(runtime, steps.evaluate_match, state["round"])
+    entry_ids = _worth_rewriting(result.advice, state["round"] + 1)
+    return State(is_low_score=is_low(result.match), entries_to_rewrite=entry_ids)
+
+
+async def generate_suggestions(state: State, runtime: Runtime[Journal]) -> State:
+    round_ = state["round"] + 1
+    result = await _perform(runtime, steps.generate_suggestions, round_)
+    return State(round=round_, entries_to_rewrite=_worth_rewriting(result.advice, round_))
+
+
+async def rewrite_sections(state: Rewrite, runtime: Runtime[Journal]) -> None:
+    await _perform(runtime, steps.rewrite_sections, state["round"], state["entry_id"])
+
+
 async def run_graph(journal: Journal) -> None:
     """Run from the start, or carry on from the last checkpoint."""
-    current_tenant.set(journal.lease.caller.tenant)
-    checkpointer = RunCheckpointer(journal)
-    config = checkpointer.config
+    lease = journal.lease
+    current_tenant.set(lease.caller.tenant)
+    saver = FencedSaver(journal.backend.database, lease.run.id, partial(runs.fence, lease=lease))
     # Given its input again, a graph would start afresh.
-    start = None if await checkpointer.aget_tuple(config) else State(round=0)
-    graph = _compiled_graph().copy({"checkpointer": checkpointer})
+    start = None if await saver.aget_tuple(saver.config) else State(round=0)
+    graph = _compiled_graph().copy({"checkpointer": saver})
     try:
         await graph.ainvoke(
             start,
-            {**config, "recursion_limit": RECURSION_LIMIT},
+            {**saver.config, "recursion_limit": RECURSION_LIMIT},
             context=journal,
             durability="sync",
         )
@@ -109,18 +129,32 @@ def _compiled_graph() -> CompiledStateGraph[State, Journal, State, State]:
     return build_graph().compile()
 
 
-def _add_step(graph: Graph, work: Work, *, begins_round: bool = False) -> None:
-    name = work.__name__
-
-    async def node(state: State, runtime: Runtime[Journal]) -> Any:
-        place = Place(name, state["round"] + begins_round, state.get("entry_id", ""))
-        await perform(runtime.context, place, work, _successors(graph, name))
-        return State(round=int(begins_round), result_keys=[place.key])
-
-    graph.add_node(name, node)
+def _worth_rewriting(advice: Advice, round_: int) -> list[str]:
+    least_points = _SECOND_ROUND_POINTS if round_ > 1 else 0
+    worthwhile = (
+        s for s in advice.suggestions if s.supported and s.points_at_stake >= least_points
+    )
+    return list(dict.fromkeys(suggestion.entry_id for suggestion in worthwhile))
 
 
-def _successors(graph: Graph, name: str) -> list[str]:
+def _node(work: Work) -> Any:
+    """A node for a step that leaves the state as it is."""
+
+    async def node(state: State, runtime: Runtime[Journal]) -> None:
+        await _perform(runtime, work, state["round"])
+
+    return node
+
+
+async def _perform(
+    runtime: Runtime[Journal], work: Work, round_: int, entry_id: str = ""
+) -> StepResult:
+    place = Place(work.__name__, round_, entry_id)
+    return await perform(runtime.context, place, work, _successors(place.name))
+
+
+def _successors(name: str) -> list[str]:
+    graph = _compiled_graph().builder
     joined = [end for starts, end in graph.waiting_edges if name in starts]
     direct = [end for start, end in graph.edges if start == name and end != END]
     chosen = [end for branch in graph.branches[name].values() for end in branch.ends or ()]

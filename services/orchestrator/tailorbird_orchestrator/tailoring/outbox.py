@@ -1,7 +1,7 @@
 """What a run's owner has yet to store. All that has gathered goes in one transaction, in order."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -22,7 +22,6 @@ _LINGER_SECONDS = 0.1
 class Batch:
     events: list[Event] = field(default_factory=list)
     results: list[NewResult] = field(default_factory=list)
-    save_checkpoint: Callable[[Connection], None] | None = None
 
 
 class Outbox:
@@ -42,10 +41,6 @@ class Outbox:
         self._batch.events.append(event)
         if not self._lingering:
             self._lingering = asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._go)
-
-    def enclose(self, save_checkpoint: Callable[[Connection], None]) -> None:
-        """It goes with whatever is stored next, so no later step's result is ever ahead of it."""
-        self._batch.save_checkpoint = save_checkpoint
 
     async def store(self, result: NewResult) -> None:
         """Returns once it is stored, and to several callers in the order in which they came."""
@@ -102,5 +97,3 @@ class Outbox:
 
 def store(db: Connection, lease: Lease, batch: Batch) -> None:
     results.add(db, lease, batch.results, batch.events)
-    if batch.save_checkpoint:
-        batch.save_checkpoint(db)

@@ -100,10 +100,12 @@ class Stage(Listener):
 Work = Callable[[Stage], Awaitable[StepResult]]
 
 
-async def perform(journal: Journal, place: Place, work: Work, successors: Sequence[str]) -> None:
+async def perform(
+    journal: Journal, place: Place, work: Work, successors: Sequence[str]
+) -> StepResult:
     if place.key in journal.results:
         # An earlier owner stored the result, and died before its checkpoint.
-        return
+        return journal.results[place.key]
     attributes = {tracing.STEP_ROUND: place.round, tracing.ENTRY_ID: place.entry_id}
     with tracing.step_span(place.name, attributes) as span:
         async with AsyncExitStack() as until_stored:
@@ -127,3 +129,4 @@ async def perform(journal: Journal, place: Place, work: Work, successors: Sequen
             finished.duration.FromTimedelta(timedelta(seconds=time.monotonic() - started))
             event = place.event(step_finished=finished)
             await journal.record(place.key, result, event, stage.cache_key)
+            return result

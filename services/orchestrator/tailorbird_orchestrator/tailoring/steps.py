@@ -3,7 +3,6 @@
 from contextlib import nullcontext
 
 from tailorbird.v1.document_pb2 import Source
-from tailorbird.v1.edit_pb2 import Advice
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.match_pb2 import Judgements
 from tailorbird.v1.progress_pb2 import MAKER_MODEL, Notice, Progress
@@ -24,8 +23,6 @@ from tailorbird_orchestrator.tailoring.inheritance import (
 )
 from tailorbird_orchestrator.tailoring.stage import Stage
 from tailorbird_orchestrator.workers import Listener
-
-SECOND_ROUND_POINTS = 2
 
 
 async def parse_resume(stage: Stage) -> StepResult:
@@ -119,14 +116,6 @@ async def generate_suggestions(stage: Stage) -> StepResult:
     result.advice.CopyFrom(await editing.advise(journal, found, stage, make_plan=make_plan))
     result.notices.extend(drawing.tell_of_answers(len(result.advice.outcomes)))
     return result
-
-
-def entries_to_rewrite(advice: Advice, round_: int) -> list[str]:
-    least_points = SECOND_ROUND_POINTS if round_ > 1 else 0
-    worthwhile = (
-        s for s in advice.suggestions if s.supported and s.points_at_stake >= least_points
-    )
-    return list(dict.fromkeys(suggestion.entry_id for suggestion in worthwhile))
 
 
 async def rewrite_sections(stage: Stage) -> StepResult:
