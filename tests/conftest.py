@@ -1,7 +1,8 @@
 import os
 import signal
+import threading
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, asynccontextmanager
 
 import psycopg
 import pytest
@@ -9,6 +10,7 @@ import redis
 
 from tailorbird_common.observability.telemetry import start_tracing
 from tailorbird_common.settings import Settings
+from tailorbird_orchestrator.coordination import engine
 from tests.support.mesh import Command, create_key, served
 from tests.support.scripted_model import ScriptedModel
 from tests.support.servers import postgres_server, redis_server
@@ -21,6 +23,22 @@ for name in list(os.environ):
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 start_tracing("tests")
+
+
+@asynccontextmanager
+async def engine_if_free(backend, runner, running=engine.running, in_use=threading.Lock()):  # noqa: B008
+    """DBOS is one to a process. A test's further servers run their own jobs, as a command does."""
+    if not in_use.acquire(blocking=False):
+        yield
+        return
+    try:
+        async with running(backend, runner):
+            yield
+    finally:
+        in_use.release()
+
+
+engine.running = engine_if_free
 
 
 def pytest_generate_tests(metafunc):

@@ -25,6 +25,7 @@ from tailorbird_cli.commands import (
     serve,
     tailor,
     verify,
+    webhooks,
     write,
 )
 
@@ -78,3 +79,4 @@ app.command()(migrate.migrate)
 app.command()(probe.probe)
 app.add_typer(keys.app, name="keys")
 app.add_typer(plans.app, name="plans")
+app.add_typer(webhooks.app, name="webhooks")

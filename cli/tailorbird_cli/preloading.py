@@ -8,7 +8,7 @@ from tailorbird_common.settings import Settings
 
 # What each service would otherwise import in the middle of a call.
 _MODULES = {
-    "orchestrator": ["wiring", "tailoring.graph", "interviewing.graph"],
+    "orchestrator": ["wiring", "coordination.engine", "tailoring.graph", "interviewing.graph"],
     "parser": ["service", "reading.posting", "structure.builder", "structure.model_pass"],
     "scorer": ["service"],
     "rewriter": ["service", "export.own_docx", "export.new_docx", "export.pdf"],

@@ -69,6 +69,7 @@ class Settings(BaseSettings):
     page_hosts: str = ""
     fetch_postings: bool = True
     fetch_private_networks: Networks = ()
+    webhook_private_networks: Networks = ()
 
     parser_target: str = ""
     scorer_target: str = ""

@@ -83,12 +83,20 @@ def export_user(client, **subject):
     return ZipFile(io.BytesIO(b"".join(response.chunk for response in responses)))
 
 
+def _engine(stores):
+    url = stores.get("database_url", f"sqlite:///{stores['home']}/tailorbird.db")
+    url = url.replace("postgresql:", "postgresql+psycopg:")
+    return sa.create_engine(url, poolclass=sa.NullPool)
+
+
+def sql_rows(stores, query):
+    with _engine(stores).connect() as db:
+        return db.execute(sa.text(query)).all()
+
+
 def rows_by_table(stores, user):
     """How many rows name the user, in every table that the database itself has."""
-    url = stores.get("database_url", f"sqlite:///{stores['home']}/tailorbird.db")
-    engine = sa.create_engine(
-        url.replace("postgresql:", "postgresql+psycopg:"), poolclass=sa.NullPool
-    )
+    engine = _engine(stores)
     found = sa.MetaData()
     found.reflect(engine)
     with engine.connect() as db:

@@ -65,7 +65,7 @@ def test_any_call_that_began_before_is_refused_but_not_another_users(
             while not erased.is_set():  # noqa: ASYNC110
                 await asyncio.sleep(0.01)
 
-    monkeypatch.setattr(wiring, "ration", hold)
+    monkeypatch.setattr(wiring, "check_limits", hold)
     client = serve()
     with ThreadPoolExecutor(len(CALLS) + 1) as pool:
         calls = [pool.submit(call, client) for call in CALLS.values()]

@@ -32,10 +32,13 @@ PUBLIC = [method for method in METHODS if method not in OF_WORKERS]
 
 OPERATORS_ONLY = {"CreateKey", "ListKeys", "RevokeKey", "DownloadSpeechModel"}
 OPERATORS_ONLY |= {"SetPlan", "ListPlans", "DeleteTenant"}
+PLATFORMS_ONLY = {"CreateWebhook", "ListWebhooks", "DeleteWebhook"}
 STORED_IDS = {field.name for field in fields(Belongings)}
 # Ids that mean something only inside a run or a request.
 LOCAL_IDS = {"request_id", "edit_id", "entry_id", "line_id", "question_id", "target_id"}
 LOCAL_IDS |= {"fact_id", "position_id"}
+# A tenant's, and no user's; test_webhooks.py tries another's.
+LOCAL_IDS |= {"webhook_id"}
 
 # Here an id only narrows a search of the caller's own rows, and another's finds nothing.
 FILTERS = {("GetMemory", "candidate_id"), ("Rerun", "candidate_id"), ("ListRuns", "candidate_id")}
@@ -157,7 +160,8 @@ def test_no_method_shows_or_changes_what_is_anothers(stores, client, api_key, ne
                     assert reason == Reason.NOT_FOUND, (who, method.name, name, answer)
                 assert not any(word.encode() in answer for word in PRIVATE_WORDS)
             reason, answer = ask(method, new_request(method))
-            assert (reason == Reason.NOT_ALLOWED) == (method.name in OPERATORS_ONLY)
+            barred = OPERATORS_ONLY | PLATFORMS_ONLY if "bound" in who else OPERATORS_ONLY
+            assert (reason == Reason.NOT_ALLOWED) == (method.name in barred)
             if method.name == "ExportUser":
                 archive = export_user(stranger)
                 answer = b"".join(map(archive.read, archive.namelist()))

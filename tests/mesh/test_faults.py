@@ -122,7 +122,7 @@ def test_a_run_outlives_every_rewriter(cluster, run):
 def test_losing_redis_takes_no_run_from_its_owner(cluster, run, harm):
     with redis.Redis.from_url(cluster.redis.url) as store:
         store.flushall() if harm == "flush" else cluster.redis.restart()
-        eventually(lambda: store.exists(f"tailorbird:lock:{run.id}"))
+        eventually(lambda: store.exists(f"tailorbird:lock:{run.column('owner')}"))
         eventually(lambda: not store.exists("tailorbird:truce"))
     assert run.column("epoch") == 1
     run.finish()

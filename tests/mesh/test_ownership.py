@@ -3,12 +3,9 @@
 import asyncio
 import threading
 import time
-from collections import Counter
 from contextlib import AsyncExitStack
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from sqlalchemy import select
 
 from tailorbird import Client, Reason, TailorbirdError
@@ -16,15 +13,16 @@ from tailorbird.v1.document_pb2 import Source
 from tailorbird.v1.event_pb2 import Event
 from tailorbird.v1.run_pb2 import RUN_STATE_QUEUED, RUN_STATE_RUNNING, Run
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.coordination import dispatch
-from tailorbird_orchestrator.store import documents, queue, runs, schema
+from tailorbird_orchestrator.coordination import engine
+from tailorbird_orchestrator.coordination.runner import JobRunner
+from tailorbird_orchestrator.store import documents, jobs, runs, schema
 from tailorbird_orchestrator.store.database import StoreUnavailable
-from tailorbird_orchestrator.store.queue import Phase, Ticket
+from tailorbird_orchestrator.store.jobs import Job, Kind
 from tailorbird_orchestrator.store.repeats import RequestStamp
 from tailorbird_orchestrator.store.runs import MAX_DEATHS
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.wiring import open_backend
-from tests.support.mesh import JOB, RESUME, assert_whole, create_key
+from tests.support.mesh import JOB, RESUME, assert_whole, create_key, served
 from tests.support.scripted_model import Reply
 from tests.support.servers import eventually
 
@@ -37,17 +35,16 @@ async def backend(stores):
         yield await open_backend(Settings(**stores), stack)
 
 
-def add_run(db):
+def add_run(db, run_id="abc"):
     caller = Caller("acme", "default")
     resume, job = (documents.add(db, caller, Source(text=p.read_text())) for p in (RESUME, JOB))
-    run = Run(id="abc", state=RUN_STATE_QUEUED, resume=resume, job=job)
+    run = Run(id=run_id, state=RUN_STATE_QUEUED, resume=resume, job=job)
     runs.add(db, caller, run, RequestStamp(None, ""), "")
 
 
-def take(db):
+def take(db, run_id="abc"):
     """As a replica does, when the last owner is dead."""
-    [ticket] = queue.among(db, ["abc"])
-    return runs.take(db, ticket)
+    return runs.take(db, jobs.state_of(db, Job(Kind.RUN, run_id)).with_owner_dead(), "dead")
 
 
 @pytest.mark.both_stores
@@ -73,8 +70,8 @@ async def test_a_finished_step_forgives_earlier_deaths(backend):
 @pytest.mark.both_stores
 async def test_of_replicas_that_saw_the_same_run_one_gets_it(backend):
     await backend.database.write(add_run)
-    [ticket] = await backend.database.read(queue.ready, 1)
-    leases = await asyncio.gather(*(backend.database.write(runs.take, ticket) for _ in range(5)))
+    seen = await backend.database.read(jobs.state_of, Job(Kind.RUN, "abc"))
+    leases = await asyncio.gather(*(backend.database.write(runs.take, seen, n) for n in "abcde"))
     assert len(list(filter(None, leases))) == 1
 
 
@@ -112,8 +109,8 @@ async def test_an_owner_whose_event_loop_is_busy_keeps_its_lock(backend):
 def test_a_flood_leaves_room_for_another_tenant(
     serve, stores, scripted_model, api_key, monkeypatch
 ):
-    monkeypatch.setattr(dispatch, "RUNS_AT_ONCE", 3)
-    monkeypatch.setattr(dispatch, "RUNS_OF_ONE_TENANT", 2)
+    monkeypatch.setattr(engine, "RUNS_AT_ONCE", 3)
+    monkeypatch.setattr(engine, "RUNS_OF_ONE_TENANT", 2)
     scripted_model.reply_in_turn(Reply(delay=120))
     other_key = create_key(Settings(**stores), "other")
     target = serve(model="scripted", openai_base_url=scripted_model.url).target
@@ -123,26 +120,45 @@ def test_a_flood_leaves_room_for_another_tenant(
     eventually(lambda: sum(run.get().state == RUN_STATE_RUNNING for run in flood) == 2)
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
-@given(*[st.dictionaries(st.sampled_from("abc"), st.integers(0, most)) for most in (300, 85)])
-def test_no_tenant_is_passed_over_for_one_that_has_more(offered, executing):
-    def tickets(counts):
-        return [Ticket("", tenant, Phase.READY, 0, 0) for tenant in Counter(counts).elements()]
+async def test_last_tries_are_taken_one_at_a_time(backend):
+    for run_id, lost_owners in {"a": MAX_DEATHS - 1, "b": MAX_DEATHS - 1, "fresh": 0}.items():
+        await backend.database.write(add_run, run_id)
+        for _ in range(lost_owners):
+            await backend.database.write(take, run_id)
+    started, may_end = asyncio.Queue(), asyncio.Event()
 
-    chosen = Counter(one.tenant for one in dispatch.choose(tickets(offered), tickets(executing)))
-    after = chosen + Counter(executing)
-    assert after.total() <= dispatch.RUNS_AT_ONCE
-    for passed_over in Counter(offered) - chosen:
-        has_its_share = after[passed_over] == dispatch.RUNS_OF_ONE_TENANT
-        assert has_its_share or after.total() == dispatch.RUNS_AT_ONCE
-        assert all(after[tenant] <= after[passed_over] + 1 for tenant in chosen)
+    async def handle(seen, owner):
+        started.put_nowait(seen.id)
+        await may_end.wait()
+        await backend.database.write(runs.cancel, Caller("acme", "default"), seen.id)
+
+    runner = JobRunner(backend, {Kind.RUN: handle})
+    runner.has_engine = True
+    wanted = [Job(Kind.RUN, run_id) for run_id in ("a", "b", "fresh")]
+    executing = asyncio.gather(*map(runner.execute, wanted))
+    await asyncio.to_thread(eventually, lambda: all(map(runner.is_executing, wanted)))
+    assert "fresh" in {await started.get(), await started.get()}
+    assert started.empty()
+    may_end.set()
+    assert await executing == [True] * 3
+    assert started.qsize() == 1
 
 
-def test_last_tries_are_taken_one_at_a_time():
-    suspects = [Ticket(name, "acme", Phase.OWNED, 3, MAX_DEATHS - 2) for name in "ab"]
-    fresh = Ticket("c", "acme", Phase.READY, 0, 0)
-    assert list(dispatch.choose([*suspects, fresh], [])) == [suspects[0], fresh]
-    assert list(dispatch.choose(suspects[1:], suspects[:1])) == []
+def test_a_server_leaves_a_live_commands_run_alone_and_carries_on_a_dead_ones(
+    command, stores, scripted_model
+):
+    scripted_model.reply_in_turn(Reply(delay=120))
+    command.environment |= scripted_model.environment()
+    settings = Settings(**stores)
+    with served(settings, create_key(settings, "local", "local")) as client:
+        tailor = command.start("tailor", RESUME, "--job", JOB)
+        eventually(lambda: scripted_model.requests)
+        assert client.start(RESUME, JOB).result()
+        _, left = client.runs()
+        assert left.state == RUN_STATE_RUNNING
+        tailor.kill()
+        assert_whole(list(client.run(left.id).events()))
+        assert client.run(left.id).result()
 
 
 def test_a_watcher_that_reads_nothing_holds_up_nobody(client):

@@ -188,6 +188,8 @@ def test_a_role_that_cannot_create_tables_uses_those_in_its_schema(command, stor
     with pytest.raises(TailorbirdError, match="tailorbird migrate"):
         create_key(restricted, "acme")
 
+    command.environment["TAILORBIRD_DATABASE_URL"] = in_schema
+    assert command("migrate").returncode == 0
     key = create_key(Settings(**stores | {"database_url": in_schema}), "acme")
     sql(owner, f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA app TO {role}")
     with served(restricted, key) as client:

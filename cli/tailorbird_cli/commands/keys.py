@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 from typing import Annotated
 
 import typer
-from google.protobuf.timestamp_pb2 import Timestamp
 
 from tailorbird.v1.account_pb2 import ListKeysRequest, RevokeKeyRequest
 from tailorbird.v1.orchestrator_pb2 import CreateKeyRequest
@@ -13,6 +12,7 @@ from tailorbird_cli.commands.options import Json, read_expiry
 from tailorbird_cli.connection import connect
 from tailorbird_cli.views.json_lines import print_row, to_row
 from tailorbird_cli.views.screen import say
+from tailorbird_cli.views.times import local_time
 
 app = typer.Typer(help="Make, list and revoke API keys, beside the database.", no_args_is_help=True)
 
@@ -51,11 +51,11 @@ def list_keys(
         if as_json:
             print_row(to_row(key, with_defaults=True))
             continue
-        created = _local_time(key.create_time)
+        created = local_time(key.create_time)
         acts_for = f"user {key.user}" if key.user else "any user"
         if key.HasField("expire_time"):
             is_over = key.expire_time.ToDatetime(UTC) <= datetime.now(UTC)
-            acts_for += f"; {'expired' if is_over else 'expires'} {_local_time(key.expire_time)}"
+            acts_for += f"; {'expired' if is_over else 'expires'} {local_time(key.expire_time)}"
         say((key.id, "cyan"), (f"  {created}  ", "dim"), f"{key.tenant}: {acts_for}")
     if not keys and not as_json:
         say("There are no keys.")
@@ -76,7 +76,3 @@ def revoke(
         print_row({"revoked": True})
     else:
         say("The key is revoked.")
-
-
-def _local_time(time: Timestamp) -> str:
-    return time.ToDatetime(UTC).astimezone().strftime("%Y-%m-%d %H:%M")

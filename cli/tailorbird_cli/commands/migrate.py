@@ -11,6 +11,7 @@ def migrate() -> None:
     import asyncio
 
     from tailorbird_common.settings import Settings
+    from tailorbird_orchestrator.coordination import engine
     from tailorbird_orchestrator.store.database import Database
     from tailorbird_orchestrator.store.schema import REVISION
 
@@ -21,4 +22,5 @@ def migrate() -> None:
         raise TailorbirdError(Reason.BAD_SETTING, message)
     with closing(Database(settings)) as database:
         asyncio.run(database.migrate())
+        asyncio.run(engine.migrate(database))
     say(f"The database is up to date, at revision {REVISION}.")

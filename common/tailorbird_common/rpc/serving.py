@@ -37,7 +37,7 @@ Headers = Mapping[str, str]
 # Raises once the caller may no longer use the service.
 Recheck = Callable[[], Awaitable[None]]
 Admit = Callable[[Headers], Awaitable[Recheck | None]]
-Ration = Callable[[str, Message], Awaitable[None]]
+CheckLimits = Callable[[str, Message], Awaitable[None]]
 
 _HEALTH_CHECK_SECONDS = 2
 _RECHECK_SECONDS = 1
@@ -57,7 +57,7 @@ class Service:
     # Whether what the service depends on is there; None if it depends on nothing.
     is_healthy: Callable[[], Awaitable[bool]] | None = None
     # Given a method's name and its request, raises if the caller has made too many.
-    ration: Ration | None = None
+    check_limits: CheckLimits | None = None
     # Set for a worker, which refuses any further call so that it goes to another replica.
     max_calls: int | None = None
 
@@ -169,8 +169,8 @@ class _Gate:
                         _demand_one_caller([key for key, _ in metadata])
                         recheck = await self._service.admit(headers)
                         request = _decode(handler, content)
-                        if self._service.ration:
-                            await self._service.ration(method.rpartition("/")[2], request)
+                        if self._service.check_limits:
+                            await self._service.check_limits(method.rpartition("/")[2], request)
                         if handler.unary_unary:
                             return await handler.unary_unary(request, context)
                         writing = _write_all(handler.unary_stream(request, context), context)

@@ -27,7 +27,7 @@ from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__
 from tailorbird.v1 import progress_pb2 as tailorbird_dot_v1_dot_progress__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btailorbird/v1/account.proto\x12\rtailorbird.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctailorbird/v1/progress.proto\"\x91\x01\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\x12\x0c\n\x04user\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"!\n\x0fListKeysRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"4\n\x10ListKeysResponse\x12 \n\x04keys\x18\x01 \x03(\x0b\x32\x12.tailorbird.v1.Key\"\x1f\n\x10RevokeKeyRequest\x12\x0b\n\x03key\x18\x01 \x01(\t\"9\n\x0eSetPlanRequest\x12\'\n\x04plan\x18\x01 \x01(\x0b\x32\x19.tailorbird.v1.TenantPlan\"\x9f\x01\n\nTenantPlan\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x19\n\x11paid_runs_at_once\x18\x03 \x01(\x05\x12,\n\rtenant_budget\x18\x04 \x01(\x0b\x32\x15.tailorbird.v1.Budget\x12*\n\x0buser_budget\x18\x05 \x01(\x0b\x32\x15.tailorbird.v1.Budget\"(\n\x06\x42udget\x12\x0e\n\x06tokens\x18\x01 \x01(\x03\x12\x0e\n\x06period\x18\x02 \x01(\t\"\"\n\x10ListPlansRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"=\n\x11ListPlansResponse\x12(\n\x05plans\x18\x01 \x03(\x0b\x32\x19.tailorbird.v1.TenantPlan\"%\n\x13\x44\x65leteTenantRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"\x80\x01\n\x14\x44\x65leteTenantResponse\x12;\n\x04rows\x18\x01 \x03(\x0b\x32-.tailorbird.v1.DeleteTenantResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"s\n\x0fGetUsageRequest\x12\'\n\x07subject\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Subject\x12\x11\n\tfirst_day\x18\x02 \x01(\t\x12\x10\n\x08last_day\x18\x03 \x01(\t\x12\x12\n\npage_token\x18\x04 \x01(\t\"\x9d\x01\n\x0bUsageReport\x12\x11\n\tfirst_day\x18\x01 \x01(\t\x12\x10\n\x08last_day\x18\x02 \x01(\t\x12\'\n\x05total\x18\x03 \x01(\x0b\x32\x18.tailorbird.v1.UserUsage\x12\'\n\x05users\x18\x04 \x03(\x0b\x32\x18.tailorbird.v1.UserUsage\x12\x17\n\x0fnext_page_token\x18\x05 \x01(\t\"R\n\tUserUsage\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x0c\n\x04runs\x18\x02 \x01(\x03\x12)\n\x06models\x18\x03 \x03(\x0b\x32\x19.tailorbird.v1.ModelUsage\"W\n\nModelUsage\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x02 \x01(\x03\x12\x14\n\x0cinput_tokens\x18\x03 \x01(\x03\x12\x15\n\routput_tokens\x18\x04 \x01(\x03\"\'\n\x07Subject\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\"<\n\x11\x45xportUserRequest\x12\'\n\x07subject\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Subject\"#\n\x12\x45xportUserResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"<\n\x11\x44\x65leteUserRequest\x12\'\n\x07subject\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Subject\"|\n\x12\x44\x65leteUserResponse\x12\x39\n\x04rows\x18\x01 \x03(\x0b\x32+.tailorbird.v1.DeleteUserResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"!\n\x0fGetTraceRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"\xa1\x01\n\x05Trace\x12\x10\n\x08trace_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12(\n\x05steps\x18\x04 \x03(\x0b\x32\x19.tailorbird.v1.TracedStep\"\xaa\x02\n\nTracedStep\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x10\n\x08\x65ntry_id\x18\x03 \x01(\t\x12.\n\nstart_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x66inished\x18\x06 \x01(\x08\x12\x11\n\tinherited\x18\x07 \x01(\x08\x12\x0f\n\x07span_id\x18\x08 \x01(\t\x12\"\n\x05\x63\x61lls\x18\t \x03(\x0b\x32\x13.tailorbird.v1.Call\x12#\n\x05usage\x18\n \x01(\x0b\x32\x14.tailorbird.v1.Usage\x12\x10\n\x08\x65\x64it_ids\x18\x0b \x03(\t\"\x11\n\x0f\x44iagnoseRequest\"?\n\x10\x44iagnoseResponse\x12+\n\tdiagnoses\x18\x01 \x03(\x0b\x32\x18.tailorbird.v1.Diagnosis\"a\n\tDiagnosis\x12\x0c\n\x04part\x18\x01 \x01(\t\x12%\n\x06health\x18\x02 \x01(\x0e\x32\x15.tailorbird.v1.Health\x12\x0f\n\x07\x66inding\x18\x03 \x01(\t\x12\x0e\n\x06remedy\x18\x04 \x01(\t*V\n\x06Health\x12\x16\n\x12HEALTH_UNSPECIFIED\x10\x00\x12\r\n\tHEALTH_OK\x10\x01\x12\x12\n\x0eHEALTH_WARNING\x10\x02\x12\x11\n\rHEALTH_FAILED\x10\x03\x32\x8d\x06\n\x0e\x41\x63\x63ountService\x12K\n\x08ListKeys\x12\x1e.tailorbird.v1.ListKeysRequest\x1a\x1f.tailorbird.v1.ListKeysResponse\x12\x44\n\tRevokeKey\x12\x1f.tailorbird.v1.RevokeKeyRequest\x1a\x16.google.protobuf.Empty\x12@\n\x07SetPlan\x12\x1d.tailorbird.v1.SetPlanRequest\x1a\x16.google.protobuf.Empty\x12N\n\tListPlans\x12\x1f.tailorbird.v1.ListPlansRequest\x1a .tailorbird.v1.ListPlansResponse\x12W\n\x0c\x44\x65leteTenant\x12\".tailorbird.v1.DeleteTenantRequest\x1a#.tailorbird.v1.DeleteTenantResponse\x12\x46\n\x08GetUsage\x12\x1e.tailorbird.v1.GetUsageRequest\x1a\x1a.tailorbird.v1.UsageReport\x12S\n\nExportUser\x12 .tailorbird.v1.ExportUserRequest\x1a!.tailorbird.v1.ExportUserResponse0\x01\x12Q\n\nDeleteUser\x12 .tailorbird.v1.DeleteUserRequest\x1a!.tailorbird.v1.DeleteUserResponse\x12@\n\x08GetTrace\x12\x1e.tailorbird.v1.GetTraceRequest\x1a\x14.tailorbird.v1.Trace\x12K\n\x08\x44iagnose\x12\x1e.tailorbird.v1.DiagnoseRequest\x1a\x1f.tailorbird.v1.DiagnoseResponseB?\n\x11\x64\x65v.tailorbird.v1B\x0c\x41\x63\x63ountProtoP\x01Z\x1atailorbird/v1;tailorbirdv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1btailorbird/v1/account.proto\x12\rtailorbird.v1\x1a\x1bgoogle/protobuf/empty.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x1ctailorbird/v1/progress.proto\"\x91\x01\n\x03Key\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\x12\x0c\n\x04user\x18\x03 \x01(\t\x12/\n\x0b\x63reate_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12/\n\x0b\x65xpire_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"!\n\x0fListKeysRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"4\n\x10ListKeysResponse\x12 \n\x04keys\x18\x01 \x03(\x0b\x32\x12.tailorbird.v1.Key\"\x1f\n\x10RevokeKeyRequest\x12\x0b\n\x03key\x18\x01 \x01(\t\"9\n\x0eSetPlanRequest\x12\'\n\x04plan\x18\x01 \x01(\x0b\x32\x19.tailorbird.v1.TenantPlan\"\x9f\x01\n\nTenantPlan\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x19\n\x11paid_runs_at_once\x18\x03 \x01(\x05\x12,\n\rtenant_budget\x18\x04 \x01(\x0b\x32\x15.tailorbird.v1.Budget\x12*\n\x0buser_budget\x18\x05 \x01(\x0b\x32\x15.tailorbird.v1.Budget\"(\n\x06\x42udget\x12\x0e\n\x06tokens\x18\x01 \x01(\x03\x12\x0e\n\x06period\x18\x02 \x01(\t\"\"\n\x10ListPlansRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"=\n\x11ListPlansResponse\x12(\n\x05plans\x18\x01 \x03(\x0b\x32\x19.tailorbird.v1.TenantPlan\"%\n\x13\x44\x65leteTenantRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"\x80\x01\n\x14\x44\x65leteTenantResponse\x12;\n\x04rows\x18\x01 \x03(\x0b\x32-.tailorbird.v1.DeleteTenantResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"\xa0\x01\n\x07Webhook\x12\n\n\x02id\x18\x01 \x01(\t\x12\x0b\n\x03url\x18\x02 \x01(\t\x12/\n\x0b\x63reate_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x14\n\x0clast_failure\x18\x04 \x01(\t\x12\x35\n\x11last_failure_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\"3\n\x14\x43reateWebhookRequest\x12\x0b\n\x03url\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\"P\n\x15\x43reateWebhookResponse\x12\'\n\x07webhook\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Webhook\x12\x0e\n\x06secret\x18\x02 \x01(\t\"%\n\x13ListWebhooksRequest\x12\x0e\n\x06tenant\x18\x01 \x01(\t\"@\n\x14ListWebhooksResponse\x12(\n\x08webhooks\x18\x01 \x03(\x0b\x32\x16.tailorbird.v1.Webhook\":\n\x14\x44\x65leteWebhookRequest\x12\x12\n\nwebhook_id\x18\x01 \x01(\t\x12\x0e\n\x06tenant\x18\x02 \x01(\t\"s\n\x0fGetUsageRequest\x12\'\n\x07subject\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Subject\x12\x11\n\tfirst_day\x18\x02 \x01(\t\x12\x10\n\x08last_day\x18\x03 \x01(\t\x12\x12\n\npage_token\x18\x04 \x01(\t\"\x9d\x01\n\x0bUsageReport\x12\x11\n\tfirst_day\x18\x01 \x01(\t\x12\x10\n\x08last_day\x18\x02 \x01(\t\x12\'\n\x05total\x18\x03 \x01(\x0b\x32\x18.tailorbird.v1.UserUsage\x12\'\n\x05users\x18\x04 \x03(\x0b\x32\x18.tailorbird.v1.UserUsage\x12\x17\n\x0fnext_page_token\x18\x05 \x01(\t\"R\n\tUserUsage\x12\x0c\n\x04user\x18\x01 \x01(\t\x12\x0c\n\x04runs\x18\x02 \x01(\x03\x12)\n\x06models\x18\x03 \x03(\x0b\x32\x19.tailorbird.v1.ModelUsage\"W\n\nModelUsage\x12\r\n\x05model\x18\x01 \x01(\t\x12\r\n\x05\x63\x61lls\x18\x02 \x01(\x03\x12\x14\n\x0cinput_tokens\x18\x03 \x01(\x03\x12\x15\n\routput_tokens\x18\x04 \x01(\x03\"\'\n\x07Subject\x12\x0e\n\x06tenant\x18\x01 \x01(\t\x12\x0c\n\x04user\x18\x02 \x01(\t\"<\n\x11\x45xportUserRequest\x12\'\n\x07subject\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Subject\"#\n\x12\x45xportUserResponse\x12\r\n\x05\x63hunk\x18\x01 \x01(\x0c\"<\n\x11\x44\x65leteUserRequest\x12\'\n\x07subject\x18\x01 \x01(\x0b\x32\x16.tailorbird.v1.Subject\"|\n\x12\x44\x65leteUserResponse\x12\x39\n\x04rows\x18\x01 \x03(\x0b\x32+.tailorbird.v1.DeleteUserResponse.RowsEntry\x1a+\n\tRowsEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x05:\x02\x38\x01\"!\n\x0fGetTraceRequest\x12\x0e\n\x06run_id\x18\x01 \x01(\t\"\xa1\x01\n\x05Trace\x12\x10\n\x08trace_id\x18\x01 \x01(\t\x12.\n\nstart_time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x03 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12(\n\x05steps\x18\x04 \x03(\x0b\x32\x19.tailorbird.v1.TracedStep\"\xaa\x02\n\nTracedStep\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\r\n\x05round\x18\x02 \x01(\x05\x12\x10\n\x08\x65ntry_id\x18\x03 \x01(\t\x12.\n\nstart_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x10\n\x08\x66inished\x18\x06 \x01(\x08\x12\x11\n\tinherited\x18\x07 \x01(\x08\x12\x0f\n\x07span_id\x18\x08 \x01(\t\x12\"\n\x05\x63\x61lls\x18\t \x03(\x0b\x32\x13.tailorbird.v1.Call\x12#\n\x05usage\x18\n \x01(\x0b\x32\x14.tailorbird.v1.Usage\x12\x10\n\x08\x65\x64it_ids\x18\x0b \x03(\t\"\x11\n\x0f\x44iagnoseRequest\"?\n\x10\x44iagnoseResponse\x12+\n\tdiagnoses\x18\x01 \x03(\x0b\x32\x18.tailorbird.v1.Diagnosis\"a\n\tDiagnosis\x12\x0c\n\x04part\x18\x01 \x01(\t\x12%\n\x06health\x18\x02 \x01(\x0e\x32\x15.tailorbird.v1.Health\x12\x0f\n\x07\x66inding\x18\x03 \x01(\t\x12\x0e\n\x06remedy\x18\x04 \x01(\t*V\n\x06Health\x12\x16\n\x12HEALTH_UNSPECIFIED\x10\x00\x12\r\n\tHEALTH_OK\x10\x01\x12\x12\n\x0eHEALTH_WARNING\x10\x02\x12\x11\n\rHEALTH_FAILED\x10\x03\x32\x90\x08\n\x0e\x41\x63\x63ountService\x12K\n\x08ListKeys\x12\x1e.tailorbird.v1.ListKeysRequest\x1a\x1f.tailorbird.v1.ListKeysResponse\x12\x44\n\tRevokeKey\x12\x1f.tailorbird.v1.RevokeKeyRequest\x1a\x16.google.protobuf.Empty\x12@\n\x07SetPlan\x12\x1d.tailorbird.v1.SetPlanRequest\x1a\x16.google.protobuf.Empty\x12N\n\tListPlans\x12\x1f.tailorbird.v1.ListPlansRequest\x1a .tailorbird.v1.ListPlansResponse\x12W\n\x0c\x44\x65leteTenant\x12\".tailorbird.v1.DeleteTenantRequest\x1a#.tailorbird.v1.DeleteTenantResponse\x12\x46\n\x08GetUsage\x12\x1e.tailorbird.v1.GetUsageRequest\x1a\x1a.tailorbird.v1.UsageReport\x12Z\n\rCreateWebhook\x12#.tailorbird.v1.CreateWebhookRequest\x1a$.tailorbird.v1.CreateWebhookResponse\x12W\n\x0cListWebhooks\x12\".tailorbird.v1.ListWebhooksRequest\x1a#.tailorbird.v1.ListWebhooksResponse\x12L\n\rDeleteWebhook\x12#.tailorbird.v1.DeleteWebhookRequest\x1a\x16.google.protobuf.Empty\x12S\n\nExportUser\x12 .tailorbird.v1.ExportUserRequest\x1a!.tailorbird.v1.ExportUserResponse0\x01\x12Q\n\nDeleteUser\x12 .tailorbird.v1.DeleteUserRequest\x1a!.tailorbird.v1.DeleteUserResponse\x12@\n\x08GetTrace\x12\x1e.tailorbird.v1.GetTraceRequest\x1a\x14.tailorbird.v1.Trace\x12K\n\x08\x44iagnose\x12\x1e.tailorbird.v1.DiagnoseRequest\x1a\x1f.tailorbird.v1.DiagnoseResponseB?\n\x11\x64\x65v.tailorbird.v1B\x0c\x41\x63\x63ountProtoP\x01Z\x1atailorbird/v1;tailorbirdv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -39,8 +39,8 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETETENANTRESPONSE_ROWSENTRY']._serialized_options = b'8\001'
   _globals['_DELETEUSERRESPONSE_ROWSENTRY']._loaded_options = None
   _globals['_DELETEUSERRESPONSE_ROWSENTRY']._serialized_options = b'8\001'
-  _globals['_HEALTH']._serialized_start=2401
-  _globals['_HEALTH']._serialized_end=2487
+  _globals['_HEALTH']._serialized_start=2864
+  _globals['_HEALTH']._serialized_end=2950
   _globals['_KEY']._serialized_start=139
   _globals['_KEY']._serialized_end=284
   _globals['_LISTKEYSREQUEST']._serialized_start=286
@@ -65,38 +65,50 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_DELETETENANTRESPONSE']._serialized_end=938
   _globals['_DELETETENANTRESPONSE_ROWSENTRY']._serialized_start=895
   _globals['_DELETETENANTRESPONSE_ROWSENTRY']._serialized_end=938
-  _globals['_GETUSAGEREQUEST']._serialized_start=940
-  _globals['_GETUSAGEREQUEST']._serialized_end=1055
-  _globals['_USAGEREPORT']._serialized_start=1058
-  _globals['_USAGEREPORT']._serialized_end=1215
-  _globals['_USERUSAGE']._serialized_start=1217
-  _globals['_USERUSAGE']._serialized_end=1299
-  _globals['_MODELUSAGE']._serialized_start=1301
-  _globals['_MODELUSAGE']._serialized_end=1388
-  _globals['_SUBJECT']._serialized_start=1390
-  _globals['_SUBJECT']._serialized_end=1429
-  _globals['_EXPORTUSERREQUEST']._serialized_start=1431
-  _globals['_EXPORTUSERREQUEST']._serialized_end=1491
-  _globals['_EXPORTUSERRESPONSE']._serialized_start=1493
-  _globals['_EXPORTUSERRESPONSE']._serialized_end=1528
-  _globals['_DELETEUSERREQUEST']._serialized_start=1530
-  _globals['_DELETEUSERREQUEST']._serialized_end=1590
-  _globals['_DELETEUSERRESPONSE']._serialized_start=1592
-  _globals['_DELETEUSERRESPONSE']._serialized_end=1716
+  _globals['_WEBHOOK']._serialized_start=941
+  _globals['_WEBHOOK']._serialized_end=1101
+  _globals['_CREATEWEBHOOKREQUEST']._serialized_start=1103
+  _globals['_CREATEWEBHOOKREQUEST']._serialized_end=1154
+  _globals['_CREATEWEBHOOKRESPONSE']._serialized_start=1156
+  _globals['_CREATEWEBHOOKRESPONSE']._serialized_end=1236
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_start=1238
+  _globals['_LISTWEBHOOKSREQUEST']._serialized_end=1275
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_start=1277
+  _globals['_LISTWEBHOOKSRESPONSE']._serialized_end=1341
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_start=1343
+  _globals['_DELETEWEBHOOKREQUEST']._serialized_end=1401
+  _globals['_GETUSAGEREQUEST']._serialized_start=1403
+  _globals['_GETUSAGEREQUEST']._serialized_end=1518
+  _globals['_USAGEREPORT']._serialized_start=1521
+  _globals['_USAGEREPORT']._serialized_end=1678
+  _globals['_USERUSAGE']._serialized_start=1680
+  _globals['_USERUSAGE']._serialized_end=1762
+  _globals['_MODELUSAGE']._serialized_start=1764
+  _globals['_MODELUSAGE']._serialized_end=1851
+  _globals['_SUBJECT']._serialized_start=1853
+  _globals['_SUBJECT']._serialized_end=1892
+  _globals['_EXPORTUSERREQUEST']._serialized_start=1894
+  _globals['_EXPORTUSERREQUEST']._serialized_end=1954
+  _globals['_EXPORTUSERRESPONSE']._serialized_start=1956
+  _globals['_EXPORTUSERRESPONSE']._serialized_end=1991
+  _globals['_DELETEUSERREQUEST']._serialized_start=1993
+  _globals['_DELETEUSERREQUEST']._serialized_end=2053
+  _globals['_DELETEUSERRESPONSE']._serialized_start=2055
+  _globals['_DELETEUSERRESPONSE']._serialized_end=2179
   _globals['_DELETEUSERRESPONSE_ROWSENTRY']._serialized_start=895
   _globals['_DELETEUSERRESPONSE_ROWSENTRY']._serialized_end=938
-  _globals['_GETTRACEREQUEST']._serialized_start=1718
-  _globals['_GETTRACEREQUEST']._serialized_end=1751
-  _globals['_TRACE']._serialized_start=1754
-  _globals['_TRACE']._serialized_end=1915
-  _globals['_TRACEDSTEP']._serialized_start=1918
-  _globals['_TRACEDSTEP']._serialized_end=2216
-  _globals['_DIAGNOSEREQUEST']._serialized_start=2218
-  _globals['_DIAGNOSEREQUEST']._serialized_end=2235
-  _globals['_DIAGNOSERESPONSE']._serialized_start=2237
-  _globals['_DIAGNOSERESPONSE']._serialized_end=2300
-  _globals['_DIAGNOSIS']._serialized_start=2302
-  _globals['_DIAGNOSIS']._serialized_end=2399
-  _globals['_ACCOUNTSERVICE']._serialized_start=2490
-  _globals['_ACCOUNTSERVICE']._serialized_end=3271
+  _globals['_GETTRACEREQUEST']._serialized_start=2181
+  _globals['_GETTRACEREQUEST']._serialized_end=2214
+  _globals['_TRACE']._serialized_start=2217
+  _globals['_TRACE']._serialized_end=2378
+  _globals['_TRACEDSTEP']._serialized_start=2381
+  _globals['_TRACEDSTEP']._serialized_end=2679
+  _globals['_DIAGNOSEREQUEST']._serialized_start=2681
+  _globals['_DIAGNOSEREQUEST']._serialized_end=2698
+  _globals['_DIAGNOSERESPONSE']._serialized_start=2700
+  _globals['_DIAGNOSERESPONSE']._serialized_end=2763
+  _globals['_DIAGNOSIS']._serialized_start=2765
+  _globals['_DIAGNOSIS']._serialized_end=2862
+  _globals['_ACCOUNTSERVICE']._serialized_start=2953
+  _globals['_ACCOUNTSERVICE']._serialized_end=3993
 # @@protoc_insertion_point(module_scope)

@@ -27,7 +27,7 @@ if _version_not_supported:
 
 
 class AccountServiceStub:
-    """Keys, plans, usage, all that is stored for a user, and looking into what went wrong.
+    """Keys, plans, usage, webhooks, all that is stored for a user, and looking into what went wrong.
     The orchestrator serves it.
     """
 
@@ -67,6 +67,21 @@ class AccountServiceStub:
                 request_serializer=tailorbird_dot_v1_dot_account__pb2.GetUsageRequest.SerializeToString,
                 response_deserializer=tailorbird_dot_v1_dot_account__pb2.UsageReport.FromString,
                 _registered_method=True)
+        self.CreateWebhook = channel.unary_unary(
+                '/tailorbird.v1.AccountService/CreateWebhook',
+                request_serializer=tailorbird_dot_v1_dot_account__pb2.CreateWebhookRequest.SerializeToString,
+                response_deserializer=tailorbird_dot_v1_dot_account__pb2.CreateWebhookResponse.FromString,
+                _registered_method=True)
+        self.ListWebhooks = channel.unary_unary(
+                '/tailorbird.v1.AccountService/ListWebhooks',
+                request_serializer=tailorbird_dot_v1_dot_account__pb2.ListWebhooksRequest.SerializeToString,
+                response_deserializer=tailorbird_dot_v1_dot_account__pb2.ListWebhooksResponse.FromString,
+                _registered_method=True)
+        self.DeleteWebhook = channel.unary_unary(
+                '/tailorbird.v1.AccountService/DeleteWebhook',
+                request_serializer=tailorbird_dot_v1_dot_account__pb2.DeleteWebhookRequest.SerializeToString,
+                response_deserializer=google_dot_protobuf_dot_empty__pb2.Empty.FromString,
+                _registered_method=True)
         self.ExportUser = channel.unary_stream(
                 '/tailorbird.v1.AccountService/ExportUser',
                 request_serializer=tailorbird_dot_v1_dot_account__pb2.ExportUserRequest.SerializeToString,
@@ -90,7 +105,7 @@ class AccountServiceStub:
 
 
 class AccountServiceServicer:
-    """Keys, plans, usage, all that is stored for a user, and looking into what went wrong.
+    """Keys, plans, usage, webhooks, all that is stored for a user, and looking into what went wrong.
     The orchestrator serves it.
     """
 
@@ -123,7 +138,7 @@ class AccountServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def DeleteTenant(self, request, context):
-        """Removes a tenant's users, keys, plan and usage. Only a command beside the database may call it.
+        """Removes all that is stored for a tenant. Only a command beside the database may call it.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -131,6 +146,28 @@ class AccountServiceServicer:
 
     def GetUsage(self, request, context):
         """Counts runs, and tokens by model, over a span of days.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def CreateWebhook(self, request, context):
+        """Adds an address that is told when any run or interview of the tenant ends.
+        A key that is bound to one user cannot manage webhooks.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def ListWebhooks(self, request, context):
+        """Lists the tenant's webhooks, without their secrets.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
+    def DeleteWebhook(self, request, context):
+        """Removes a webhook. Messages that it has not yet been sent are dropped.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')
@@ -197,6 +234,21 @@ def add_AccountServiceServicer_to_server(servicer, server):
                     request_deserializer=tailorbird_dot_v1_dot_account__pb2.GetUsageRequest.FromString,
                     response_serializer=tailorbird_dot_v1_dot_account__pb2.UsageReport.SerializeToString,
             ),
+            'CreateWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.CreateWebhook,
+                    request_deserializer=tailorbird_dot_v1_dot_account__pb2.CreateWebhookRequest.FromString,
+                    response_serializer=tailorbird_dot_v1_dot_account__pb2.CreateWebhookResponse.SerializeToString,
+            ),
+            'ListWebhooks': grpc.unary_unary_rpc_method_handler(
+                    servicer.ListWebhooks,
+                    request_deserializer=tailorbird_dot_v1_dot_account__pb2.ListWebhooksRequest.FromString,
+                    response_serializer=tailorbird_dot_v1_dot_account__pb2.ListWebhooksResponse.SerializeToString,
+            ),
+            'DeleteWebhook': grpc.unary_unary_rpc_method_handler(
+                    servicer.DeleteWebhook,
+                    request_deserializer=tailorbird_dot_v1_dot_account__pb2.DeleteWebhookRequest.FromString,
+                    response_serializer=google_dot_protobuf_dot_empty__pb2.Empty.SerializeToString,
+            ),
             'ExportUser': grpc.unary_stream_rpc_method_handler(
                     servicer.ExportUser,
                     request_deserializer=tailorbird_dot_v1_dot_account__pb2.ExportUserRequest.FromString,
@@ -226,7 +278,7 @@ def add_AccountServiceServicer_to_server(servicer, server):
 
  # This class is part of an EXPERIMENTAL API.
 class AccountService:
-    """Keys, plans, usage, all that is stored for a user, and looking into what went wrong.
+    """Keys, plans, usage, webhooks, all that is stored for a user, and looking into what went wrong.
     The orchestrator serves it.
     """
 
@@ -382,6 +434,87 @@ class AccountService:
             '/tailorbird.v1.AccountService/GetUsage',
             tailorbird_dot_v1_dot_account__pb2.GetUsageRequest.SerializeToString,
             tailorbird_dot_v1_dot_account__pb2.UsageReport.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def CreateWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tailorbird.v1.AccountService/CreateWebhook',
+            tailorbird_dot_v1_dot_account__pb2.CreateWebhookRequest.SerializeToString,
+            tailorbird_dot_v1_dot_account__pb2.CreateWebhookResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def ListWebhooks(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tailorbird.v1.AccountService/ListWebhooks',
+            tailorbird_dot_v1_dot_account__pb2.ListWebhooksRequest.SerializeToString,
+            tailorbird_dot_v1_dot_account__pb2.ListWebhooksResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def DeleteWebhook(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/tailorbird.v1.AccountService/DeleteWebhook',
+            tailorbird_dot_v1_dot_account__pb2.DeleteWebhookRequest.SerializeToString,
+            google_dot_protobuf_dot_empty__pb2.Empty.FromString,
             options,
             channel_credentials,
             insecure,

@@ -28,7 +28,7 @@ GRPC_GENERATED_VERSION: str
 GRPC_VERSION: str
 
 class AccountServiceStub:
-    """Keys, plans, usage, all that is stored for a user, and looking into what went wrong.
+    """Keys, plans, usage, webhooks, all that is stored for a user, and looking into what went wrong.
     The orchestrator serves it.
     """
 
@@ -45,9 +45,17 @@ class AccountServiceStub:
     ListPlans: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListPlansRequest, _account_pb2.ListPlansResponse]
     """Lists the plans that have been set. Only a command beside the database may call it."""
     DeleteTenant: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteTenantRequest, _account_pb2.DeleteTenantResponse]
-    """Removes a tenant's users, keys, plan and usage. Only a command beside the database may call it."""
+    """Removes all that is stored for a tenant. Only a command beside the database may call it."""
     GetUsage: _grpc.UnaryUnaryMultiCallable[_account_pb2.GetUsageRequest, _account_pb2.UsageReport]
     """Counts runs, and tokens by model, over a span of days."""
+    CreateWebhook: _grpc.UnaryUnaryMultiCallable[_account_pb2.CreateWebhookRequest, _account_pb2.CreateWebhookResponse]
+    """Adds an address that is told when any run or interview of the tenant ends.
+    A key that is bound to one user cannot manage webhooks.
+    """
+    ListWebhooks: _grpc.UnaryUnaryMultiCallable[_account_pb2.ListWebhooksRequest, _account_pb2.ListWebhooksResponse]
+    """Lists the tenant's webhooks, without their secrets."""
+    DeleteWebhook: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteWebhookRequest, _empty_pb2.Empty]
+    """Removes a webhook. Messages that it has not yet been sent are dropped."""
     ExportUser: _grpc.UnaryStreamMultiCallable[_account_pb2.ExportUserRequest, _account_pb2.ExportUserResponse]
     """Streams a ZIP file of all that is stored for a user."""
     DeleteUser: _grpc.UnaryUnaryMultiCallable[_account_pb2.DeleteUserRequest, _account_pb2.DeleteUserResponse]
@@ -59,7 +67,7 @@ class AccountServiceStub:
 
 @_typing.type_check_only
 class AccountServiceAsyncStub(AccountServiceStub):
-    """Keys, plans, usage, all that is stored for a user, and looking into what went wrong.
+    """Keys, plans, usage, webhooks, all that is stored for a user, and looking into what went wrong.
     The orchestrator serves it.
     """
 
@@ -73,9 +81,17 @@ class AccountServiceAsyncStub(AccountServiceStub):
     ListPlans: _aio.UnaryUnaryMultiCallable[_account_pb2.ListPlansRequest, _account_pb2.ListPlansResponse]  # type: ignore[assignment]
     """Lists the plans that have been set. Only a command beside the database may call it."""
     DeleteTenant: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteTenantRequest, _account_pb2.DeleteTenantResponse]  # type: ignore[assignment]
-    """Removes a tenant's users, keys, plan and usage. Only a command beside the database may call it."""
+    """Removes all that is stored for a tenant. Only a command beside the database may call it."""
     GetUsage: _aio.UnaryUnaryMultiCallable[_account_pb2.GetUsageRequest, _account_pb2.UsageReport]  # type: ignore[assignment]
     """Counts runs, and tokens by model, over a span of days."""
+    CreateWebhook: _aio.UnaryUnaryMultiCallable[_account_pb2.CreateWebhookRequest, _account_pb2.CreateWebhookResponse]  # type: ignore[assignment]
+    """Adds an address that is told when any run or interview of the tenant ends.
+    A key that is bound to one user cannot manage webhooks.
+    """
+    ListWebhooks: _aio.UnaryUnaryMultiCallable[_account_pb2.ListWebhooksRequest, _account_pb2.ListWebhooksResponse]  # type: ignore[assignment]
+    """Lists the tenant's webhooks, without their secrets."""
+    DeleteWebhook: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteWebhookRequest, _empty_pb2.Empty]  # type: ignore[assignment]
+    """Removes a webhook. Messages that it has not yet been sent are dropped."""
     ExportUser: _aio.UnaryStreamMultiCallable[_account_pb2.ExportUserRequest, _account_pb2.ExportUserResponse]  # type: ignore[assignment]
     """Streams a ZIP file of all that is stored for a user."""
     DeleteUser: _aio.UnaryUnaryMultiCallable[_account_pb2.DeleteUserRequest, _account_pb2.DeleteUserResponse]  # type: ignore[assignment]
@@ -86,7 +102,7 @@ class AccountServiceAsyncStub(AccountServiceStub):
     """Checks the stores, the workers, the model and OCR. It asks each model one short question."""
 
 class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
-    """Keys, plans, usage, all that is stored for a user, and looking into what went wrong.
+    """Keys, plans, usage, webhooks, all that is stored for a user, and looking into what went wrong.
     The orchestrator serves it.
     """
 
@@ -128,7 +144,7 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _account_pb2.DeleteTenantRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.DeleteTenantResponse, _abc.Awaitable[_account_pb2.DeleteTenantResponse]]:
-        """Removes a tenant's users, keys, plan and usage. Only a command beside the database may call it."""
+        """Removes all that is stored for a tenant. Only a command beside the database may call it."""
 
     @_abc_1.abstractmethod
     def GetUsage(
@@ -137,6 +153,32 @@ class AccountServiceServicer(metaclass=_abc_1.ABCMeta):
         context: _ServicerContext,
     ) -> _typing.Union[_account_pb2.UsageReport, _abc.Awaitable[_account_pb2.UsageReport]]:
         """Counts runs, and tokens by model, over a span of days."""
+
+    @_abc_1.abstractmethod
+    def CreateWebhook(
+        self,
+        request: _account_pb2.CreateWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.CreateWebhookResponse, _abc.Awaitable[_account_pb2.CreateWebhookResponse]]:
+        """Adds an address that is told when any run or interview of the tenant ends.
+        A key that is bound to one user cannot manage webhooks.
+        """
+
+    @_abc_1.abstractmethod
+    def ListWebhooks(
+        self,
+        request: _account_pb2.ListWebhooksRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_account_pb2.ListWebhooksResponse, _abc.Awaitable[_account_pb2.ListWebhooksResponse]]:
+        """Lists the tenant's webhooks, without their secrets."""
+
+    @_abc_1.abstractmethod
+    def DeleteWebhook(
+        self,
+        request: _account_pb2.DeleteWebhookRequest,
+        context: _ServicerContext,
+    ) -> _typing.Union[_empty_pb2.Empty, _abc.Awaitable[_empty_pb2.Empty]]:
+        """Removes a webhook. Messages that it has not yet been sent are dropped."""
 
     @_abc_1.abstractmethod
     def ExportUser(

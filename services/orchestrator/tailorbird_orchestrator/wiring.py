@@ -20,28 +20,28 @@ from tailorbird.v1.candidates_pb2_grpc import add_CandidateServiceServicer_to_se
 from tailorbird.v1.interviews_pb2_grpc import add_InterviewServiceServicer_to_server
 from tailorbird.v1.letters_pb2_grpc import add_LetterServiceServicer_to_server
 from tailorbird.v1.orchestrator_pb2_grpc import add_OrchestratorServiceServicer_to_server
+from tailorbird_common.loading import load
 from tailorbird_common.rpc.serving import Service
 from tailorbird_common.settings import Settings
 from tailorbird_orchestrator.access.callers import Doorman
-from tailorbird_orchestrator.access.metering import MeteredWorkers, Payer, current_payer
-from tailorbird_orchestrator.access.rate_limits import ration
+from tailorbird_orchestrator.access.metering import MeteredWorkers
+from tailorbird_orchestrator.access.rate_limits import check_limits
 from tailorbird_orchestrator.account.retention import enforcing_retention
 from tailorbird_orchestrator.account.service import AccountService
 from tailorbird_orchestrator.applications.service import ApplicationService
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.coordination.dispatch import Dispatcher
 from tailorbird_orchestrator.coordination.locks import FileLocks, Locks
 from tailorbird_orchestrator.coordination.rates import Rates
+from tailorbird_orchestrator.coordination.runner import Handler, JobRunner
 from tailorbird_orchestrator.coordination.wakeups import Wakeups
-from tailorbird_orchestrator.interviewing.owner import TurnTaker
+from tailorbird_orchestrator.interviewing.owner import execute_turn
 from tailorbird_orchestrator.interviewing.service import InterviewService
 from tailorbird_orchestrator.letters.service import LetterService
 from tailorbird_orchestrator.profiles.service import CandidateService
 from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.service import OrchestratorService
-from tailorbird_orchestrator.store import schema
 from tailorbird_orchestrator.store.database import SQLITE_FILE, Database
-from tailorbird_orchestrator.store.runs import Lease
+from tailorbird_orchestrator.store.jobs import Kind
 from tailorbird_orchestrator.tailoring.owner import execute_run
 
 
@@ -49,22 +49,22 @@ from tailorbird_orchestrator.tailoring.owner import execute_run
 async def open_orchestrator(
     settings: Settings, operator_key: str = "", *, resident: bool = False
 ) -> AsyncIterator[list[Service]]:
-    """With an `operator_key`, unless `resident`, it executes only one command's runs."""
+    """With an `operator_key`, unless `resident`, it has no engine, and is one command's."""
     is_server = resident or not operator_key
     async with AsyncExitStack() as stack:
         backend = await open_backend(settings, stack)
         await stack.enter_async_context(enforcing_retention(backend))
-
-        async def execute(lease: Lease) -> None:
-            current_payer.set(Payer(lease.caller, schema.runs.c.id, lease.run.id))
-            await execute_run(backend, lease, waits_for_workers=is_server)
-
-        dispatcher = Dispatcher(backend, execute, is_server=is_server)
-        await stack.enter_async_context(dispatcher.running())
-        lifecycle = Lifecycle(backend, dispatcher)
+        handlers: dict[Kind, Handler] = {
+            Kind.RUN: partial(execute_run, backend, waits_for_workers=is_server),
+            Kind.TURN: partial(execute_turn, backend),
+        }
+        runner = await stack.enter_async_context(JobRunner(backend, handlers).running())
+        if is_server:
+            engine = load(f"{__package__}.coordination.engine")
+            await stack.enter_async_context(engine.running(backend, runner))
+        lifecycle = Lifecycle(backend, runner)
         tailoring = OrchestratorService(backend, lifecycle)
-        turns = await stack.enter_async_context(TurnTaker.open(backend, sweeps=is_server))
-        interviews = InterviewService(backend, lifecycle, turns)
+        interviews = InterviewService(backend, lifecycle, runner)
         faces = {
             orchestrator_pb2: partial(add_OrchestratorServiceServicer_to_server, tailoring),
             interviews_pb2: partial(add_InterviewServiceServicer_to_server, interviews),
@@ -81,7 +81,7 @@ async def open_orchestrator(
         }
         admit = Doorman(backend.database, operator_key).admit
         yield [
-            Service(api.DESCRIPTOR, add, admit, backend.is_healthy, partial(ration, backend))
+            Service(api.DESCRIPTOR, add, admit, backend.is_healthy, partial(check_limits, backend))
             for api, add in faces.items()
         ]
 

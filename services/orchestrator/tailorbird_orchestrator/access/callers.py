@@ -112,6 +112,15 @@ def resolve_or_tenant(subject: Subject) -> Caller:
     return me if kind is _KeyKind.BOUND else Caller(tenant, "")
 
 
+def resolve_tenant(name: str) -> str:
+    """The tenant that a request names, if the call's key acts for the whole of it."""
+    whole = resolve_or_tenant(Subject(tenant=name))
+    if whole.user:
+        message = "This takes a platform's key, which is not bound to one user."
+        raise TailorbirdError(Reason.NOT_ALLOWED, message)
+    return whole.tenant
+
+
 def demand_operator() -> None:
     if _key_kind.get() is not _KeyKind.OPERATOR:
         message = (

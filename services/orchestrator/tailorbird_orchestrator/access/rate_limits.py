@@ -26,7 +26,7 @@ MODEL_METHODS = frozenset(
 _AUDIO_BYTES_PER_REQUEST = 160_000
 
 
-async def ration(backend: Backend, method: str, request: Message) -> None:
+async def check_limits(backend: Backend, method: str, request: Message) -> None:
     await check_request(request)
     may_call_model = method in MODEL_METHODS and getattr(request, "use_model", True)
     # The local user pays for their own model.

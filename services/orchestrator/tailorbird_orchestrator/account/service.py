@@ -9,6 +9,7 @@ from google.protobuf.empty_pb2 import Empty
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1 import account_pb2 as api
 from tailorbird.v1.account_pb2_grpc import AccountServiceServicer
+from tailorbird_common.loading import importing
 from tailorbird_common.rpc.serving import Context
 from tailorbird_orchestrator.access.callers import (
     caller,
@@ -16,12 +17,13 @@ from tailorbird_orchestrator.access.callers import (
     demand_operator,
     resolve,
     resolve_or_tenant,
+    resolve_tenant,
 )
 from tailorbird_orchestrator.access.plans import check_plan
 from tailorbird_orchestrator.account.erasure import erase_tenant, erase_user
 from tailorbird_orchestrator.account.traces import read_trace
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.store import keys, plans, usage
+from tailorbird_orchestrator.store import keys, plans, usage, webhooks
 from tailorbird_orchestrator.store.database import write_check
 from tailorbird_orchestrator.store.names import not_found
 
@@ -77,6 +79,28 @@ class AccountService(AccountServiceServicer):
         if first > last:
             raise TailorbirdError(Reason.BAD_REQUEST, "The first day is after the last.")
         return await self._database.read(usage.report, payer, first, last, request.page_token)
+
+    async def CreateWebhook(
+        self, request: api.CreateWebhookRequest, context: Context
+    ) -> api.CreateWebhookResponse:
+        with importing:
+            from tailorbird_orchestrator.account.webhooks import check_address
+
+        tenant = resolve_tenant(request.tenant)
+        await check_address(self._backend.settings, request.url)
+        webhook, secret = await self._database.write(webhooks.add, tenant, request.url)
+        return api.CreateWebhookResponse(webhook=webhook, secret=secret)
+
+    async def ListWebhooks(
+        self, request: api.ListWebhooksRequest, context: Context
+    ) -> api.ListWebhooksResponse:
+        found = await self._database.read(webhooks.find, resolve_tenant(request.tenant))
+        return api.ListWebhooksResponse(webhooks=found)
+
+    async def DeleteWebhook(self, request: api.DeleteWebhookRequest, context: Context) -> Empty:
+        tenant = resolve_tenant(request.tenant)
+        await self._database.erase(webhooks.remove, tenant, request.webhook_id)
+        return Empty()
 
     async def ExportUser(
         self, request: api.ExportUserRequest, context: Context

@@ -13,6 +13,7 @@ from tailorbird_orchestrator.store import (  # noqa: F401
     letter_tables,
     schema,
     tenant_tables,
+    webhook_tables,
 )
 from tailorbird_orchestrator.store.schema import Caller
 

@@ -1,1 +1,1 @@
-"""Locks, wake-ups and dispatch: on one machine, or through Redis."""
+"""Executing jobs, and the locks and wake-ups that processes share."""

@@ -18,12 +18,13 @@ from tailorbird_common.observability import tracing
 from tailorbird_common.resume.corrections import correct_resume, is_corrected
 from tailorbird_orchestrator.access.plans import allowance
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.coordination.dispatch import Dispatcher
+from tailorbird_orchestrator.coordination.runner import JobRunner
 from tailorbird_orchestrator.requests import reading
 from tailorbird_orchestrator.requests.sources import check_source
 from tailorbird_orchestrator.runs.file_names import application_file_name
 from tailorbird_orchestrator.runs.outcome import sum_up
 from tailorbird_orchestrator.store import candidates, documents, labels, queue, results, runs, usage
+from tailorbird_orchestrator.store.jobs import Job, Kind
 from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.repeats import RequestStamp
 from tailorbird_orchestrator.store.schema import Caller
@@ -35,10 +36,10 @@ _OWN_RUN_POLL_SECONDS = 5
 
 
 class Lifecycle:
-    def __init__(self, backend: Backend, dispatcher: Dispatcher) -> None:
+    def __init__(self, backend: Backend, runner: JobRunner) -> None:
         self._backend = backend
         self._database = backend.database
-        self._dispatcher = dispatcher
+        self._runner = runner
 
     async def create(self, caller: Caller, request: api.CreateRunRequest) -> Run:
         return await self._start(caller, request, RequestStamp.of(request))
@@ -95,6 +96,7 @@ class Lifecycle:
     async def watch(self, caller: Caller, run_id: str, sequence: int) -> AsyncIterator[Event]:
         """Each watcher reads the database at its own pace, so a slow one holds up nobody."""
         database, wakeups = self._database.patient(), self._backend.wakeups
+        job = Job(Kind.RUN, run_id)
         with wakeups.watching(run_id) as wait:
             # The first is always a read, which finds only the caller's own run.
             events, is_over = await database.read(runs.events_after, caller, run_id, sequence)
@@ -104,9 +106,9 @@ class Lifecycle:
                     yield event
                 if is_over:
                     return
-                self._dispatcher.want(run_id)
+                self._runner.want(job)
                 if len(events) < runs.EVENTS_PER_READ:
-                    is_own = self._dispatcher.is_executing(run_id)
+                    is_own = self._runner.is_executing(job)
                     await wait(_OWN_RUN_POLL_SECONDS if is_own else None)
                 events, is_over = list(wakeups.following(run_id, sequence)), False
                 if not events:
@@ -116,14 +118,12 @@ class Lifecycle:
 
     async def cancel(self, caller: Caller, run_id: str) -> Run:
         run = await self._database.write(runs.cancel, caller, run_id)
-        self._dispatcher.stop(run_id)
-        self._backend.wakeups.wake(run_id)
+        self._stop(run_id)
         return run
 
     async def delete(self, caller: Caller, run_id: str) -> None:
         await self._database.erase(runs.remove, caller, run_id)
-        self._dispatcher.stop(run_id)
-        self._backend.wakeups.wake(run_id)
+        self._stop(run_id)
 
     async def export(self, caller: Caller, request: api.ExportRunRequest) -> Export:
         run = await self.get(caller, request.run_id)
@@ -145,6 +145,10 @@ class Lifecycle:
         export = await workers.ask(workers.rewriter.Render, rendering)
         export.file.name = application_file_name(run, export.file.name)
         return export
+
+    def _stop(self, run_id: str) -> None:
+        self._runner.stop(Job(Kind.RUN, run_id))
+        self._backend.wakeups.wake(run_id)
 
     async def _corrected(
         self, caller: Caller, document_id: str, corrections: Sequence[Correction]
@@ -199,7 +203,7 @@ class Lifecycle:
             ):
                 document.CopyFrom(documents.add(db, caller, source))
             allowed = allowance(db, self._backend.settings, caller.tenant)
-            if not self._dispatcher.is_server:
+            if not self._runner.has_engine:
                 # Nobody may be executing what the user's earlier commands left.
                 allowed = replace(allowed, runs_at_once=None)
             runs.add(db, caller, new, stamp, trace_parent, allowed)
@@ -209,14 +213,13 @@ class Lifecycle:
             return new
 
         run = await self._database.write(store)
-        self._dispatcher.want(run.id)
-        self._dispatcher.stir()
+        self._runner.want(Job(Kind.RUN, run.id))
         return run
 
 
 def demand_success(run: Run) -> None:
     if run.state != run_pb2.RUN_STATE_SUCCEEDED:
-        state = run_pb2.RunState.Name(run.state).removeprefix("RUN_STATE_").lower()
+        state = runs.state_name(run)
         raise TailorbirdError(Reason.WRONG_STATE, f"Run {run.id} has not succeeded: it is {state}.")
 
 

@@ -10,9 +10,9 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -38,6 +38,7 @@ SQLITE_FILE = "tailorbird.db"
 write_check: ContextVar[Callable[[Connection], None] | None] = ContextVar("check", default=None)
 
 _THREADS = 8
+_ENGINE_CONNECTIONS = 4
 _BUSY_SECONDS = 15
 # Long enough for Postgres to restart or fail over.
 _OUTAGE_SECONDS = 30
@@ -67,6 +68,8 @@ _POSTGRES_DEFAULTS = {
     "keepalives_interval": 2,
     "tcp_user_timeout": 10_000,
 }
+# Frees the queue's rows from a replica that froze while DBOS was taking them.
+_ENGINE_BEGIN = "SET LOCAL idle_in_transaction_session_timeout = '5s'"
 _ADVISORY_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 _SHARED_LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(hashtextextended(:name, 0))")
 # A replica that froze inside a transaction keeps its locks. Postgres's own timeout is too late
@@ -97,7 +100,7 @@ class _DiskFull(_NotDone):
 
 class Database:
     def __init__(self, settings: Settings) -> None:
-        url = settings.database_url.get_secret_value()
+        url = self._url = settings.database_url.get_secret_value()
         self._home = settings.home
         self._engine = _open_postgres(url) if url else _open_sqlite(self._home)
         self._is_sqlite = not url
@@ -177,6 +180,35 @@ class Database:
             self._is_writable.set()
         return True
 
+    @contextmanager
+    def engine_pool(self) -> Iterator[Engine]:
+        """Connections for DBOS, which leaves it to the driver to begin a transaction."""
+        if self._is_sqlite:
+            pool = _open_sqlite(self._home, isolation_level="IMMEDIATE")
+        else:
+            pool = _open_postgres(self._url, _ENGINE_CONNECTIONS, autocommit=False)
+            sa.event.listen(pool, "begin", _limit_idle_time)
+        try:
+            yield pool
+        finally:
+            pool.dispose()
+
+    @contextmanager
+    def enqueuing(self, enqueue: Callable[..., None]) -> Iterator[None]:
+        """Meanwhile, this is each transaction's `enqueuer`."""
+        self._engine.update_execution_options(enqueue=enqueue)
+        try:
+            yield
+        finally:
+            self._engine.update_execution_options(enqueue=None)
+
+    async def outside_transaction(self, work: Callable[[], None]) -> None:
+        """Runs what uses the `engine_pool`, and explains its errors as our own are."""
+        try:
+            await asyncio.to_thread(work)
+        except sa.exc.DBAPIError as error:
+            raise self._translate(error, StoreUnavailable) or error from None
+
     def close(self) -> None:
         self._writers.shutdown()
         self._readers.shutdown()
@@ -219,6 +251,7 @@ class Database:
             failure: type[StoreUnavailable] = _NotDone
             try:
                 with self._engine.begin() as db:
+                    callbacks = db.info["after_commit"] = []
                     if self._is_sqlite:
                         db.exec_driver_sql("BEGIN IMMEDIATE" if writing else "BEGIN")
                     elif writing:
@@ -228,7 +261,9 @@ class Database:
                     if writing:
                         # A commit that gets no answer may have happened.
                         failure = StoreUnavailable
-                    return result
+                for callback in callbacks:
+                    callback()
+                return result
             except sa.exc.DBAPIError as error:
                 if not (explained := self._translate(error, failure)):
                     raise
@@ -261,9 +296,13 @@ class Database:
         return failure(Reason.UNAVAILABLE, self._explain(str(error.orig)))
 
     def _empty_log(self) -> None:
+        deadline = time.monotonic() + _BUSY_SECONDS
         with self._engine.connect() as db:
-            if db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
-                raise StoreUnavailable(Reason.UNAVAILABLE, self._explain("locked"))
+            # It is refused at once while another connection makes a checkpoint of its own.
+            while db.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").scalar():
+                if time.monotonic() >= deadline:
+                    raise StoreUnavailable(Reason.UNAVAILABLE, self._explain("locked"))
+                time.sleep(_RETRY_SECONDS)
 
     def _explain(self, cause: str) -> str:
         if not self._is_sqlite:
@@ -271,6 +310,19 @@ class Database:
         if "locked" in cause:
             return f"{self._home} is busy: another tailorbird command, perhaps suspended, has it."
         return f"The database in {self._home} cannot be used: {cause}."
+
+
+def enqueuer(db: Connection) -> Callable[..., None] | None:
+    """What gives a job to the engine in this transaction; None in a command."""
+    return db.get_execution_options().get("enqueue")
+
+
+def after_commit(db: Connection, callback: Callable[[], None]) -> None:
+    db.info["after_commit"].append(callback)
+
+
+def current_schema(db: Connection) -> str | None:
+    return None if db.dialect.name == "sqlite" else db.scalar(sa.select(sa.func.current_schema()))
 
 
 def take_turns(db: Connection, name: str) -> None:
@@ -294,7 +346,7 @@ def upsert(db: Connection, table: Table) -> SqliteInsert:
     return insert(table)  # type: ignore[return-value]
 
 
-def _open_postgres(url: str) -> Engine:
+def _open_postgres(url: str, connections: int = _THREADS, *, autocommit: bool = True) -> Engine:
     try:
         parsed = sa.make_url(url)
     except (ValueError, sa.exc.ArgumentError):
@@ -305,10 +357,10 @@ def _open_postgres(url: str) -> Engine:
     defaults = {key: value for key, value in _POSTGRES_DEFAULTS.items() if key not in parsed.query}
     engine = sa.create_engine(
         parsed.set(drivername="postgresql+psycopg"),
-        pool_size=_THREADS,
+        pool_size=connections,
         hide_parameters=True,
         # A prepared statement would belong to one of a pooler's connections.
-        connect_args={**defaults, "autocommit": True, "prepare_threshold": None},
+        connect_args={**defaults, "autocommit": autocommit, "prepare_threshold": None},
     )
 
     @sa.event.listens_for(engine, "handle_error")
@@ -318,12 +370,12 @@ def _open_postgres(url: str) -> Engine:
     return engine
 
 
-def _open_sqlite(home: Path) -> Engine:
+def _open_sqlite(home: Path, isolation_level: str | None = None) -> Engine:
     engine = sa.create_engine(
         sa.URL.create("sqlite", database=str(home / SQLITE_FILE)),
         pool_size=_THREADS + 1,
         hide_parameters=True,
-        connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None},
+        connect_args={"timeout": _BUSY_SECONDS, "isolation_level": isolation_level},
     )
 
     @sa.event.listens_for(engine, "connect")
@@ -337,6 +389,11 @@ def _open_sqlite(home: Path) -> Engine:
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
+
+
+def _limit_idle_time(db: Connection) -> None:
+    if db.get_execution_options().get("isolation_level") != "AUTOCOMMIT":
+        db.exec_driver_sql(_ENGINE_BEGIN)
 
 
 def _code(error: BaseException | None) -> str | None:

@@ -1,62 +1,40 @@
-"""The queue, which is the unfinished runs' own rows.
+"""Each user's own queue of runs, which their plan limits.
 
-    waiting ─► ready ─► owned ─► (ended)
-                 ▲────────┘ handed on
-
-A run waits while its user has `at_once` others ready or owned. Whatever adds or ends a run lets the
-next one go in the same transaction, so replicas need look only at what is ready.
+A run waits while its user has `at_once` others ready. Whatever ends a run submits the next one in
+the same transaction, so the engine is given only runs that may start.
 """
 
-from collections.abc import Collection
 from datetime import timedelta
-from enum import StrEnum
 from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple_, update
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.run_pb2 import Run
+from tailorbird_orchestrator.store import jobs
 from tailorbird_orchestrator.store.database import take_turns
-from tailorbird_orchestrator.store.schema import Caller, runs
+from tailorbird_orchestrator.store.jobs import Job, Kind
+from tailorbird_orchestrator.store.schema import Caller, Phase, runs
 
 MAX_WAITING = 1_000
 # Telling every waiting run of every move would cost the square of a queue's length.
 PLACES_TOLD = 10
 
 
-class Phase(StrEnum):
-    WAITING = "waiting"
-    READY = "ready"
-    OWNED = "owned"
-
-
-class Ticket(NamedTuple):
-    """An unfinished run as it was seen. It can be claimed only while its epoch is the same."""
-
+class WaitingRun(NamedTuple):
     id: str
-    tenant: str
-    phase: str
     epoch: int
-    # Owners in a row that were lost before they finished a step.
-    deaths: int
 
 
-_TICKETS = select(*(runs.c[name] for name in Ticket._fields))
 _OLDEST_FIRST = (runs.c.create_micros, runs.c.id)
-_RANK = func.row_number().over(partition_by=runs.c.tenant, order_by=_OLDEST_FIRST).label("rank")
-_RANKED = (
-    _TICKETS.add_columns(_RANK, runs.c.create_micros).where(runs.c.phase == Phase.READY).subquery()
-)
-_READY = (
-    select(*(_RANKED.c[name] for name in Ticket._fields))
-    .where(_RANKED.c.rank <= bindparam("per_tenant"))
-    .order_by(_RANKED.c.create_micros)
-)
-_OWNED = _TICKETS.where(runs.c.phase == Phase.OWNED)
-_AMONG = _TICKETS.where(runs.c.id.in_(bindparam("ids", expanding=True)), ~runs.c.ended)
 _IS_USERS = (runs.c.tenant == bindparam("tenant")) & (runs.c.user_id == bindparam("user_id"))
 _IS_WAITING = runs.c.phase == Phase.WAITING
-_FRONT = _TICKETS.where(_IS_WAITING, _IS_USERS).order_by(*_OLDEST_FIRST).limit(PLACES_TOLD)
+_FRONT = (
+    select(runs.c.id, runs.c.epoch)
+    .where(_IS_WAITING, _IS_USERS)
+    .order_by(*_OLDEST_FIRST)
+    .limit(PLACES_TOLD)
+)
 _COUNTS = select(func.count().filter(_IS_WAITING), func.count()).where(
     runs.c.phase.in_(Phase), _IS_USERS, runs.c.at_once.is_not(None)
 )
@@ -87,8 +65,8 @@ def with_place(db: Connection, caller: Caller, run: Run) -> Run:
     return run
 
 
-def front(db: Connection, caller: Caller) -> list[Ticket]:
-    return [Ticket(*row) for row in db.execute(_FRONT, caller.columns)]
+def front(db: Connection, caller: Caller) -> list[WaitingRun]:
+    return [WaitingRun(*row) for row in db.execute(_FRONT, caller.columns)]
 
 
 def let_next_go(db: Connection, caller: Caller) -> None:
@@ -97,32 +75,15 @@ def let_next_go(db: Connection, caller: Caller) -> None:
     while (row := db.execute(first.limit(1)).first()) and going < row.at_once:
         still_waiting = (runs.c.id == row.id) & (runs.c.phase == Phase.WAITING)
         db.execute(update(runs).where(still_waiting).values(phase=Phase.READY))
+        jobs.submit(db, Job(Kind.RUN, row.id))
         going += 1
 
 
-def ready(db: Connection, per_tenant: int) -> list[Ticket]:
-    """Each tenant's oldest, so that no tenant's flood hides another's runs."""
-    return [Ticket(*row) for row in db.execute(_READY, {"per_tenant": per_tenant})]
-
-
-def owned(db: Connection) -> list[Ticket]:
-    return [Ticket(*row) for row in db.execute(_OWNED)]
-
-
-def among(db: Connection, run_ids: Collection[str]) -> list[Ticket]:
-    return [Ticket(*row) for row in db.execute(_AMONG, {"ids": list(run_ids)})]
-
-
-def depth(db: Connection) -> int:
-    """The runs that have no owner yet."""
-    has_no_owner = runs.c.phase.in_([Phase.WAITING, Phase.READY])
-    return db.execute(select(func.count()).where(has_no_owner)).scalar_one()
-
-
-def hand_on(db: Connection, epochs: dict[str, int]) -> None:
-    """Give up runs, so that the next replica need not wait to see that their owner is gone."""
-    held = tuple_(runs.c.id, runs.c.epoch).in_(epochs.items()) & (runs.c.phase == Phase.OWNED)
-    db.execute(update(runs).where(held).values(phase=Phase.READY, epoch=runs.c.epoch + 1))
+def depth(db: Connection) -> tuple[int, int]:
+    """The unfinished runs that have no owner, and those that have one."""
+    counting = select(func.count(), func.count(runs.c.owner)).where(runs.c.phase.in_(Phase))
+    unfinished, owned = db.execute(counting).one()
+    return unfinished - owned, owned
 
 
 def _is_waiting(caller: Caller) -> ColumnElement[bool]:

@@ -11,15 +11,22 @@ from tailorbird.v1.run_pb2 import RUN_STATE_FAILED, RUN_STATE_SUCCEEDED, Failure
 from tailorbird_common.loading import load
 from tailorbird_common.observability import tracing
 from tailorbird_common.rpc.errors import explain
+from tailorbird_orchestrator.access.metering import Payer, current_payer
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.store import runs
+from tailorbird_orchestrator.store import runs, schema
 from tailorbird_orchestrator.store.database import StoreUnavailable
+from tailorbird_orchestrator.store.jobs import JobState
 from tailorbird_orchestrator.store.runs import MAX_DEATHS, Lease, LostOwnership
 from tailorbird_orchestrator.tailoring.journal import Journal
 
 
-async def execute_run(backend: Backend, lease: Lease, *, waits_for_workers: bool) -> None:
+async def execute_run(
+    backend: Backend, seen: JobState, owner: str, *, waits_for_workers: bool
+) -> None:
     """A server waits for a worker, or for room on the disk, where a command gives up."""
+    if not (lease := await backend.database.write(runs.take, seen, owner)):
+        return
+    current_payer.set(Payer(lease.caller, schema.runs.c.id, lease.run.id))
     backend = replace(backend, database=backend.database.patient(waits_for_room=waits_for_workers))
     if waits_for_workers:
         backend = replace(backend, workers=backend.workers.patient(partial(_warn, backend, lease)))
