@@ -91,6 +91,7 @@ services:
       TAILORBIRD_RETENTION_DAYS:
       TAILORBIRD_FETCH_POSTINGS:
       TAILORBIRD_FETCH_PRIVATE_NETWORKS:
+      TAILORBIRD_WEBHOOK_PRIVATE_NETWORKS:
     ports: ["127.0.0.1:${API_PORT-50051}:50051"]
     networks: [default, database]
     healthcheck: *grpc-health

@@ -1,8 +1,10 @@
 import os
+import shutil
 import signal
 import threading
 import uuid
 from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -79,9 +81,23 @@ def stores(request, tmp_path):
     return chosen
 
 
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    """A home with all its tables, and its key. A copy is quicker than migrating in each test."""
+    settings = Settings(home=tmp_path_factory.mktemp("migrated") / "home")
+    key = create_key(settings, "acme")
+    with served(settings, key):
+        pass
+    return settings.home, key
+
+
 @pytest.fixture
-def api_key(stores):
-    return create_key(Settings(**stores), "acme")
+def api_key(stores, migrated_home):
+    if "database_url" in stores or Path(stores["home"]).exists():
+        return create_key(Settings(**stores), "acme")
+    home, key = migrated_home
+    shutil.copytree(home, stores["home"])
+    return key
 
 
 @pytest.fixture

@@ -23,6 +23,7 @@ NEVER_WITHOUT_NEED = {
     "redis",
     "starlette",
     "mcp",
+    "dbos",
 }
 
 

@@ -158,9 +158,9 @@ def test_by_default_nobody_reaches_the_page_and_no_worker_reaches_the_web():
     assert {port for _, port in allowed(release, "parser", "egress")} == {53, 6379}
 
 
-def test_only_fetching_postings_opens_the_web_and_only_to_the_orchestrator():
-    for is_on in (False, True):
-        release = Release(secrets=SECRETS, fetchPostings=is_on)
+def test_only_postings_or_webhooks_open_the_web_and_only_to_the_orchestrator():
+    for is_on, webhooks in ((False, False), (True, False), (False, True)):
+        release = Release(secrets=SECRETS, fetchPostings=is_on, reachWebhooks=webhooks)
         opened = {
             name
             for name, policy in release.all("NetworkPolicy").items()
@@ -171,7 +171,7 @@ def test_only_fetching_postings_opens_the_web_and_only_to_the_orchestrator():
             "containers"
         ]
 
-        assert opened == ({"orchestrator"} if is_on else set())
+        assert opened == ({"orchestrator"} if is_on or webhooks else set())
         assert {"name": "TAILORBIRD_FETCH_POSTINGS", "value": str(is_on).lower()} in container[
             "env"
         ]

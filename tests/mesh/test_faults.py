@@ -123,7 +123,7 @@ def test_losing_redis_takes_no_run_from_its_owner(cluster, run, harm):
     with redis.Redis.from_url(cluster.redis.url) as store:
         store.flushall() if harm == "flush" else cluster.redis.restart()
         eventually(lambda: store.exists(f"tailorbird:lock:{run.column('owner')}"))
-        eventually(lambda: not store.exists("tailorbird:truce"))
+        eventually(lambda: not store.exists("tailorbird:grace"))
     assert run.column("epoch") == 1
     run.finish()
 

@@ -226,8 +226,8 @@ async def test_redis_fails_over_and_the_old_primary_stays_read_only(serve, sourc
         old.config_set("port", free_port())
         stack.enter_context(redis_process(url.rpartition(":")[2]))
         new = stack.enter_context(redis.Redis.from_url(url))
-        eventually(lambda: is_healthy(client) and new.exists("tailorbird:pulse"))
-        eventually(lambda: not new.exists("tailorbird:truce"))
+        eventually(lambda: is_healthy(client) and new.exists("tailorbird:heartbeat"))
+        eventually(lambda: not new.exists("tailorbird:grace"))
         # A review takes the run's lock.
         assert handle.decide(edit.id, accept=False).result.edits[0].decision == DECISION_REJECTED
 

@@ -29,6 +29,9 @@ otlpEndpoint: ""
 # Whether the orchestrator fetches postings by their links. It opens a way out to the web.
 fetchPostings: false
 
+# Opens the same way out, so that the orchestrator can reach tenants' webhooks.
+reachWebhooks: false
+
 # Any other variable of docs/settings.md, for every service. For example, TAILORBIRD_PLAN: free
 settings: {}
 

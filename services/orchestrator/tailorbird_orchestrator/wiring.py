@@ -23,7 +23,7 @@ from tailorbird.v1.orchestrator_pb2_grpc import add_OrchestratorServiceServicer_
 from tailorbird_common.loading import load
 from tailorbird_common.rpc.serving import Service
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.access.callers import Doorman
+from tailorbird_orchestrator.access.callers import Authenticator
 from tailorbird_orchestrator.access.metering import MeteredWorkers
 from tailorbird_orchestrator.access.rate_limits import check_limits
 from tailorbird_orchestrator.account.retention import enforcing_retention
@@ -79,7 +79,7 @@ async def open_orchestrator(
                 add_LetterServiceServicer_to_server, LetterService(backend, lifecycle)
             ),
         }
-        admit = Doorman(backend.database, operator_key).admit
+        admit = Authenticator(backend.database, operator_key).admit
         yield [
             Service(api.DESCRIPTOR, add, admit, backend.is_healthy, partial(check_limits, backend))
             for api, add in faces.items()

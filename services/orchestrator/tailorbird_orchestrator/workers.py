@@ -20,7 +20,7 @@ from tailorbird.v1.scorer_pb2_grpc import ScorerServiceStub
 from tailorbird_common.observability.tracing import rpc_span
 from tailorbird_common.rpc.computing import current_tenant
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.coordination.waiting_calls import Line
+from tailorbird_orchestrator.coordination.waiting_calls import WaitingCalls
 from tailorbird_orchestrator.coordination.worker_call import Warn, WorkerCall
 from tailorbird_orchestrator.runs.outcome import add_usage
 
@@ -60,7 +60,7 @@ class Workers:
         }
         self._channels = {name: channels[target] for name, target in targets.items()}
         # By worker and tenant, as a worker may be full for one tenant alone.
-        self._lines: WeakValueDictionary[tuple[str, str], Line] = WeakValueDictionary()
+        self._waiting: WeakValueDictionary[tuple[str, str], WaitingCalls] = WeakValueDictionary()
         self._warn: Warn | None = None
         self._arrival: float | None = None
         self.parser = ParserServiceStub(self._channels["parser"])
@@ -135,10 +135,10 @@ class Workers:
         worker = service.name.removesuffix("Service").lower()
         method = f"{service.full_name}/{request.DESCRIPTOR.name.removesuffix('Request')}"
         channel = self._channels[worker]
-        line = self._lines.setdefault((worker, current_tenant.get()), Line())
+        waiting = self._waiting.setdefault((worker, current_tenant.get()), WaitingCalls())
         arrival = self._arrival or time.monotonic()
         with rpc_span(method, SpanKind.CLIENT):
-            yield WorkerCall(self._settings, worker, channel, line, self._warn, arrival)
+            yield WorkerCall(self._settings, worker, channel, waiting, self._warn, arrival)
 
 
 @asynccontextmanager

@@ -41,7 +41,7 @@ spec:
     {{- end }}
     {{- if eq $component "orchestrator" }}
     {{- include "tailorbird.egress" (list $policy.egress.postgres $.Values.secrets.databaseUrl 5432) | nindent 4 }}
-    {{- if $.Values.fetchPostings }}
+    {{- if or $.Values.fetchPostings $.Values.reachWebhooks }}
     - to:
         - ipBlock:
             cidr: 0.0.0.0/0

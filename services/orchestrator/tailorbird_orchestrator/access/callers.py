@@ -45,7 +45,7 @@ def is_bound() -> bool:
     return _key_kind.get() is not _KeyKind.PLATFORM
 
 
-class Doorman:
+class Authenticator:
     def __init__(self, database: Database, operator_key: str) -> None:
         """`operator_key` is the private key of a command that has started its own services."""
         self._database = database

@@ -28,7 +28,7 @@ _CHUNK_BYTES = 1024 * 1024
 _NOT_IN_ROWS = {api_keys.c.digest, documents.c.source, sent_files.c.content}
 
 
-class _Outbox:
+class _Buffer:
     """What the ZIP file has written and nobody has been sent yet."""
 
     def __init__(self) -> None:
@@ -56,8 +56,8 @@ def tables_with_rows(db: Connection, user: Caller) -> list[Table]:
 async def export_user(
     backend: Backend, user: Caller, tables: Sequence[Table]
 ) -> AsyncIterator[bytes]:
-    database, outbox = backend.database, _Outbox()
-    with ZipFile(outbox, "w", ZIP_DEFLATED) as archive:
+    database, buffer = backend.database, _Buffer()
+    with ZipFile(buffer, "w", ZIP_DEFLATED) as archive:
         archive.writestr("user.json", json.dumps({"tenant": user.tenant, "user": user.user}))
         for table in tables:
             columns = [column for column in table.c if column not in _NOT_IN_ROWS]
@@ -66,17 +66,17 @@ async def export_user(
             with archive.open(entry, "w", force_zip64=True) as lines:
                 async for rows in _pages(database, user, columns, _ROWS_AT_ONCE):
                     await asyncio.to_thread(lines.writelines, (_line(r, columns) for r in rows))
-                    for chunk in outbox.take():
+                    for chunk in buffer.take():
                         yield chunk
         async for [row] in _pages(database, user, [documents.c.source], 1):
             await asyncio.to_thread(_write_files, archive, row["id"], row["source"])
-            for chunk in outbox.take():
+            for chunk in buffer.take():
                 yield chunk
         async for path, content in ReadableFiles(backend, user).each():
             await asyncio.to_thread(archive.writestr, path, content)
-            for chunk in outbox.take():
+            for chunk in buffer.take():
                 yield chunk
-    for chunk in outbox.take():
+    for chunk in buffer.take():
         yield chunk
 
 

@@ -5,7 +5,7 @@ import logging
 from datetime import UTC, datetime
 
 import httpx2
-from standardwebhooks.webhooks import Webhook as Signer
+from standardwebhooks import Webhook as Signer
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird_common.settings import Settings

@@ -9,7 +9,7 @@ import contextvars
 import logging
 from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from functools import partial
+from functools import cache, partial
 
 from dbos import DBOS, DBOSClient, DBOSConfig, DBOSPortableJSONSerializer, EnqueueOptions
 from dbos import error as dbos_error
@@ -21,7 +21,7 @@ from tailorbird_common.settings import Settings
 from tailorbird_common.web.guard import public_client
 from tailorbird_orchestrator.account.webhooks import deliver
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.coordination.runner import POLL_SECONDS, JobRunner
+from tailorbird_orchestrator.coordination.runner import JobRunner
 from tailorbird_orchestrator.coordination.sweeps import Sweeper
 from tailorbird_orchestrator.store import jobs
 from tailorbird_orchestrator.store.database import Database, after_commit, current_schema
@@ -68,14 +68,12 @@ async def running(backend: Backend, runner: JobRunner) -> AsyncIterator[None]:
         await database.outside_transaction(partial(_register_queues, client, backend.settings))
         stack.enter_context(database.enqueuing(partial(_enqueue, client)))
         runner.has_engine = True
-
-        # Loading the certificate authorities would hold up the event loop.
-        http = await asyncio.to_thread(public_client, backend.settings.webhook_private_networks)
-        await stack.enter_async_context(http)
+        http_client = cache(partial(public_client, backend.settings.webhook_private_networks))
 
         async def execute(job: Job) -> None:
             if job.kind == Kind.DELIVERY:
-                await deliver(database.patient(), http, job.id)
+                # Loading the certificate authorities would hold up the event loop.
+                await deliver(database.patient(), await asyncio.to_thread(http_client), job.id)
             elif not await runner.execute(job):
                 await database.write(jobs.withdraw, job)
 
@@ -130,7 +128,6 @@ def _register_queues(client: DBOSClient, settings: Settings) -> None:
             kind.value,
             worker_concurrency=at_once,
             partition_worker_concurrency=of_one_tenant,
-            polling_interval_sec=POLL_SECONDS,
         )
 
 

@@ -19,7 +19,7 @@ _RETRY_SECONDS = 0.02
 
 class Locks(ABC):
     def __init__(self) -> None:
-        self._lines: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._local_locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     @asynccontextmanager
     async def hold(
@@ -34,7 +34,9 @@ class Locks(ABC):
             # This process's own callers line up, so that only the first of them polls.
             try:
                 async with asyncio.timeout(wait_seconds):
-                    await stack.enter_async_context(self._lines.setdefault(name, asyncio.Lock()))
+                    await stack.enter_async_context(
+                        self._local_locks.setdefault(name, asyncio.Lock())
+                    )
             except TimeoutError:
                 is_first = False
             else:

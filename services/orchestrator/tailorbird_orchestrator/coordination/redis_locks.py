@@ -1,8 +1,8 @@
 """Locks in Redis, which run out unless their holder keeps renewing them.
 
 A missing lock must mean a dead holder, and not that Redis was emptied or away. So every process
-also renews a pulse. Whoever finds the pulse gone starts a truce, in which holders put their locks
-back and nobody takes one.
+also renews a heartbeat. Whoever finds it gone starts a grace period, in which holders put their
+locks back and nobody takes one.
 """
 
 import asyncio
@@ -20,17 +20,17 @@ from tailorbird_orchestrator.coordination.locks import Locks
 
 _RENEW_SECONDS = 0.4
 _PREFIX = "tailorbird:lock:"
-_PULSE = "tailorbird:pulse"
-_PULSE_MILLISECONDS = 2_000
+_HEARTBEAT = "tailorbird:heartbeat"
+_HEARTBEAT_MILLISECONDS = 2_000
 _PRELUDE = f"""
-local lease_ms, truce_ms = 3000, 1500
-if not redis.call('SET', '{_PULSE}', 1, 'PX', {_PULSE_MILLISECONDS}, 'GET') then
-    redis.call('SET', 'tailorbird:truce', 1, 'PX', truce_ms)
+local lease_ms, grace_ms = 3000, 1500
+if not redis.call('SET', '{_HEARTBEAT}', 1, 'PX', {_HEARTBEAT_MILLISECONDS}, 'GET') then
+    redis.call('SET', 'tailorbird:grace', 1, 'PX', grace_ms)
 end
-local is_truce = redis.call('EXISTS', 'tailorbird:truce') == 1
+local in_grace = redis.call('EXISTS', 'tailorbird:grace') == 1
 """
 _TAKE = f"""{_PRELUDE}
-if is_truce and ARGV[2] ~= 'optional' then return false end
+if in_grace and ARGV[2] ~= 'optional' then return false end
 return redis.call('SET', KEYS[1], ARGV[1], 'PX', lease_ms, 'NX')
 """
 _RENEW = f"""{_PRELUDE}
@@ -43,7 +43,7 @@ end
 _FIND_FREE = f"""{_PRELUDE}
 local free = {{}}
 for _, key in ipairs(KEYS) do
-    if not is_truce and redis.call('EXISTS', key) == 0 then table.insert(free, key) end
+    if not in_grace and redis.call('EXISTS', key) == 0 then table.insert(free, key) end
 end
 return free
 """
@@ -63,8 +63,8 @@ class RedisLocks(Locks):
     @asynccontextmanager
     async def open(cls, redis: Redis, url: str) -> AsyncIterator[Self]:
         locks, closing = cls(redis), threading.Event()
-        # A first replica has nobody to keep a truce with.
-        await redis.set(_PULSE, 1, px=_PULSE_MILLISECONDS)
+        # A first replica needs no grace period, as no lock has been lost.
+        await redis.set(_HEARTBEAT, 1, px=_HEARTBEAT_MILLISECONDS)
         # A thread, so that an owner whose event loop is busy keeps its runs.
         renewing = threading.Thread(target=locks._renew, args=(url, closing), daemon=True)
         renewing.start()

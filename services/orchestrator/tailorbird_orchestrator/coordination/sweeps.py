@@ -17,7 +17,7 @@ from tailorbird_orchestrator.store.webhook_tables import deliveries
 
 _log = logging.getLogger(__name__)
 
-_TIDY_SECONDS = 1
+_SLOW_SECONDS = 1
 _DELETED_AT_ONCE = 5_000
 # DBOS's own list would load every column of every workflow, several times a second.
 _WORKFLOWS = table("workflow_status", *map(column, ("workflow_uuid", "status", "executor_id"))).c
@@ -41,8 +41,8 @@ class Sweeper:
     async def run(self) -> None:
         await asyncio.gather(
             _repeat(self._recover, POLL_SECONDS),
-            _repeat(self._enqueue_left, POLL_SECONDS),
-            _repeat(self._tidy, _TIDY_SECONDS),
+            _repeat(self._enqueue_left, _SLOW_SECONDS),
+            _repeat(self._tidy, _SLOW_SECONDS),
         )
 
     async def _recover(self) -> None:

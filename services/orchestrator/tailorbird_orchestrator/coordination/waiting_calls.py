@@ -6,7 +6,7 @@ import bisect
 _TRY_SECONDS = 0.05
 
 
-class Line:
+class WaitingCalls:
     """The first goes when one of our calls ends, and now and then, as room also comes otherwise."""
 
     def __init__(self) -> None:
@@ -27,7 +27,7 @@ class Line:
             if not turn.is_set():
                 self._waiting.remove((arrival, turn))
 
-    def let_one_go(self) -> None:
+    def release_first(self) -> None:
         if self._waiting:
             self._waiting.pop(0)[1].set()
 
@@ -37,5 +37,5 @@ class Line:
 
     def _tick(self) -> None:
         self._timer = None
-        self.let_one_go()
+        self.release_first()
         self._set_timer()

@@ -16,7 +16,7 @@ from tailorbird.v1.progress_pb2 import Notice
 from tailorbird_common.observability.tracing import ERROR_TYPE
 from tailorbird_common.rpc.admission import tenant_header
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.coordination.waiting_calls import Line
+from tailorbird_orchestrator.coordination.waiting_calls import WaitingCalls
 
 _log = logging.getLogger(__name__)
 
@@ -32,24 +32,24 @@ class WorkerCall:
     settings: Settings
     worker: str
     channel: grpc.aio.Channel
-    line: Line
+    waiting: WaitingCalls
     # With this, the call waits for as long as no replica is there.
     warn: Warn | None
-    # Its place in the line.
+    # Its place among the waiting calls.
     arrival: float
     may_repeat: bool = True
 
     def __post_init__(self) -> None:
         self._pauses = list(_PAUSES_SECONDS)
         self._refusals: set[str] = set()
-        self._must_line_up = bool(self.line)
+        self._must_wait = bool(self.waiting)
 
     @asynccontextmanager
     async def attempt(self) -> AsyncIterator[dict[str, Any]]:
         """Gives the call's options. It ends with no error if the call should be made again."""
-        if self._must_line_up:
-            await self.line.wait(self.arrival)
-        self._must_line_up = False
+        if self._must_wait:
+            await self.waiting.wait(self.arrival)
+        self._must_wait = False
         failure = None
         metadata = (*call_metadata(self.settings.mesh_token.get_secret_value()), tenant_header())
         try:
@@ -58,15 +58,15 @@ class WorkerCall:
             failure = TailorbirdError.from_rpc(error, f"The {self.worker}")
         finally:
             if not failure or failure.reason != Reason.WORKER_FULL:
-                self.line.let_one_go()
+                self.waiting.release_first()
         if failure:
             await self._recover(failure)
 
     async def _recover(self, failure: TailorbirdError) -> None:
         if failure.reason == Reason.WORKER_FULL:
             # Each attempt goes to the next replica, until one refuses for the second time.
-            self._must_line_up = failure.message in self._refusals
-            self._refusals = set() if self._must_line_up else {*self._refusals, failure.message}
+            self._must_wait = failure.message in self._refusals
+            self._refusals = set() if self._must_wait else {*self._refusals, failure.message}
         elif failure.reason == Reason.UNAVAILABLE and self.may_repeat and self._pauses:
             get_current_span().add_event("retry", {ERROR_TYPE: failure.reason.value})
             await asyncio.sleep(self._pauses.pop(0))

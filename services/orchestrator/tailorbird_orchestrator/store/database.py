@@ -325,14 +325,14 @@ def current_schema(db: Connection) -> str | None:
     return None if db.dialect.name == "sqlite" else db.scalar(sa.select(sa.func.current_schema()))
 
 
-def take_turns(db: Connection, name: str) -> None:
+def advisory_lock(db: Connection, name: str) -> None:
     """Transactions that give the same name go on one at a time, as SQLite's writers all do."""
     if db.dialect.name != "sqlite":
         db.execute(_ADVISORY_LOCK, {"name": name})
 
 
-def share_turn(db: Connection, name: str) -> None:
-    """Goes on beside others that share the name, but not beside one that takes its turn."""
+def shared_advisory_lock(db: Connection, name: str) -> None:
+    """Goes on beside others that share the name, but not beside an `advisory_lock` on it."""
     if db.dialect.name != "sqlite":
         db.execute(_SHARED_LOCK, {"name": name})
 

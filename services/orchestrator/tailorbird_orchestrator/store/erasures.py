@@ -11,7 +11,7 @@ from datetime import timedelta
 from sqlalchemy import Connection, bindparam, delete, func, insert, select
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird_orchestrator.store.database import share_turn, take_turns
+from tailorbird_orchestrator.store.database import advisory_lock, shared_advisory_lock
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.store.schema import Caller, erasures
 
@@ -39,20 +39,20 @@ def demand_none_since(db: Connection, user: Caller, seen: int) -> None:
 
 
 def hold_erasures(db: Connection, user: Caller) -> None:
-    share_turn(db, _lock_name(_tenant_of(user)))
-    share_turn(db, _lock_name(user))
+    shared_advisory_lock(db, _lock_name(_tenant_of(user)))
+    shared_advisory_lock(db, _lock_name(user))
 
 
 def hold_writes(db: Connection, user: Caller) -> None:
     """First in an erasure: waits for the writes of the user's calls, and holds up any more."""
     if user.user:
-        share_turn(db, _lock_name(_tenant_of(user)))
-    take_turns(db, _lock_name(user))
+        shared_advisory_lock(db, _lock_name(_tenant_of(user)))
+    advisory_lock(db, _lock_name(user))
 
 
 def record(db: Connection, user: Caller) -> None:
-    """Last in an erasure, as all of them take turns from here, to commit in numbered order."""
-    take_turns(db, "erasures")
+    """Last in an erasure, as it takes a lock that makes erasures commit in numbered order."""
+    advisory_lock(db, "erasures")
     now = time.time_ns() // 1000
     row = {"number": latest(db) + 1, "tenant": user.tenant, "user_id": _digest(user)}
     db.execute(insert(erasures), row | {"create_micros": now})

@@ -58,7 +58,7 @@ _DUE: dict[Kind, tuple[Table, ColumnElement[bool]]] = {
     Kind.DELIVERY: (deliveries, true()),
 }
 _OWNED_KINDS = (Kind.RUN, Kind.TURN)
-# These run for every job, and building a statement costs more than running it.
+# These run often, and building a statement costs more than running it.
 _MARK_ENQUEUED = {
     kind: update(table)
     .where(table.c.id == bindparam("job_id"), is_due, ~table.c.enqueued)
@@ -66,12 +66,18 @@ _MARK_ENQUEUED = {
     .returning(table.c.tenant)
     for kind, (table, is_due) in _DUE.items()
 }
+_NOT_ENQUEUED = {
+    kind: select(table.c.id, table.c.get("owner", null()))
+    .where(is_due, ~table.c.enqueued)
+    .order_by(table.c.create_micros)
+    for kind, (table, is_due) in _DUE.items()
+}
 _STATE = {
     # A command may take a run that is waiting, as nobody may be executing those before it.
-    Kind.RUN: select(runs.c["id", "owner", "epoch", "deaths"]).where(
+    Kind.RUN: select(*runs.c["id", "owner", "epoch", "deaths"]).where(
         runs.c.id == bindparam("job_id"), ~runs.c.ended
     ),
-    Kind.TURN: select(interviews.c["id", "owner", "epoch"], literal(0)).where(
+    Kind.TURN: select(*interviews.c["id", "owner", "epoch"], literal(0)).where(
         interviews.c.id == bindparam("job_id"), interviews.c.due
     ),
 }
@@ -93,12 +99,11 @@ def withdraw(db: Connection, job: Job) -> None:
 
 def not_enqueued(db: Connection) -> dict[Job, str | None]:
     """The due jobs that the engine does not have, with their owners."""
-    found = {}
-    for kind, (table, is_due) in _DUE.items():
-        query = select(table.c.id, table.c.get("owner", null())).where(is_due, ~table.c.enqueued)
-        for job_id, owner in db.execute(query.order_by(table.c.create_micros)):
-            found[Job(kind, job_id)] = owner
-    return found
+    return {
+        Job(kind, job_id): owner
+        for kind, query in _NOT_ENQUEUED.items()
+        for job_id, owner in db.execute(query)
+    }
 
 
 def state_of(db: Connection, job: Job) -> JobState | None:
@@ -112,7 +117,7 @@ def epochs(db: Connection, jobs: Collection[Job]) -> dict[Job, int]:
     for kind in {job.kind for job in jobs}:
         table, _ = _DUE[kind]
         is_among = table.c.id.in_([job.id for job in jobs if job.kind == kind])
-        for job_id, epoch in db.execute(select(table.c["id", "epoch"]).where(is_among)):
+        for job_id, epoch in db.execute(select(*table.c["id", "epoch"]).where(is_among)):
             found[Job(kind, job_id)] = epoch
     return found
 

@@ -12,7 +12,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, tuple
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.run_pb2 import Run
 from tailorbird_orchestrator.store import jobs
-from tailorbird_orchestrator.store.database import take_turns
+from tailorbird_orchestrator.store.database import advisory_lock
 from tailorbird_orchestrator.store.jobs import Job, Kind
 from tailorbird_orchestrator.store.schema import Caller, Phase, runs
 
@@ -42,7 +42,7 @@ _COUNTS = select(func.count().filter(_IS_WAITING), func.count()).where(
 
 def lock(db: Connection, caller: Caller) -> None:
     """Before a change to a user's queue, and before any row is locked."""
-    take_turns(db, f"queue {caller.tenant} {caller.user}")
+    advisory_lock(db, f"queue {caller.tenant} {caller.user}")
 
 
 def place_for_new(db: Connection, caller: Caller, at_once: int | None) -> int:

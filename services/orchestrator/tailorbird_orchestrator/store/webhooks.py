@@ -12,7 +12,7 @@ from sqlalchemy import Connection, bindparam, delete, insert, select, update
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.account_pb2 import Webhook
 from tailorbird_orchestrator.store import jobs
-from tailorbird_orchestrator.store.database import take_turns
+from tailorbird_orchestrator.store.database import advisory_lock
 from tailorbird_orchestrator.store.jobs import Job, Kind
 from tailorbird_orchestrator.store.names import new_id, not_found, searchable
 from tailorbird_orchestrator.store.schema import Caller
@@ -39,11 +39,12 @@ class Delivery(NamedTuple):
 
 def add(db: Connection, tenant: str, url: str) -> tuple[Webhook, str]:
     """The new webhook, and its secret."""
-    take_turns(db, f"webhooks {tenant}")
+    advisory_lock(db, f"webhooks {tenant}")
     if len(find(db, tenant)) >= MAX_PER_TENANT:
         message = f"A tenant has at most {MAX_PER_TENANT} webhooks; delete one first."
         raise TailorbirdError(Reason.WRONG_STATE, message)
-    webhook = Webhook(id=new_id(), url=url, create_time=datetime.now(UTC))
+    webhook = Webhook(id=new_id(), url=url)
+    webhook.create_time.GetCurrentTime()
     secret = "whsec_" + base64.b64encode(secrets.token_bytes(32)).decode()
     row = {"id": webhook.id, "create_micros": webhook.create_time.ToMicroseconds()}
     row |= {"secret": secret, "webhook": webhook, **Caller(tenant, "").columns}
@@ -76,7 +77,7 @@ def announce(db: Connection, caller: Caller, event_type: str, ids: dict[str, str
 
 
 def get_delivery(db: Connection, delivery_id: str) -> Delivery | None:
-    query = select(deliveries.c["id", "body", "failures"], webhooks.c["webhook", "secret"])
+    query = select(*deliveries.c["id", "body", "failures"], *webhooks.c["webhook", "secret"])
     query = query.outerjoin_from(deliveries, webhooks, webhooks.c.id == deliveries.c.webhook_id)
     row = db.execute(query.where(deliveries.c.id == delivery_id)).first()
     return Delivery(*row) if row else None
