@@ -11,7 +11,6 @@ from tailorbird.v1 import interview_pb2
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.interview_pb2 import Profile
 from tailorbird.v1.progress_pb2 import MAKER_CODE
-from tailorbird_orchestrator.store.checkpoints import FencedSaver
 from tests.support.interviews import VAGUE, assert_whole_interview, remarks, sit_to_the_end
 from tests.support.mesh import JOB, RESUME
 from tests.support.scripted_model import Reply
@@ -97,18 +96,20 @@ def test_turns_queue_for_a_slot_which_a_waiting_interview_does_not_hold(serve, s
         assert [len(interview.turns) for interview in taken_up] == [2, 2]
 
 
-def test_a_checkpoint_that_is_turns_behind_answers_no_later_question(client, stores, monkeypatch):
-    async def lose(self, config, *arguments):
-        return config
-
+def test_a_checkpoint_that_is_turns_behind_answers_no_later_question(client, stores):
     handle = InterviewHandle(client).start(ROLE, 4)
-    with closing(sqlite3.connect(f"{stores['home']}/tailorbird.db")) as db:
-        eventually(lambda: db.execute("SELECT * FROM writes").fetchall())
-        with monkeypatch.context() as patch:
-            patch.setattr(FencedSaver, "aput", lose)
-            patch.setattr(FencedSaver, "aput_writes", lose)
-            for _ in range(2):
-                handle.answer("skip")
+    with closing(sqlite3.connect(f"{stores['home']}/tailorbird.db", timeout=60)) as db:
+
+        def checkpoints():
+            interrupted = "checkpoints JOIN writes USING (checkpoint_id)"
+            return [row[0] for row in db.execute(f"SELECT checkpoint_id FROM {interrupted}")]
+
+        [first] = eventually(checkpoints)
+        for count in (2, 3):
+            handle.answer("skip")
+            eventually(lambda count=count: len(checkpoints()) == count)
+        with db:
+            db.execute("DELETE FROM checkpoints WHERE checkpoint_id != ?", [first])
         interview = sit_to_the_end(handle)
         assert_whole_interview(interview)
         assert [turn.grade.skipped for turn in interview.turns] == [True, True, False, False]

@@ -170,7 +170,7 @@ async def test_results_stored_at_once_keep_their_order_behind_earlier_events(bac
     outbox, keys, returned = Outbox(backend, lease), [f"step/{9 - n}/" for n in range(9)], []
 
     async def store(key):
-        outbox.tell(Event(note=key))
+        outbox.add_event(Event(note=key))
         await outbox.store(NewResult(key, StepResult()))
         returned.append(key)
 
@@ -182,7 +182,7 @@ async def test_results_stored_at_once_keep_their_order_behind_earlier_events(bac
 
 async def test_an_event_with_nothing_after_it_is_stored_too(backend, lease):
     with backend.wakeups.watching("abc") as wait:
-        Outbox(backend, lease).tell(Event(note="alone"))
+        Outbox(backend, lease).add_event(Event(note="alone"))
         assert await wait(30)
     events, _ = await backend.database.read(runs.events_after, ANA, "abc", 1)
     assert [event.note for event in events] == ["alone"]
@@ -192,7 +192,7 @@ async def test_a_watcher_is_handed_only_the_events_that_come_next(backend, lease
     outbox, wakeups = Outbox(backend, lease), backend.wakeups
     with wakeups.watching("abc"):
         for note in ("second", "third"):
-            outbox.tell(Event(note=note))
+            outbox.add_event(Event(note=note))
             await outbox.flush()
         assert not wakeups.following("abc", 1)
         assert [event.note for event in wakeups.following("abc", 2)] == ["third"]
@@ -204,12 +204,12 @@ async def test_nothing_that_a_lost_owner_had_gathered_is_stored(backend, lease):
     outbox = Outbox(backend, lease)
     await backend.database.write(runs.claim, "abc")
     before = await backend.database.read(row_counts)
-    outbox.tell(Event(note="too late"))
+    outbox.add_event(Event(note="too late"))
     stores = (outbox.store(NewResult(key, StepResult())) for key in "abc")
     outcomes = await asyncio.gather(*stores, return_exceptions=True)
     assert [type(outcome) for outcome in outcomes] == [LostOwnership] * 3
     with pytest.raises(LostOwnership):
-        outbox.tell(Event(note="later still"))
+        outbox.add_event(Event(note="later still"))
     assert await backend.database.read(row_counts) == before
 
 

@@ -100,7 +100,7 @@ class ReadableFiles:
 
     async def _report(self, interview_id: str) -> Export:
         def whole(db: Connection) -> Interview:
-            return interviews.with_turns(db, interviews.heading(db, self._user, interview_id))
+            return interviews.get(db, self._user, interview_id)
 
         interview, workers = await self._database.read(whole), self._backend.workers
         request = RenderPaperRequest(interview=interview, format=EXPORT_FORMAT_PDF)

@@ -5,19 +5,19 @@ from tailorbird.v1.edit_pb2 import VERDICT_SUPPORTED
 from tailorbird.v1.interviewer_pb2 import ImproveAnswersRequest, ImprovedAnswer
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
-from tailorbird_orchestrator.interviewing.sitting import Sitting
+from tailorbird_orchestrator.interviewing.context import InterviewContext
 from tailorbird_orchestrator.workers import Workers
 
 
-async def add_stronger_answers(sitting: Sitting) -> None:
+async def add_stronger_answers(context: InterviewContext) -> None:
     turns = {
-        turn.number: turn for turn in sitting.interview.turns if turn.grade.maker == MAKER_MODEL
+        turn.number: turn for turn in context.interview.turns if turn.grade.maker == MAKER_MODEL
     }
     if not turns:
         return
-    workers = sitting.backend.workers
-    request = ImproveAnswersRequest(briefing=sitting.lease.briefing, turns=turns.values())
-    improved = await workers.follow(workers.interviewer.ImproveAnswers, request, sitting.listener)
+    workers = context.backend.workers
+    request = ImproveAnswersRequest(briefing=context.lease.briefing, turns=turns.values())
+    improved = await workers.follow(workers.interviewer.ImproveAnswers, request, context.listener)
     for number, answer in improved.result.answers.items():
         if await _is_supported(workers, answer):
             turns[number].grade.stronger_answer = answer.text

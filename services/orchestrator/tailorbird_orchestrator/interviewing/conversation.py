@@ -14,7 +14,7 @@ from tailorbird.v1.speech_pb2 import Delivery
 from tailorbird_common.observability import tracing
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.coordination.runner import JobRunner
-from tailorbird_orchestrator.interviewing.intake import gather
+from tailorbird_orchestrator.interviewing.intake import read_intake
 from tailorbird_orchestrator.profiles.identity import THE_USER
 from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import candidates, interviews
@@ -27,7 +27,7 @@ _DEFAULT_QUESTIONS = 10
 _MAX_QUESTIONS = 100
 _MAX_ANSWER_CHARACTERS = 20_000
 _SPOKEN_SECONDS = (0.1, 86_400)
-_INTENTS_OF_WORDS = (
+_INTENTS_NEEDING_TEXT = (
     interview_pb2.INTENT_UNSPECIFIED,
     interview_pb2.INTENT_ANSWER,
     interview_pb2.INTENT_CLARIFY,
@@ -54,7 +54,7 @@ class Conversations:
         )
         if chosen and not is_known:
             raise not_found("candidate", chosen)
-        interview, briefing, identity = await gather(
+        interview, briefing, identity = await read_intake(
             self._backend, self._runs, caller, request.intake, use_model=True
         )
         if chosen:
@@ -74,11 +74,11 @@ class Conversations:
         )
 
     async def reply(self, caller: Caller, request: api.SubmitAnswerRequest) -> None:
-        """Store it. It is judged only afterwards, so no outage loses it."""
+        """Store a reply. It is judged only afterwards, so no outage loses it."""
         if request.intent not in interview_pb2.Intent.values():
             raise TailorbirdError(Reason.BAD_REQUEST, "That is not an intent.")
-        is_wordless = request.intent in _INTENTS_OF_WORDS and not request.text.strip()
-        if is_wordless or len(request.text) > _MAX_ANSWER_CHARACTERS:
+        lacks_text = request.intent in _INTENTS_NEEDING_TEXT and not request.text.strip()
+        if lacks_text or len(request.text) > _MAX_ANSWER_CHARACTERS:
             message = f"An answer is 1 to {_MAX_ANSWER_CHARACTERS:,} characters."
             raise TailorbirdError(Reason.BAD_REQUEST, message)
         if request.HasField("delivery"):
@@ -93,7 +93,9 @@ class Conversations:
         may_retry = True
         with self._backend.wakeups.watching(interview_id) as wait:
             while True:
-                said, interview = await self._database.read(_news, caller, interview_id, sequence)
+                said, interview = await self._database.read(
+                    _read_updates, caller, interview_id, sequence
+                )
                 for remark in said:
                     sequence = remark.sequence
                     yield api.InterviewUpdate(interview_id=interview_id, remark=remark)
@@ -112,7 +114,7 @@ class Conversations:
 
     async def get(self, caller: Caller, interview_id: str) -> Interview:
         return await self._database.read(
-            lambda db: _for_client(db, interviews.heading(db, caller, interview_id))
+            lambda db: _for_client(db, interviews.header(db, caller, interview_id))
         )
 
     async def end(self, caller: Caller, interview_id: str) -> Interview:
@@ -153,7 +155,7 @@ def _check_delivery(delivery: Delivery) -> None:
 def _store_reply(
     db: Connection, caller: Caller, request: api.SubmitAnswerRequest, trace_parent: str
 ) -> None:
-    interview = interviews.heading(db, caller, request.interview_id, lock=True)
+    interview = interviews.header(db, caller, request.interview_id, lock=True)
     said = interviews.remarks_after(db, interview.id, max(request.reply_to, 1) - 1)
     if said and request.reply_to == interview.awaited_sequence == said[0].sequence:
         reply = Remark(
@@ -186,14 +188,14 @@ def _why_not_awaited(interview: Interview, reply_to: int) -> str:
 
 
 def _retry(db: Connection, caller: Caller, interview_id: str, trace_parent: str) -> None:
-    interview = interviews.heading(db, caller, interview_id, lock=True)
+    interview = interviews.header(db, caller, interview_id, lock=True)
     if interview.HasField("failure"):
         interviews.make_due(db, interview, trace_parent)
 
 
 def _cut_short(db: Connection, caller: Caller, interview_id: str) -> bool:
     """Have a failed interview go straight to its report. False if that has been tried."""
-    interview = interviews.heading(db, caller, interview_id, lock=True)
+    interview = interviews.header(db, caller, interview_id, lock=True)
     if not interview.HasField("failure") or interview.cut_short:
         return False
     interview.cut_short = True
@@ -201,10 +203,10 @@ def _cut_short(db: Connection, caller: Caller, interview_id: str) -> bool:
     return True
 
 
-def _news(
+def _read_updates(
     db: Connection, caller: Caller, interview_id: str, sequence: int
 ) -> tuple[list[Remark], Interview]:
-    interview = interviews.heading(db, caller, interview_id)
+    interview = interviews.header(db, caller, interview_id)
     if interview.state == interview_pb2.INTERVIEW_STATE_THINKING:
         return interviews.remarks_after(db, interview.id, sequence), interview
     said = (remark for turn in _for_client(db, interview).turns for remark in turn.remarks)
@@ -219,6 +221,6 @@ def _for_client(db: Connection, interview: Interview) -> Interview:
 
 def _remove(db: Connection, caller: Caller, interview_id: str) -> None:
     candidates.lock(db, caller)
-    candidate_id = interviews.heading(db, caller, interview_id).candidate_id
+    candidate_id = interviews.header(db, caller, interview_id).candidate_id
     interviews.remove(db, caller, interview_id)
     candidates.tidy(db, caller, candidate_id)

@@ -1,9 +1,9 @@
-"""Overruling a mark, and bringing the score, the report and the memory into line."""
+"""Overruling a mark, and updating the score, the report and the memory."""
 
 from sqlalchemy import Connection
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird.v1.interview_pb2 import Interview, InterviewState, PointOutcome, Turn
+from tailorbird.v1.interview_pb2 import INTERVIEW_STATE_ENDED, Interview, PointOutcome, Turn
 from tailorbird.v1.interviewer_pb2 import RegradeRequest, WriteReportRequest, WriteReportResponse
 from tailorbird.v1.interviews_pb2 import DisputeMarkRequest
 from tailorbird_orchestrator.backend import Backend
@@ -17,21 +17,25 @@ async def dispute(backend: Backend, caller: Caller, request: DisputeMarkRequest)
         raise TailorbirdError(Reason.BAD_REQUEST, "That is not an outcome.")
     workers = backend.workers
     while True:
-        known = await backend.database.read(_as_it_ended, caller, request.interview_id)
-        before = Interview(turns=known.interview.turns)
-        turn = _overrule(known.interview, request)
+        reporting = await backend.database.read(_report_request, caller, request.interview_id)
+        before = Interview(turns=reporting.interview.turns)
+        turn = _overrule(reporting.interview, request)
         grade = await workers.ask(workers.interviewer.Regrade, RegradeRequest(turn=turn))
         turn.grade.CopyFrom(grade)
-        written = await workers.ask(workers.interviewer.WriteReport, known)
+        written = await workers.ask(workers.interviewer.WriteReport, reporting)
         if await backend.database.write(_save, caller, request.interview_id, before, turn, written):
             return
 
 
-def _as_it_ended(db: Connection, caller: Caller, interview_id: str) -> WriteReportRequest:
-    interview = interviews.with_turns(db, interviews.heading(db, caller, interview_id))
-    if interview.state != InterviewState.INTERVIEW_STATE_ENDED:
+def demand_ended(interview: Interview) -> None:
+    if interview.state != INTERVIEW_STATE_ENDED:
         message = f"Interview {interview.id} has no report yet; end it first."
         raise TailorbirdError(Reason.WRONG_STATE, message)
+
+
+def _report_request(db: Connection, caller: Caller, interview_id: str) -> WriteReportRequest:
+    interview = interviews.get(db, caller, interview_id)
+    demand_ended(interview)
     remembered = memory.find(db, caller, interview.candidate_id)
     ended = interview.end_time.ToMicroseconds()
     return WriteReportRequest(
@@ -62,7 +66,7 @@ def _save(
     written: WriteReportResponse,
 ) -> bool:
     """False if a grade has changed meanwhile, so that the report must be written again."""
-    interview = interviews.heading(db, caller, interview_id, lock=True)
+    interview = interviews.header(db, caller, interview_id, lock=True)
     if interviews.with_turns(db, Interview(id=interview_id)).turns != before.turns:
         return False
     interview.report.CopyFrom(written.report)

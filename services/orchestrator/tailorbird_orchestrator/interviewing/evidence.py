@@ -12,19 +12,18 @@ from tailorbird.v1.orchestrator_pb2 import AnswerQuestionsRequest, QuestionAnswe
 from tailorbird.v1.rewriter_pb2 import SuggestRequest, Tailoring
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.interviewing.sitting import Sitting
-from tailorbird_orchestrator.profiles import answers as candidates
+from tailorbird_orchestrator.interviewing.context import InterviewContext
+from tailorbird_orchestrator.profiles.answers import to_stored
 from tailorbird_orchestrator.profiles.reading import read_profile
 from tailorbird_orchestrator.runs import review
-from tailorbird_orchestrator.store import answers, interviews
-from tailorbird_orchestrator.store.candidates import join, lock
+from tailorbird_orchestrator.store import answers, candidates, interviews
 from tailorbird_orchestrator.store.names import not_found
 from tailorbird_orchestrator.store.schema import Caller
 
 
-async def find_open_questions(sitting: Sitting) -> None:
-    """With no run, ask what one would have asked the candidate."""
-    backend, lease, briefing = sitting.backend, sitting.lease, sitting.lease.briefing
+async def find_open_questions(context: InterviewContext) -> None:
+    """For an interview with no run, find the questions that a run would have asked."""
+    backend, lease, briefing = context.backend, context.lease, context.lease.briefing
     if not briefing.HasField("match"):
         return
     profile = await backend.database.read(read_profile, lease.caller, lease.interview.candidate_id)
@@ -36,7 +35,7 @@ async def find_open_questions(sitting: Sitting) -> None:
         today=date.today().isoformat(),
     )
     workers, request = backend.workers, SuggestRequest(tailoring=tailoring)
-    advice = (await workers.follow(workers.rewriter.Suggest, request, sitting.listener)).result
+    advice = (await workers.follow(workers.rewriter.Suggest, request, context.listener)).result
     briefing.ClearField("open_questions")
     briefing.open_questions.extend(advice.questions)
 
@@ -56,7 +55,7 @@ async def confirm(backend: Backend, caller: Caller, request: ConfirmEvidenceRequ
         # A figure belongs to its line. A skill goes under no job that the user did not name.
         no_entry=request.no_entry or bool(offer.question.topic and not request.entry_id),
     )
-    await backend.database.read(_demand_open, caller, interview, answer)
+    await backend.database.read(_demand_unanswered, caller, interview, answer)
     if interview.run_id:
         given = AnswerQuestionsRequest(run_id=interview.run_id, answers=[answer])
         await review.answer_questions(backend, caller, given)
@@ -64,7 +63,7 @@ async def confirm(backend: Backend, caller: Caller, request: ConfirmEvidenceRequ
     return interview.run_id
 
 
-def _demand_open(
+def _demand_unanswered(
     db: Connection, caller: Caller, interview: Interview, given: QuestionAnswer
 ) -> None:
     for stored in answers.find(db, caller, interview.candidate_id):
@@ -78,7 +77,7 @@ def _demand_open(
 def _offering_turn(
     db: Connection, caller: Caller, request: ConfirmEvidenceRequest
 ) -> tuple[Interview, Turn]:
-    interview = interviews.with_turns(db, interviews.heading(db, caller, request.interview_id))
+    interview = interviews.get(db, caller, request.interview_id)
     for turn in interview.turns:
         if turn.number == request.turn_number and turn.grade.HasField("offer"):
             return interview, turn
@@ -89,13 +88,15 @@ def _save(
     db: Connection, caller: Caller, interview_id: str, turn: Turn, given: QuestionAnswer
 ) -> None:
     """With no run to take the answer, it is kept for the candidate's next one."""
-    lock(db, caller)
-    interview = interviews.heading(db, caller, interview_id, lock=True)
+    candidates.lock(db, caller)
+    interview = interviews.header(db, caller, interview_id, lock=True)
     interviews.save_turn(db, caller, interview_id, turn)
     if not interview.run_id:
         resume = interviews.briefing_of(db, interview_id).resume
         found = RunResult(resume=resume, advice=Advice(questions=[turn.grade.offer.question]))
         identity = interviews.identity_of(db, interview_id)
-        whose = join(db, caller, identity._replace(resume=resume, said_id=identity.id))
-        stored = candidates.to_stored(caller, whose, resume, review.to_answer(found, given))
+        candidate_id = candidates.join(
+            db, caller, identity._replace(resume=resume, said_id=identity.id)
+        )
+        stored = to_stored(caller, candidate_id, resume, review.to_answer(found, given))
         answers.save(db, caller, [stored])

@@ -19,7 +19,7 @@ from langgraph.types import Command, Interrupt, interrupt
 from tailorbird_common.observability import tracing
 from tailorbird_common.rpc.computing import current_tenant
 from tailorbird_orchestrator.interviewing import steps
-from tailorbird_orchestrator.interviewing.sitting import Sitting
+from tailorbird_orchestrator.interviewing.context import InterviewContext
 from tailorbird_orchestrator.store import interviews
 from tailorbird_orchestrator.store.checkpoints import FencedSaver
 
@@ -33,8 +33,8 @@ class State(TypedDict, total=False):
     is_over: bool
 
 
-def build_graph() -> StateGraph[State, Sitting, State, State]:
-    graph = StateGraph(State, context_schema=Sitting)
+def build_graph() -> StateGraph[State, InterviewContext, State, State]:
+    graph = StateGraph(State, context_schema=InterviewContext)
     for step in (steps.intake, steps.screen_keywords, steps.ask, steps.review, steps.remember):
         graph.add_node(step.__name__, _node(step))
     graph.add_node(wait)
@@ -61,42 +61,42 @@ async def wait(state: State) -> State:
     return State(reply=interrupt(state["awaited"]))
 
 
-async def judge(state: State, runtime: Runtime[Sitting]) -> State:
+async def judge(state: State, runtime: Runtime[InterviewContext]) -> State:
     with tracing.step_span("judge"):
         await steps.judge(runtime.context, state["reply"])
     return _progress(runtime.context)
 
 
-async def run_graph(sitting: Sitting) -> None:
+async def run_graph(context: InterviewContext) -> None:
     """Go on until it is the candidate's turn, or the interview has ended."""
-    lease = sitting.lease
+    lease = context.lease
     current_tenant.set(lease.caller.tenant)
     fence = partial(interviews.fence, lease=lease)
-    saver = FencedSaver(sitting.backend.database, lease.interview.id, fence)
+    saver = FencedSaver(context.backend.database, lease.interview.id, fence)
     graph = _compiled_graph().copy({"checkpointer": saver})
 
     async def run(given: State | Command[Any] | None) -> Sequence[Interrupt]:
         # Steps store their own rows, so one checkpoint at the stop is enough.
         output = await graph.ainvoke(
-            given, saver.config, context=sitting, durability="exit", version="v2"
+            given, saver.config, context=context, durability="exit", version="v2"
         )
         return output.interrupts
 
     saved = await graph.aget_state(saver.config)
     interrupts = saved.interrupts or await run(None if saved.next else State())
     # A quick reply raises the epoch before the checkpoint is stored, which leaves it a turn behind.
-    while interrupts and (reply := sitting.reply_to(interrupts[0].value)):
+    while interrupts and (reply := context.reply_to(interrupts[0].value)):
         interrupts = await run(Command(resume={interrupts[0].id: reply}))
 
 
 @cache
-def _compiled_graph() -> CompiledStateGraph[State, Sitting, State, State]:
+def _compiled_graph() -> CompiledStateGraph[State, InterviewContext, State, State]:
     tracing.keep_langsmith_off()
     return build_graph().compile()
 
 
-def _node(step: Callable[[Sitting], Awaitable[None]]) -> Any:
-    async def node(state: State, runtime: Runtime[Sitting]) -> State:
+def _node(step: Callable[[InterviewContext], Awaitable[None]]) -> Any:
+    async def node(state: State, runtime: Runtime[InterviewContext]) -> State:
         with tracing.step_span(step.__name__):
             await step(runtime.context)
         return _progress(runtime.context)
@@ -104,5 +104,5 @@ def _node(step: Callable[[Sitting], Awaitable[None]]) -> Any:
     return node
 
 
-def _progress(sitting: Sitting) -> State:
-    return State(awaited=sitting.awaited, is_over=sitting.is_over)
+def _progress(context: InterviewContext) -> State:
+    return State(awaited=context.awaited, is_over=context.is_over)

@@ -27,7 +27,7 @@ _LANGUAGES = ("en", "zh")
 _MAX_PROFILE_BYTES = 20_000
 
 
-async def gather(
+async def read_intake(
     backend: Backend, runs: Lifecycle, caller: Caller, intake: Intake, *, use_model: bool
 ) -> tuple[Interview, Briefing, Identity]:
     """Files are read before anything is stored, so a bad one leaves no interview behind."""
@@ -42,17 +42,15 @@ async def gather(
         raise TailorbirdError(Reason.BAD_REQUEST, message)
     if intake.interview_id:
         run_id, briefing, identity = await backend.database.read(
-            _earlier, caller, intake.interview_id
+            _read_earlier, caller, intake.interview_id
         )
-        interview, profile = (
-            Interview(),
-            intake.profile if intake.profile.ByteSize() else briefing.profile,
-        )
+        interview = Interview()
+        profile = intake.profile if intake.profile.ByteSize() else briefing.profile
         intake = Intake(profile=profile, language=intake.language or briefing.language)
         if run_id:
-            interview, briefing, _ = _take_from_run(await runs.get(caller, run_id))
+            interview, briefing, _ = _from_run(await runs.get(caller, run_id))
     elif intake.run_id:
-        interview, briefing, identity = _take_from_run(await runs.get(caller, intake.run_id))
+        interview, briefing, identity = _from_run(await runs.get(caller, intake.run_id))
     else:
         interview, briefing, identity = await _read_files(
             backend, caller, intake, use_model=use_model
@@ -71,15 +69,15 @@ async def gather(
 async def brief_for_sheet(
     backend: Backend, runs: Lifecycle, caller: Caller, intake: Intake
 ) -> Briefing:
-    _, briefing, _ = await gather(backend, runs, caller, intake, use_model=False)
+    _, briefing, _ = await read_intake(backend, runs, caller, intake, use_model=False)
     if not briefing.HasField("resume"):
         raise TailorbirdError(Reason.BAD_REQUEST, "A preparation sheet needs a resume or a run.")
-    await complete(backend.workers, briefing)
+    await complete_briefing(backend.workers, briefing)
     return briefing
 
 
-async def complete(workers: Workers, briefing: Briefing) -> None:
-    """Add how the resume fits the job, and what the role's words say."""
+async def complete_briefing(workers: Workers, briefing: Briefing) -> None:
+    """Add the resume's match with the job, and the profile that is read from the role."""
     if briefing.HasField("resume") and briefing.HasField("job") and not briefing.HasField("match"):
         scoring = ScoreMatchesRequest(
             resumes=[briefing.resume], jobs=[briefing.job], today=date.today().isoformat()
@@ -108,14 +106,16 @@ def _check(profile: Profile, language: str) -> None:
         raise TailorbirdError(Reason.BAD_REQUEST, "Years of experience are from 0 to 80.")
 
 
-def _earlier(db: Connection, caller: Caller, interview_id: str) -> tuple[str, Briefing, Identity]:
-    earlier = interviews.heading(db, caller, interview_id)
+def _read_earlier(
+    db: Connection, caller: Caller, interview_id: str
+) -> tuple[str, Briefing, Identity]:
+    earlier = interviews.header(db, caller, interview_id)
     briefing = interviews.briefing_of(db, earlier.id)
     identity = interviews.identity_of(db, earlier.id)
     return earlier.run_id, briefing, identity._replace(resume=briefing.resume, said_id=identity.id)
 
 
-def _take_from_run(run: Run) -> tuple[Interview, Briefing, Identity]:
+def _from_run(run: Run) -> tuple[Interview, Briefing, Identity]:
     demand_success(run)
     found = run.result
     briefing = Briefing(
@@ -147,5 +147,5 @@ async def _read_files(
     await asyncio.gather(*(read() for read in compress((read_resume, read_job), given)))
     if not intake.HasField("resume"):
         return interview, briefing, Identity(THE_USER)
-    as_if_run = Run(resume=documents.describe(caller, intake.resume))
-    return interview, briefing, identify(as_if_run, briefing.resume)
+    stand_in_run = Run(resume=documents.describe(caller, intake.resume))
+    return interview, briefing, identify(stand_in_run, briefing.resume)

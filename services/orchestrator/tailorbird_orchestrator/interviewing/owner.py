@@ -12,7 +12,7 @@ from tailorbird_common.observability import tracing
 from tailorbird_common.rpc.errors import explain
 from tailorbird_orchestrator.access.metering import Payer, current_payer
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.interviewing.sitting import Sitting
+from tailorbird_orchestrator.interviewing.context import InterviewContext
 from tailorbird_orchestrator.store import interview_tables, interviews, memory
 from tailorbird_orchestrator.store.database import StoreUnavailable
 from tailorbird_orchestrator.store.jobs import JobState
@@ -25,18 +25,18 @@ async def execute_turn(backend: Backend, seen: JobState, owner: str) -> None:
     # A turn may have cost a model's calls, so it waits out a restart of the database.
     backend = replace(backend, database=backend.database.patient())
 
-    def take(db: Connection) -> Sitting | None:
+    def take(db: Connection) -> InterviewContext | None:
         if lease := interviews.take(db, seen, owner):
             remembered = memory.find(db, lease.caller, lease.interview.candidate_id)
-            return Sitting(backend, lease, remembered)
+            return InterviewContext(backend, lease, remembered)
         return None
 
-    if sitting := await backend.database.write(take):
-        await _drive(sitting)
+    if context := await backend.database.write(take):
+        await _drive(context)
 
 
-async def _drive(sitting: Sitting) -> None:
-    backend, lease = sitting.backend, sitting.lease
+async def _drive(context: InterviewContext) -> None:
+    backend, lease = context.backend, context.lease
     current_payer.set(Payer(lease.caller, interview_tables.interviews.c.id, lease.interview.id))
     parent = tracing.continue_trace(lease.trace_parent)
     with tracing.span(
@@ -50,7 +50,7 @@ async def _drive(sitting: Sitting) -> None:
                 raise TailorbirdError(Reason.INTERNAL, message)
             # LangGraph takes a second to load, which commands that hold no interview are spared.
             graph = await asyncio.to_thread(load, f"{__package__}.graph")
-            await graph.run_graph(sitting)
+            await graph.run_graph(context)
         except (LostOwnership, StoreUnavailable):
             raise
         except Exception as fault:

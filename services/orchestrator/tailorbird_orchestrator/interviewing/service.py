@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from google.protobuf.empty_pb2 import Empty
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird.v1 import interview_pb2
 from tailorbird.v1 import interviewer_pb2 as worker_api
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.export_pb2 import Export
@@ -86,9 +85,7 @@ class InterviewService(InterviewServiceServicer):
         self, request: api.ExportInterviewRequest, context: Context
     ) -> Export:
         interview = await self._interviews.get(caller(), request.interview_id)
-        if interview.state != interview_pb2.INTERVIEW_STATE_ENDED:
-            message = f"Interview {interview.id} has no report yet; end it first."
-            raise TailorbirdError(Reason.WRONG_STATE, message)
+        disputes.demand_ended(interview)
         paper = worker_api.RenderPaperRequest(interview=interview, format=request.format)
         return await self._workers.ask(self._interviewer.RenderPaper, paper)
 

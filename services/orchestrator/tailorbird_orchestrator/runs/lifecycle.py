@@ -28,7 +28,7 @@ from tailorbird_orchestrator.store.jobs import Job, Kind
 from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.repeats import RequestStamp
 from tailorbird_orchestrator.store.schema import Caller
-from tailorbird_orchestrator.tailoring.inheritance import bequeath
+from tailorbird_orchestrator.tailoring.inheritance import results_to_inherit
 from tailorbird_orchestrator.workers import Listener
 
 # This process wakes the watchers of a run that it executes, so they have little to poll for.
@@ -72,7 +72,9 @@ class Lifecycle:
             if request.forget_corrections or (resume and resume != sum_up(reached.values()).resume):
                 redone.add(run_pb2.STEP_PARSE_RESUME)
             from_step = request.from_step or run_pb2.STEP_GENERATE_SUGGESTIONS
-            legacy = bequeath(reached, results.inherited(db, parent.id), from_step, redone)
+            legacy = results_to_inherit(
+                reached, results.inherited(db, parent.id), from_step, redone
+            )
             results.add_inherited(db, caller, run, legacy)
 
         return await self._start(caller, again, stamp, parent.id, inherit)

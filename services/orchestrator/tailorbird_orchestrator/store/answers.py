@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Iterable
 
-from sqlalchemy import ColumnElement, Connection, delete, select
+from sqlalchemy import Connection, delete, select
 
 from tailorbird.v1.edit_pb2 import Answer
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
@@ -41,7 +41,7 @@ def change(
 ) -> StoredAnswer:
     candidates.lock(db, caller)
     # Locked, or saving it would bring back an answer that was deleted meanwhile.
-    query = select(answers.c.answer).where(_is(caller, answer_id)).with_for_update()
+    query = select(answers.c.answer).where(caller.owns_row(answers, answer_id)).with_for_update()
     stored: StoredAnswer | None = db.scalar(query)
     if stored is None:
         raise not_found("answer", answer_id)
@@ -63,7 +63,3 @@ def forget(db: Connection, caller: Caller, answer_ids: Iterable[str]) -> bool:
     for candidate_id in candidate_ids:
         candidates.tidy(db, caller, candidate_id)
     return bool(candidate_ids)
-
-
-def _is(caller: Caller, answer_id: str) -> ColumnElement[bool]:
-    return caller.owns(answers) & (answers.c.id == searchable(answer_id))

@@ -20,7 +20,7 @@ from tailorbird_orchestrator.store.application_tables import (
     applications,
     sent_files,
 )
-from tailorbird_orchestrator.store.names import new_id, not_found, searchable
+from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.schema import Caller
 
 MAX_SENT_FILES = 20
@@ -38,7 +38,7 @@ def get(db: Connection, caller: Caller, application_id: str, *, lock: bool = Fal
     """As it is stored: without what comes from its runs."""
     query = select(applications.c.application, applications.c.details)
     query = query.with_for_update() if lock else query
-    is_it = caller.owns(applications) & (applications.c.id == searchable(application_id))
+    is_it = caller.owns_row(applications, application_id)
     if not (row := db.execute(query.where(is_it)).first()):
         raise not_found("application", application_id)
     application: Application = row.application
@@ -64,7 +64,7 @@ def page(
         request.page_size,
         request.page_token,
         *wanted,
-        made=columns.first_micros,
+        order_by=columns.first_micros,
     )
     runs = runs_of(db, [one.id for one in found])
     for application in found:

@@ -30,7 +30,7 @@ class Record:
     learned: dict[str, list[str]] = field(default_factory=dict)
 
     def note(self, marks: str, name: str) -> None:
-        """Of a resume that is theirs."""
+        """Record the identifying marks and the name of one of their resumes."""
         if marks and marks not in self.marks:
             self.marks.append(marks)
         if name and not (self.kept and self.candidate.name):
@@ -89,7 +89,7 @@ def save(db: Connection, caller: Caller, record: Record) -> None:
 
 
 def record_for(db: Connection, caller: Caller, identity: Identity, said_id: str = "") -> Record:
-    """The candidate that was said, or else the one whose marks fit, or else a new one."""
+    """The candidate that was chosen, or else the one whose marks fit, or else a new one."""
     if said_id and (record := find(db, caller, said_id)):
         return record
     query = select(candidates.c.candidate_id, candidates.c.marks).where(caller.owns(candidates))
@@ -130,12 +130,12 @@ def id_of_run(db: Connection, run_id: str) -> str:
 
 
 def save_run(db: Connection, run: Run) -> None:
-    """A run, whose row is locked, with another candidate."""
+    """Store a run whose candidate has changed. Its row is locked."""
     db.execute(update(runs).filter_by(id=run.id).values(run=run, candidate_id=run.candidate_id))
 
 
 def tidy(db: Connection, caller: Caller, candidate_id: str) -> None:
-    """After a run, an interview, a fact or an answer has gone or changed, drop what hung on it."""
+    """Drop what depended on a run, interview, fact or answer that has gone or changed."""
     lock(db, caller)
     record = find(db, caller, candidate_id)
     if record is None:
@@ -144,7 +144,7 @@ def tidy(db: Connection, caller: Caller, candidate_id: str) -> None:
     stored = db.scalars(select(answers.c.answer).where(of(caller, answers, candidate_id))).all()
     made_of_answers = [fact for fact in candidate.facts if fact.HasField("answer")]
     outdated = (
-        at for at in made_of_answers if not any(_rests_on(candidate, at, s) for s in stored)
+        at for at in made_of_answers if not any(_came_from(candidate, at, s) for s in stored)
     )
     facts.remove(candidate, facts.ids_of(outdated))
     if not any(_has_rows(db, caller, table, candidate_id) for table in (runs, interviews)):
@@ -172,7 +172,7 @@ def _has_rows(db: Connection, caller: Caller, table: Table, candidate_id: str) -
     return db.scalar(query.limit(1)) is not None
 
 
-def _rests_on(candidate: Candidate, fact: Fact, stored: StoredAnswer) -> bool:
+def _came_from(candidate: Candidate, fact: Fact, stored: StoredAnswer) -> bool:
     gists = {(at.question.id, at.reply, at.text, at.choice) for at in (fact.answer, stored.answer)}
     position_id = positions.position_described(candidate, stored.entry)
     return len(gists) == 1 and position_id == fact.position_id

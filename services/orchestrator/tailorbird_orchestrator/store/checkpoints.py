@@ -76,7 +76,7 @@ class FencedSaver(Saver):
             )
 
     # Both savers number versions in this way.
-    get_next_version = SqliteSaver.get_next_version  # type: ignore[assignment]
+    get_next_version = SqliteSaver.get_next_version
 
     def _save(self, db: Connection, put: Callable[[Saver], object]) -> None:
         self._fence(db)

@@ -5,7 +5,6 @@ from hashlib import sha256
 
 from sqlalchemy import (
     BindParameter,
-    ColumnElement,
     Connection,
     bindparam,
     delete,
@@ -52,7 +51,7 @@ def add(db: Connection, caller: Caller, source: Source, *, kept: bool = False) -
     """Store a source, or find it. Its row is then locked, so it cannot be deleted meanwhile."""
     document, keeping = describe(caller, source), {"kept": documents.c.kept | kept}
     if source.document_id:
-        statement = update(documents).where(_is(caller, document.id)).values(keeping)
+        statement = update(documents).where(caller.owns_row(documents, document.id)).values(keeping)
         found: Document | None = db.scalar(statement.returning(documents.c.document))
         if found is None:
             raise not_found("document", document.id)
@@ -84,12 +83,18 @@ def corrected_resume(db: Connection, caller: Caller, document_id: str) -> Resume
 def save_corrected_resume(
     db: Connection, caller: Caller, document_id: str, resume: Resume | None
 ) -> None:
-    db.execute(update(documents).where(_is(caller, document_id)).values(corrected_resume=resume))
+    db.execute(
+        update(documents)
+        .where(caller.owns_row(documents, document_id))
+        .values(corrected_resume=resume)
+    )
 
 
 def remove(db: Connection, caller: Caller, document_id: str) -> None:
     add(db, caller, Source(document_id=document_id or "?"))
-    if not db.execute(delete(documents).where(_is(caller, document_id), ~_IN_USE)).rowcount:
+    if not db.execute(
+        delete(documents).where(caller.owns_row(documents, document_id), ~_IN_USE)
+    ).rowcount:
         message = "A run still uses that document; delete the run first."
         raise TailorbirdError(Reason.WRONG_STATE, message)
 
@@ -103,7 +108,3 @@ def remove_if_unused(db: Connection, document_ids: list[str]) -> None:
 
 def _naming(caller: Caller, document_id: str) -> dict[str, str]:
     return {"id": searchable(document_id), **caller.columns}
-
-
-def _is(caller: Caller, document_id: str) -> ColumnElement[bool]:
-    return caller.owns(documents) & (documents.c.id == searchable(document_id))

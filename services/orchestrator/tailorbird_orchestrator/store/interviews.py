@@ -19,7 +19,7 @@ from tailorbird_orchestrator.store.database import upsert
 from tailorbird_orchestrator.store.interview_tables import interviews, remarks, turns
 from tailorbird_orchestrator.store.jobs import Job, JobState, Kind
 from tailorbird_orchestrator.store.names import not_found, searchable
-from tailorbird_orchestrator.store.repeats import RequestStamp, first_made
+from tailorbird_orchestrator.store.repeats import RequestStamp, find_repeat
 from tailorbird_orchestrator.store.runs import LostOwnership
 from tailorbird_orchestrator.store.schema import Caller
 
@@ -39,14 +39,14 @@ _MAKE_DUE = (
     .where(interviews.c.id == bindparam("wanted_id"))
     .values(epoch=interviews.c.epoch + 1, due=True, tries=0, owner=None, enqueued=False)
 )
-_HEADING = select(interviews.c.interview).where(
+_HEADER = select(interviews.c.interview).where(
     *(interviews.c[name] == bindparam(name) for name in ("id", "tenant", "user_id"))
 )
-_LOCKED_HEADING = _HEADING.with_for_update()
+_LOCKED_HEADER = _HEADER.with_for_update()
 _ADD_TURN, _ADD_REMARK = insert(turns), insert(remarks)
-_SET_TURN = update(turns).filter_by(interview_id=bindparam("whole"), number=bindparam("place"))
+_SET_TURN = update(turns).filter_by(interview_id=bindparam("of_interview"), number=bindparam("at"))
 _SET_REMARK = update(remarks).filter_by(
-    interview_id=bindparam("whole"), sequence=bindparam("place")
+    interview_id=bindparam("of_interview"), sequence=bindparam("at")
 )
 _TURNS = select(turns.c.turn).where(turns.c.interview_id == bindparam("id")).order_by("number")
 _REMARKS = (
@@ -70,7 +70,7 @@ class Lease:
 
 def find_repeated(db: Connection, caller: Caller, stamp: RequestStamp) -> str | None:
     """The id of the interview that this request has already started."""
-    first_id: str | None = first_made(db, interviews.c.id, caller, stamp)
+    first_id: str | None = find_repeat(db, interviews.c.id, caller, stamp)
     return first_id
 
 
@@ -110,10 +110,14 @@ def add(
     return first_id
 
 
-def heading(db: Connection, caller: Caller, interview_id: str, *, lock: bool = False) -> Interview:
+def get(db: Connection, caller: Caller, interview_id: str) -> Interview:
+    return with_turns(db, header(db, caller, interview_id))
+
+
+def header(db: Connection, caller: Caller, interview_id: str, *, lock: bool = False) -> Interview:
     """An interview without its turns."""
     key = {"id": searchable(interview_id), **caller.columns}
-    interview: Interview | None = db.scalar(_LOCKED_HEADING if lock else _HEADING, key)
+    interview: Interview | None = db.scalar(_LOCKED_HEADER if lock else _HEADER, key)
     if interview is None:
         raise not_found("interview", interview_id)
     return interview
@@ -144,13 +148,12 @@ def remarks_after(db: Connection, interview_id: str, sequence: int) -> list[Rema
 
 
 def remove(db: Connection, caller: Caller, interview_id: str) -> None:
-    is_it = caller.owns(interviews) & (interviews.c.id == searchable(interview_id))
-    if not db.execute(delete(interviews).where(is_it)).rowcount:
+    if not db.execute(delete(interviews).where(caller.owns_row(interviews, interview_id))).rowcount:
         raise not_found("interview", interview_id)
 
 
 def make_due(db: Connection, interview: Interview, trace_parent: str) -> None:
-    """Hand an interview, whose row is locked, to the interviewer."""
+    """Make it the interviewer's turn. The interview's row is locked."""
     interview.state = interview_pb2.INTERVIEW_STATE_THINKING
     interview.ClearField("awaited_sequence")
     interview.ClearField("failure")
@@ -193,7 +196,7 @@ def save_ended(db: Connection, interview: Interview) -> None:
 def fail(db: Connection, lease: Lease, failure: Failure) -> None:
     """Leave it as it was last stored, until somebody asks for it again."""
     fence(db, lease)
-    stored = heading(db, lease.caller, lease.interview.id)
+    stored = header(db, lease.caller, lease.interview.id)
     if stored.state == interview_pb2.INTERVIEW_STATE_THINKING:
         stored.failure.CopyFrom(failure)
         fence(db, lease, interview=stored, due=False)
@@ -201,7 +204,7 @@ def fail(db: Connection, lease: Lease, failure: Failure) -> None:
 
 def save_turn(db: Connection, caller: Caller, interview_id: str, turn: Turn) -> None:
     row = {"turn": _without(turn, "remarks")}
-    if not db.execute(_SET_TURN, row | {"whole": interview_id, "place": turn.number}).rowcount:
+    if not db.execute(_SET_TURN, row | {"of_interview": interview_id, "at": turn.number}).rowcount:
         key = {"interview_id": interview_id, "number": turn.number}
         db.execute(_ADD_TURN, row | key | caller.columns)
 
@@ -216,7 +219,7 @@ def add_remarks(db: Connection, caller: Caller, interview_id: str, said: Iterabl
 
 
 def save_remark(db: Connection, interview_id: str, remark: Remark) -> None:
-    db.execute(_SET_REMARK, {"whole": interview_id, "place": remark.sequence, "remark": remark})
+    db.execute(_SET_REMARK, {"of_interview": interview_id, "at": remark.sequence, "remark": remark})
 
 
 def _without(message: Interview | Turn, name: str) -> Any:

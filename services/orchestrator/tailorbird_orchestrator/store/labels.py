@@ -1,4 +1,4 @@
-"""A caller's own marks on runs. They are in a run's options, and in rows to search by."""
+"""Runs' labels. They are in a run's options, and in rows to search by."""
 
 import re
 from collections.abc import Mapping

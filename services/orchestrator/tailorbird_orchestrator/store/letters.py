@@ -33,7 +33,9 @@ def demand_room(db: Connection, caller: Caller, run_id: str) -> None:
 
 
 def get(db: Connection, caller: Caller, letter_id: str) -> Letter:
-    letter: Letter | None = db.scalar(select(letters.c.letter).where(_is(caller, letter_id)))
+    letter: Letter | None = db.scalar(
+        select(letters.c.letter).where(caller.owns_row(letters, letter_id))
+    )
     if letter is None:
         raise not_found("letter", letter_id)
     return letter
@@ -48,7 +50,7 @@ def of_run(db: Connection, caller: Caller, run_id: str) -> list[Letter]:
 def save(db: Connection, caller: Caller, letter: Letter, seen: int) -> Letter:
     """As the revision after the one that was `seen`, unless another has come meanwhile."""
     letter.revision = seen + 1
-    as_seen = update(letters).where(_is(caller, letter.id), letters.c.revision == seen)
+    as_seen = update(letters).where(caller.owns_row(letters, letter.id), letters.c.revision == seen)
     if not db.execute(as_seen.values(revision=letter.revision, letter=letter)).rowcount:
         get(db, caller, letter.id)
         raise changed_elsewhere()
@@ -60,12 +62,8 @@ def changed_elsewhere() -> TailorbirdError:
 
 
 def remove(db: Connection, caller: Caller, letter_id: str) -> None:
-    if not db.execute(delete(letters).where(_is(caller, letter_id))).rowcount:
+    if not db.execute(delete(letters).where(caller.owns_row(letters, letter_id))).rowcount:
         raise not_found("letter", letter_id)
-
-
-def _is(caller: Caller, letter_id: str) -> ColumnElement[bool]:
-    return caller.owns(letters) & (letters.c.id == searchable(letter_id))
 
 
 def _of(caller: Caller, run_id: str) -> ColumnElement[bool]:

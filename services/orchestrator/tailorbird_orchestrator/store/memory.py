@@ -8,7 +8,8 @@ from tailorbird_orchestrator.store.names import searchable
 from tailorbird_orchestrator.store.schema import Caller
 
 
-def add(db: Connection, caller: Caller, recollection: Recollection) -> None:
+def add(db: Connection, caller: Caller, interview: Interview, recollection: Recollection) -> None:
+    _link(recollection, interview)
     row = {
         "interview_id": recollection.interview_id,
         "candidate_id": recollection.candidate_id,
@@ -19,9 +20,8 @@ def add(db: Connection, caller: Caller, recollection: Recollection) -> None:
 
 
 def revise(db: Connection, interview: Interview, recollection: Recollection) -> None:
-    """An interview that was forgotten stays so."""
-    recollection.interview_id, recollection.candidate_id = interview.id, interview.candidate_id
-    recollection.time.CopyFrom(interview.end_time)
+    """Does nothing if the user has erased it."""
+    _link(recollection, interview)
     statement = update(recollections).filter_by(interview_id=interview.id)
     db.execute(statement.values(recollection=recollection))
 
@@ -40,6 +40,11 @@ def candidate_names(db: Connection, caller: Caller, candidate_id: str = "") -> d
 def erase(db: Connection, caller: Caller, candidate_id: str = "") -> int:
     """How many interviews were forgotten."""
     return db.execute(delete(recollections).where(_of(caller, candidate_id))).rowcount
+
+
+def _link(recollection: Recollection, interview: Interview) -> None:
+    recollection.interview_id, recollection.candidate_id = interview.id, interview.candidate_id
+    recollection.time.CopyFrom(interview.end_time)
 
 
 def _of(caller: Caller, candidate_id: str) -> ColumnElement[bool]:

@@ -1,4 +1,4 @@
-"""Making and checking the ids that rows go by."""
+"""Making and checking rows' ids."""
 
 import hashlib
 import secrets

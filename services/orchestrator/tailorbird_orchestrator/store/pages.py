@@ -20,13 +20,13 @@ def page(
     size: int,
     token: str,
     *wanted: ColumnElement[bool],
-    made: Column[Any] | None = None,
+    order_by: Column[Any] | None = None,
 ) -> tuple[list[Any], str]:
-    """A column's values, and the token of the next page. `made` is the time to order by."""
+    """A column's values, and the token of the next page."""
     if size < 0:
         raise TailorbirdError(Reason.BAD_REQUEST, "page_size cannot be negative.")
     size = min(size or _DEFAULT_SIZE, _MAX_SIZE)
-    age = (listed.table.c.create_micros if made is None else made, listed.table.c.id)
+    age = (listed.table.c.create_micros if order_by is None else order_by, listed.table.c.id)
     query = select(listed, *age).where(caller.owns(listed.table), *wanted)
     if token:
         if not (last := _TOKEN.fullmatch(token)):

@@ -1,4 +1,4 @@
-"""Telling a repeated request, for a run or an interview, from a new one."""
+"""Idempotency: finding the run or interview that a repeated request has already made."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -22,7 +22,7 @@ class RequestStamp:
         return cls(digest(request.request_id) if request.request_id else None, digest(request))
 
 
-def first_made(db: Connection, column: Column[Any], caller: Caller, stamp: RequestStamp) -> Any:
+def find_repeat(db: Connection, column: Column[Any], caller: Caller, stamp: RequestStamp) -> Any:
     """A column of the row that this request has already made, or None."""
     if stamp.key is None:
         return None

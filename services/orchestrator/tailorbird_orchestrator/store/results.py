@@ -54,8 +54,10 @@ def add(
         if lease.run.HasField("end_time") and result.HasField("resume"):
             # The user has edited it, for later runs too.
             documents.save_corrected_resume(db, lease.caller, lease.run.resume.id, result.resume)
-    if telling := [one.result for one in new if _bears_on_summary(one.result)]:
-        runs.save(db, lease, reduce(_summarise, telling, runs.get(db, lease.caller, lease.run.id)))
+    if summarised := [one.result for one in new if _changes_summary(one.result)]:
+        runs.save(
+            db, lease, reduce(_summarise, summarised, runs.get(db, lease.caller, lease.run.id))
+        )
 
 
 def add_inherited(
@@ -105,7 +107,7 @@ def latest_resume(db: Connection, caller: Caller, document_id: str) -> Resume | 
     return result.resume if result else None
 
 
-def _bears_on_summary(result: StepResult) -> bool:
+def _changes_summary(result: StepResult) -> bool:
     return result.HasField("resume") or result.HasField("job") or result.HasField("match")
 
 

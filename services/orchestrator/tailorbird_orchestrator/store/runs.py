@@ -33,7 +33,7 @@ from tailorbird_orchestrator.store import (
 )
 from tailorbird_orchestrator.store.jobs import Job, JobState, Kind
 from tailorbird_orchestrator.store.names import not_found, searchable
-from tailorbird_orchestrator.store.repeats import RequestStamp, first_made
+from tailorbird_orchestrator.store.repeats import RequestStamp, find_repeat
 from tailorbird_orchestrator.store.schema import Caller, Phase, events, runs
 
 # A run is failed once this many owners in a row are lost before they finish a step.
@@ -87,7 +87,7 @@ class LostOwnership(Exception):
 
 
 def find_repeated(db: Connection, caller: Caller, stamp: RequestStamp) -> Run | None:
-    first = first_made(db, runs.c.run, caller, stamp)
+    first = find_repeat(db, runs.c.run, caller, stamp)
     return queue.with_place(db, caller, first) if first else None
 
 

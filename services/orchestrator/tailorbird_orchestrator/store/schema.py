@@ -28,6 +28,7 @@ from tailorbird.v1.event_pb2 import Event
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import Run, StepResult
+from tailorbird_orchestrator.store.names import searchable
 
 # The newest file in migrations/versions.
 REVISION = "0012"
@@ -46,6 +47,9 @@ class Caller:
 
     def owns(self, table: Table) -> ColumnElement[bool]:
         return (table.c.tenant == self.tenant) & (table.c.user_id == self.user)
+
+    def owns_row(self, table: Table, row_id: str) -> ColumnElement[bool]:
+        return self.owns(table) & (table.c.id == searchable(row_id))
 
 
 class Phase(StrEnum):

@@ -25,7 +25,7 @@ async def answers_of(journal: Journal, found: RunResult) -> list[Answer]:
 async def describe(journal: Journal, found: RunResult) -> Tailoring:
     run, edits = journal.lease.run, list(found.edits)
     if not run.HasField("end_time"):
-        # They join the run at its end, but nothing may be written over them meanwhile.
+        # The user's inherited edits are added at the end, and no rewrite may replace them first.
         ids = {edit.id for edit in edits}
         kept = (edit for edit in edits_to_keep(journal.inherited, found) if edit.id not in ids)
         edits = [*edits, *kept]
@@ -94,10 +94,10 @@ async def take_stock(
 
     Until a draft `is_reviewed`, a proof that it lacks may be in a line that will yet be cleared.
     """
-    if not result.HasField("before") and await scoring.rests_on_answers(journal):
+    if not result.HasField("before") and await scoring.depends_on_answers(journal):
         await scoring.score_original(journal, result, listener)
     found = with_result(journal.found, result)
-    # In a review, an edit that the user has already seen is not taken from under them.
+    # In a review, only new edits are withdrawn: the user has already seen the others.
     in_review = journal.lease.run.HasField("end_time")
     edits = result.edits if in_review else found.edits
     suspects = (edit.id for edit in edits if is_reviewed or edit.maker != MAKER_MODEL)

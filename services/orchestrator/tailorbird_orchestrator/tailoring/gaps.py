@@ -1,4 +1,4 @@
-"""The closer look that a low score gets."""
+"""The gap analysis that a low score gets."""
 
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.match_pb2 import GapAnalysis, Match

@@ -44,10 +44,10 @@ _SUBMITTED = "submitted"
 Results = Mapping[str, StepResult]
 
 
-def bequeath(
-    parent: Results, its_own: Results, from_step: Step.ValueType, redone: set[Step.ValueType]
+def results_to_inherit(
+    parent: Results, older: Results, from_step: Step.ValueType, redone: set[Step.ValueType]
 ) -> dict[str, StepResult]:
-    """What a rerun from a step inherits, by key. `its_own` is what the parent itself inherited."""
+    """What a rerun from a step inherits, by key. `older` is what the parent inherited."""
     places = {key: Place.from_key(key) for key in parent}
     if any(place.name in RESUME_CHANGES for place in places.values()):
         redone = redone | {run_pb2.STEP_PARSE_RESUME}
@@ -56,20 +56,20 @@ def bequeath(
         from_step = min(from_step, run_pb2.STEP_GENERATE_SUGGESTIONS)
     if redone or any(place.name in (CORRECTIONS, SETTLEMENTS) for place in places.values()):
         from_step = min(from_step, run_pb2.STEP_EVALUATE_MATCH)
-    legacy = {
+    inherited = {
         key: parent[key]
         for key, place in places.items()
         if place.name not in REVIEWS and _comes_before(place, from_step, redone)
     }
     found = sum_up(parent.values())
-    job = found.job if found.HasField("job") else corrected_job(its_own)
+    job = found.job if found.HasField("job") else corrected_job(older)
     if job.corrections:
-        for result in (one for one in legacy.values() if one.HasField("job")):
+        for result in (one for one in inherited.values() if one.HasField("job")):
             result.job.CopyFrom(job)
-        legacy[_CORRECTED] = StepResult(job=job)
+        inherited[_CORRECTED] = StepResult(job=job)
     edits = list(found.edits)
-    earlier_own = its_own.get(_OWN, StepResult()).edits
-    # A parent that failed or was cancelled never came to these.
+    earlier_own = older.get(_OWN, StepResult()).edits
+    # A parent that failed or was cancelled had not yet added these.
     edits += [edit for edit in earlier_own if all(edit.id != other.id for other in edits)]
     own_ids = {edit.id for edit in earlier_own}
     own_ids |= {
@@ -78,17 +78,17 @@ def bequeath(
     own = [e for e in latest_edits(edits) if e.decision == DECISION_RETYPED or e.id in own_ids]
     # These may have had a decision in an earlier run, which has been taken back since.
     undone = (*NEEDS_CONFIRMATION, VERDICT_RETRACTED)
-    decided = list(its_own.get(_DECIDED, StepResult()).edits)
+    decided = list(older.get(_DECIDED, StepResult()).edits)
     decided += [edit for edit in edits if edit.decision or edit.verdict in undone]
-    resume = found.resume if found.HasField("resume") else its_own.get(_OWN, StepResult()).resume
-    legacy[_DECIDED] = StepResult(edits=decided)
-    legacy[_OWN] = StepResult(edits=map(_as_own, own), resume=resume if own else None)
-    if run_pb2.STEP_ANALYZE_JOB not in redone and (draft := _submitted(parent, its_own, found)):
-        legacy[_SUBMITTED] = draft
-    for key in legacy.keys() & parent.keys():
-        for edit in legacy[key].edits:
-            edit.CopyFrom(with_inherited_decision(legacy, edit))
-    return legacy
+    resume = found.resume if found.HasField("resume") else older.get(_OWN, StepResult()).resume
+    inherited[_DECIDED] = StepResult(edits=decided)
+    inherited[_OWN] = StepResult(edits=map(_as_own, own), resume=resume if own else None)
+    if run_pb2.STEP_ANALYZE_JOB not in redone and (draft := _submitted(parent, older, found)):
+        inherited[_SUBMITTED] = draft
+    for key in inherited.keys() & parent.keys():
+        for edit in inherited[key].edits:
+            edit.CopyFrom(with_inherited_decision(inherited, edit))
+    return inherited
 
 
 def has_submitted_draft(inherited: Results) -> bool:
@@ -147,8 +147,8 @@ def edits_to_keep(inherited: Results, found: RunResult) -> list[Edit]:
     return [edit for edit in edits if edit.entry_id in entry_ids and is_as_it_was(edit)]
 
 
-def _submitted(parent: Results, its_own: Results, found: RunResult) -> StepResult | None:
-    earlier = its_own.get(_SUBMITTED)
+def _submitted(parent: Results, older: Results, found: RunResult) -> StepResult | None:
+    earlier = older.get(_SUBMITTED)
     if earlier and not {edit.id for edit in earlier.edits} & {edit.id for edit in found.edits}:
         # The parent failed or was cancelled before it came to them.
         return earlier

@@ -1,4 +1,4 @@
-"""A run in its owner's hands: what it has found so far, and the only way to add to it."""
+"""What a run's steps and reviews work on: its results so far, and the method that adds one."""
 
 import asyncio
 from collections import Counter
@@ -75,7 +75,7 @@ class Journal:
         self, key: str, result: StepResult, event: Event | None = None, cache_key: str | None = None
     ) -> None:
         if event:
-            self.outbox.tell(event)
+            self.outbox.add_event(event)
         await self.outbox.store(NewResult(key, result, cache_key, key in self.inherited))
         if key not in self.inherited:
             known = {edit.id for edit in self.found.edits}

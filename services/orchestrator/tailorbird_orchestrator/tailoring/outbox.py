@@ -1,4 +1,4 @@
-"""What a run's owner has yet to store. All that has gathered goes in one transaction, in order."""
+"""Buffers a run's events and results, and stores each batch in one transaction, in order."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -14,8 +14,8 @@ from tailorbird_orchestrator.store import results
 from tailorbird_orchestrator.store.results import NewResult
 from tailorbird_orchestrator.store.runs import Lease
 
-# An event waits this long for company. Most steps end sooner, and then it goes with their result.
-_LINGER_SECONDS = 0.1
+# Events are buffered this long. Most steps end sooner, so one transaction stores all of a step.
+_BUFFER_SECONDS = 0.1
 
 
 @dataclass
@@ -29,18 +29,18 @@ class Outbox:
         self._backend = backend
         self._lease = lease
         self._batch = Batch()
-        self._turn = asyncio.Lock()
-        self._lingering: asyncio.TimerHandle | None = None
-        self._late_flushes: set[asyncio.Task[None]] = set()
+        self._lock = asyncio.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+        self._timed_flushes: set[asyncio.Task[None]] = set()
         self._failure: Exception | None = None
 
-    def tell(self, event: Event) -> None:
+    def add_event(self, event: Event) -> None:
         """It is stored soon. Raises if an earlier write has failed."""
         self._raise_failure()
         event.time.FromDatetime(datetime.now(UTC))
         self._batch.events.append(event)
-        if not self._lingering:
-            self._lingering = asyncio.get_running_loop().call_later(_LINGER_SECONDS, self._go)
+        if not self._timer:
+            self._timer = asyncio.get_running_loop().call_later(_BUFFER_SECONDS, self._flush_soon)
 
     async def store(self, result: NewResult) -> None:
         """Returns once it is stored, and to several callers in the order in which they came."""
@@ -62,33 +62,33 @@ class Outbox:
         else:
             await self.flush()
         finally:
-            self._stop_lingering()
-            for task in self._late_flushes:
+            self._cancel_timer()
+            for task in self._timed_flushes:
                 task.cancel()
 
-    def _go(self) -> None:
+    def _flush_soon(self) -> None:
         task = asyncio.create_task(self._write())
-        self._late_flushes.add(task)
-        task.add_done_callback(self._late_flushes.discard)
+        self._timed_flushes.add(task)
+        task.add_done_callback(self._timed_flushes.discard)
 
     async def _write(self) -> None:
-        async with self._turn:
-            self._stop_lingering()
+        async with self._lock:
+            self._cancel_timer()
             if self._failure or not (self._batch.events or self._batch.results):
                 return
             batch, self._batch = self._batch, Batch()
             try:
                 await self._backend.database.write(store, self._lease, batch)
             except Exception as error:
-                # What follows a gap must not be stored. The next owner starts from the gap.
+                # Later batches are refused too, so that the stored events have no gap.
                 self._failure = error
             else:
                 self._backend.wakeups.wake(self._lease.run.id, batch.events)
 
-    def _stop_lingering(self) -> None:
-        if self._lingering:
-            self._lingering.cancel()
-            self._lingering = None
+    def _cancel_timer(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
 
     def _raise_failure(self) -> None:
         if self._failure:

@@ -33,8 +33,8 @@ async def score(journal: Journal, found: RunResult) -> Match:
     return await _score_version(journal, found, found.edits)
 
 
-async def rests_on_answers(journal: Journal) -> bool:
-    """Whether a settled perhaps counts in the original's score, or should by now."""
+async def depends_on_answers(journal: Journal) -> bool:
+    """Whether the original's score includes, or should include, an answer to an unsure match."""
     found = journal.found
     stored = await journal.answers(found.resume)
     settled = await asyncio.to_thread(perhaps.find_settled, found, (), stored)
@@ -42,7 +42,7 @@ async def rests_on_answers(journal: Journal) -> bool:
 
 
 async def score_original(journal: Journal, result: StepResult, listener: Listener) -> None:
-    """Add the original's score to a result, with the closer look at its gaps, if it has changed."""
+    """Add the original's score to a result, with the analysis of its gaps, if it has changed."""
     found = with_result(journal.found, result)
     original = RunResult(resume=found.resume, job=found.job, judgements=found.judgements)
     before = await score(journal, original)
@@ -83,9 +83,9 @@ async def withdraw_harmful(
 
 
 def _proof_lost(edit: Edit, before: Match, now: Match) -> Proof | None:
-    """That a resume calls itself "communicative" is not worth keeping an old summary for.
+    """The proof of a requirement that the edit removed.
 
-    Nor is a duty lost when its line is only reworded or split, though the scorer may miss it.
+    Soft skills do not count. Nor does a duty in a reworded line, as the scorer may miss it.
     """
     is_addition = edit.kind in (EDIT_KIND_INSERT, EDIT_KIND_ADD_ITEM)
     taken = {*([] if is_addition else [edit.line_id]), *edit.merged_line_ids}
@@ -107,10 +107,10 @@ async def _score_version(journal: Journal, found: RunResult, edits: Sequence[Edi
     stored = await journal.answers(found.resume)
     settled = await asyncio.to_thread(perhaps.find_settled, found, found.edits, stored)
     judgements = _judgements_in_force(found, perhaps.judgements_of(settled))
-    # What was said of a line is said of the line that has taken it in.
-    hosts = {id: edit.line_id for edit in live_edits(edits) for id in edit.merged_line_ids}
+    # A judgement of a merged line applies to the line that it was merged into.
+    merged_into = {id: edit.line_id for edit in live_edits(edits) for id in edit.merged_line_ids}
     for judgement in judgements.judgements:
-        judgement.line_id = hosts.get(judgement.line_id, judgement.line_id)
+        judgement.line_id = merged_into.get(judgement.line_id, judgement.line_id)
     request = ScoreMatchesRequest(
         resumes=[apply_edits(found.resume, edits)],
         jobs=[found.job],
@@ -123,7 +123,7 @@ async def _score_version(journal: Journal, found: RunResult, edits: Sequence[Edi
         by_id = {one.requirement_id: one for one in [*judgements.judgements, *shown]}
         request.judgements.CopyFrom(Judgements(judgements=by_id.values()))
         [pair] = await workers.collect(workers.scorer.ScoreMatches, request)
-        # No perhaps was settled, so there is none to undo.
+        # The user confirmed no unsure match here, so there is none to undo.
         for proof in pair.match.matched:
             proof.confirmed &= all(one.requirement_id != proof.requirement_id for one in shown)
     await asyncio.to_thread(perhaps.mark_answered, pair.match, found.job, settled, stored)
@@ -139,6 +139,6 @@ def _judgements_in_force(found: RunResult, by_candidate: Iterable[Judgement]) ->
     layers = [found.judgements, *(found.judgements_by_edit[edit_id] for edit_id in applied)]
     latest = {one.requirement_id: one for layer in layers for one in layer.judgements}
     latest |= {one.requirement_id: one for one in by_candidate}
-    # A struck requirement's judgement waits for it to be put back.
+    # A struck requirement's judgement stays stored, in case the requirement is restored.
     struck = {one.id for one in found.job.struck}
     return Judgements(judgements=[one for id, one in latest.items() if id not in struck])

@@ -23,7 +23,7 @@ def step_named(name: str) -> Step.ValueType:
 
 @dataclass(frozen=True)
 class Place:
-    """What tells one piece of a run's work from every other."""
+    """Identifies one result within a run."""
 
     name: str
     round: int = 0
@@ -42,7 +42,7 @@ class Place:
         return Event(step=step_named(self.name), round=self.round, entry_id=self.entry_id, **kind)
 
 
-class Stage(Listener):
+class StepContext(Listener):
     """What a step works on. It relays the workers' progress as the run's events."""
 
     def __init__(self, journal: Journal, place: Place, until_stored: AsyncExitStack) -> None:
@@ -62,12 +62,12 @@ class Stage(Listener):
         look = partial(backend.database.read, results.cached, self.journal.lease.caller, cache_key)
         if found := await look():
             return found
-        turn = backend.locks.hold(cache_key, backend.settings.model_timeout, optional=True)
-        await self._until_stored.enter_async_context(turn)
+        lock = backend.locks.hold(cache_key, backend.settings.model_timeout, optional=True)
+        await self._until_stored.enter_async_context(lock)
         return await look()
 
-    def tell(self, **kind: Any) -> None:
-        self.journal.outbox.tell(self.place.event(**kind))
+    def add_event(self, **kind: Any) -> None:
+        self.journal.outbox.add_event(self.place.event(**kind))
 
     def call_begins(self) -> None:
         self._worker_attempt = None
@@ -78,26 +78,26 @@ class Stage(Listener):
         await super().hear(progress)
         match progress.WhichOneof("news"):
             case "note":
-                self.tell(note=progress.note)
+                self.add_event(note=progress.note)
             case "notice":
-                self.tell(notice=progress.notice)
+                self.add_event(notice=progress.notice)
             case "draft":
-                self._hear_draft(progress.draft)
+                self._relay_draft(progress.draft)
             case "call":
-                # Progress is heard inside the span of the call that brings it.
+                # This runs inside the span of the call to the worker.
                 progress.call.worker_span_id = tracing.current_span_id()
                 self.calls.append(progress.call)
 
-    def _hear_draft(self, draft: Draft) -> None:
-        # Each call to a worker counts its attempts from 1; the run counts on.
+    def _relay_draft(self, draft: Draft) -> None:
+        # Each call to a worker counts its attempts from 1, but a run's numbers never repeat.
         if draft.attempt != self._worker_attempt:
             self._worker_attempt = draft.attempt
             self.journal.draft_attempts[draft.entry_id] += 1
         draft.attempt = self.journal.draft_attempts[draft.entry_id]
-        self.tell(draft=draft)
+        self.add_event(draft=draft)
 
 
-Work = Callable[[Stage], Awaitable[StepResult]]
+Work = Callable[[StepContext], Awaitable[StepResult]]
 
 
 async def perform(
@@ -109,24 +109,24 @@ async def perform(
     attributes = {tracing.STEP_ROUND: place.round, tracing.ENTRY_ID: place.entry_id}
     with tracing.step_span(place.name, attributes) as span:
         async with AsyncExitStack() as until_stored:
-            stage = Stage(journal, place, until_stored)
+            step = StepContext(journal, place, until_stored)
             started = time.monotonic()
-            stage.tell(step_started=StepStarted(next=map(step_named, successors)))
+            step.add_event(step_started=StepStarted(next=map(step_named, successors)))
             inherited = journal.inherited.get(place.key)
-            with tracing.timing_calls(stage.calls.append):
-                result = inherited or await work(stage)
+            with tracing.timing_calls(step.calls.append):
+                result = inherited or await work(step)
             for notice in result.notices:
-                await stage.hear(Progress(notice=notice))
+                await step.hear(Progress(notice=notice))
             result.notices.clear()
-            result.notices.extend(stage.notices)
-            result.usage.CopyFrom(stage.usage)
+            result.notices.extend(step.notices)
+            result.usage.CopyFrom(step.usage)
             finished = StepFinished(
                 result=result,
                 inherited=bool(inherited),
                 span_id=tracing.span_id(span),
-                calls=stage.calls,
+                calls=step.calls,
             )
             finished.duration.FromTimedelta(timedelta(seconds=time.monotonic() - started))
             event = place.event(step_finished=finished)
-            await journal.record(place.key, result, event, stage.cache_key)
+            await journal.record(place.key, result, event, step.cache_key)
             return result

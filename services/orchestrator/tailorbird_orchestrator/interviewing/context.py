@@ -1,4 +1,4 @@
-"""An interview in its owner's hands: where it stands, and the only way to add to it."""
+"""What an interview's steps work on: the interview so far, and the methods that store it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -16,7 +16,7 @@ from tailorbird_orchestrator.workers import Listener
 
 
 @dataclass
-class Sitting:
+class InterviewContext:
     backend: Backend
     lease: Lease
     memory: list[Recollection]
@@ -54,10 +54,10 @@ class Sitting:
         return sequence + 1 if sequence + 1 in replies else 0
 
     async def save(self) -> None:
-        self._count_what_was_heard()
+        self._add_usage_and_notices()
         await self.backend.database.write(interviews.save, self.lease, briefing=self.lease.briefing)
 
-    async def say(self, remarks: Sequence[Remark]) -> None:
+    async def save_turn(self, remarks: Sequence[Remark]) -> None:
         """Store the last turn with these remarks added. If it is open, the candidate is next."""
         interview = self.interview
         turn = interview.turns[-1]
@@ -71,7 +71,7 @@ class Sitting:
         if self.open_turn:
             interview.state = interview_pb2.INTERVIEW_STATE_WAITING
             interview.awaited_sequence = turn.remarks[-1].sequence
-        self._count_what_was_heard()
+        self._add_usage_and_notices()
 
         def store(db: Connection) -> None:
             caller = self.lease.caller
@@ -88,7 +88,7 @@ class Sitting:
         interview, recollection = self.interview, self.recollection
         interview.state = interview_pb2.INTERVIEW_STATE_ENDED
         interview.end_time.FromDatetime(datetime.now(UTC))
-        self._count_what_was_heard()
+        self._add_usage_and_notices()
 
         def store(db: Connection) -> None:
             interviews.save(db, self.lease)
@@ -97,17 +97,14 @@ class Sitting:
                 if turn.grade.stronger_answer or turn.grade.stronger_answer_withheld:
                     interviews.save_turn(db, self.lease.caller, interview.id, turn)
             if recollection:
-                recollection.interview_id = interview.id
-                recollection.candidate_id = interview.candidate_id
-                recollection.time.CopyFrom(interview.end_time)
-                memory.add(db, self.lease.caller, recollection)
+                memory.add(db, self.lease.caller, interview, recollection)
 
         await self.backend.database.write(store)
         self.backend.wakeups.wake(interview.id)
 
-    def _count_what_was_heard(self) -> None:
-        heard, self.listener = self.listener, Listener()
-        add_usage(self.interview.usage, heard.usage)
-        for notice in heard.notices:
+    def _add_usage_and_notices(self) -> None:
+        reported, self.listener = self.listener, Listener()
+        add_usage(self.interview.usage, reported.usage)
+        for notice in reported.notices:
             if notice not in self.interview.notices:
                 self.interview.notices.append(notice)
