@@ -1,7 +1,10 @@
 import os
+import shutil
 import signal
+import threading
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, asynccontextmanager
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -9,6 +12,7 @@ import redis
 
 from tailorbird_common.observability.telemetry import start_tracing
 from tailorbird_common.settings import Settings
+from tailorbird_orchestrator.coordination import engine
 from tests.support.mesh import Command, create_key, served
 from tests.support.scripted_model import ScriptedModel
 from tests.support.servers import postgres_server, redis_server
@@ -21,6 +25,22 @@ for name in list(os.environ):
 # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 start_tracing("tests")
+
+
+@asynccontextmanager
+async def engine_if_free(backend, runner, running=engine.running, in_use=threading.Lock()):  # noqa: B008
+    """DBOS is one to a process. A test's further servers run their own jobs, as a command does."""
+    if not in_use.acquire(blocking=False):
+        yield
+        return
+    try:
+        async with running(backend, runner):
+            yield
+    finally:
+        in_use.release()
+
+
+engine.running = engine_if_free
 
 
 def pytest_generate_tests(metafunc):
@@ -61,9 +81,23 @@ def stores(request, tmp_path):
     return chosen
 
 
+@pytest.fixture(scope="session")
+def migrated_home(tmp_path_factory):
+    """A home with all its tables, and its key. A copy is quicker than migrating in each test."""
+    settings = Settings(home=tmp_path_factory.mktemp("migrated") / "home")
+    key = create_key(settings, "acme")
+    with served(settings, key):
+        pass
+    return settings.home, key
+
+
 @pytest.fixture
-def api_key(stores):
-    return create_key(Settings(**stores), "acme")
+def api_key(stores, migrated_home):
+    if "database_url" in stores or Path(stores["home"]).exists():
+        return create_key(Settings(**stores), "acme")
+    home, key = migrated_home
+    shutil.copytree(home, stores["home"])
+    return key
 
 
 @pytest.fixture

@@ -1,6 +1,8 @@
 """Interviews while models, connections and replicas fail."""
 
+import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 
@@ -92,6 +94,26 @@ def test_turns_queue_for_a_slot_which_a_waiting_interview_does_not_hold(serve, s
         ids = [first.interview.id, second.interview.id]
         taken_up = pool.map(lambda one: InterviewHandle(client).take_up(one).interview, ids)
         assert [len(interview.turns) for interview in taken_up] == [2, 2]
+
+
+def test_a_checkpoint_that_is_turns_behind_answers_no_later_question(client, stores):
+    handle = InterviewHandle(client).start(ROLE, 4)
+    with closing(sqlite3.connect(f"{stores['home']}/tailorbird.db", timeout=60)) as db:
+
+        def checkpoints():
+            interrupted = "checkpoints JOIN writes USING (checkpoint_id)"
+            return [row[0] for row in db.execute(f"SELECT checkpoint_id FROM {interrupted}")]
+
+        [first] = eventually(checkpoints)
+        for count in (2, 3):
+            handle.answer("skip")
+            eventually(lambda count=count: len(checkpoints()) == count)
+        with db:
+            db.execute("DELETE FROM checkpoints WHERE checkpoint_id != ?", [first])
+        interview = sit_to_the_end(handle)
+        assert_whole_interview(interview)
+        assert [turn.grade.skipped for turn in interview.turns] == [True, True, False, False]
+        assert not db.execute("SELECT * FROM checkpoints").fetchall()
 
 
 def test_a_waiting_interview_blocks_no_run(client):

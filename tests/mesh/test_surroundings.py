@@ -188,6 +188,8 @@ def test_a_role_that_cannot_create_tables_uses_those_in_its_schema(command, stor
     with pytest.raises(TailorbirdError, match="tailorbird migrate"):
         create_key(restricted, "acme")
 
+    command.environment["TAILORBIRD_DATABASE_URL"] = in_schema
+    assert command("migrate").returncode == 0
     key = create_key(Settings(**stores | {"database_url": in_schema}), "acme")
     sql(owner, f"GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA app TO {role}")
     with served(restricted, key) as client:
@@ -224,8 +226,8 @@ async def test_redis_fails_over_and_the_old_primary_stays_read_only(serve, sourc
         old.config_set("port", free_port())
         stack.enter_context(redis_process(url.rpartition(":")[2]))
         new = stack.enter_context(redis.Redis.from_url(url))
-        eventually(lambda: is_healthy(client) and new.exists("tailorbird:pulse"))
-        eventually(lambda: not new.exists("tailorbird:truce"))
+        eventually(lambda: is_healthy(client) and new.exists("tailorbird:heartbeat"))
+        eventually(lambda: not new.exists("tailorbird:grace"))
         # A review takes the run's lock.
         assert handle.decide(edit.id, accept=False).result.edits[0].decision == DECISION_REJECTED
 

@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator
 from google.protobuf.empty_pb2 import Empty
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird.v1 import interview_pb2
 from tailorbird.v1 import interviewer_pb2 as worker_api
 from tailorbird.v1 import interviews_pb2 as api
 from tailorbird.v1.export_pb2 import Export
@@ -16,9 +15,9 @@ from tailorbird.v1.speech_pb2 import DownloadProgress, SpeechSetup, Transcriptio
 from tailorbird_common.rpc.serving import Context
 from tailorbird_orchestrator.access.callers import LOCAL, caller
 from tailorbird_orchestrator.backend import Backend
+from tailorbird_orchestrator.coordination.runner import JobRunner
 from tailorbird_orchestrator.interviewing import disputes, evidence, intake
 from tailorbird_orchestrator.interviewing.conversation import Conversations
-from tailorbird_orchestrator.interviewing.owner import TurnTaker
 from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.store import memory, pages
 from tailorbird_orchestrator.store.interview_tables import interviews
@@ -28,13 +27,13 @@ Updates = AsyncIterator[api.InterviewUpdate]
 
 
 class InterviewService(InterviewServiceServicer):
-    def __init__(self, backend: Backend, runs: Lifecycle, turns: TurnTaker) -> None:
+    def __init__(self, backend: Backend, runs: Lifecycle, runner: JobRunner) -> None:
         self._backend = backend
         self._database = backend.database
         self._workers = backend.workers
         self._interviewer = backend.workers.interviewer
         self._runs = runs
-        self._interviews = Conversations(backend, runs, turns)
+        self._interviews = Conversations(backend, runs, runner)
 
     async def CheckProfile(
         self, request: api.CheckProfileRequest, context: Context
@@ -86,9 +85,7 @@ class InterviewService(InterviewServiceServicer):
         self, request: api.ExportInterviewRequest, context: Context
     ) -> Export:
         interview = await self._interviews.get(caller(), request.interview_id)
-        if interview.state != interview_pb2.INTERVIEW_STATE_ENDED:
-            message = f"Interview {interview.id} has no report yet; end it first."
-            raise TailorbirdError(Reason.WRONG_STATE, message)
+        disputes.demand_ended(interview)
         paper = worker_api.RenderPaperRequest(interview=interview, format=request.format)
         return await self._workers.ask(self._interviewer.RenderPaper, paper)
 

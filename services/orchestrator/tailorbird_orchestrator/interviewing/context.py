@@ -1,4 +1,4 @@
-"""An interview in its owner's hands: where it stands, and the only way to add to it."""
+"""What an interview's steps work on: the interview so far, and the methods that store it."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -7,16 +7,16 @@ from datetime import UTC, datetime
 from sqlalchemy import Connection
 
 from tailorbird.v1 import interview_pb2
-from tailorbird.v1.interview_pb2 import Interview, Recollection, Remark, Turn
+from tailorbird.v1.interview_pb2 import REMARK_KIND_REPLY, Interview, Recollection, Remark, Turn
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.runs.outcome import add_usage
-from tailorbird_orchestrator.store import interviews, memory
+from tailorbird_orchestrator.store import interviews, memory, threads
 from tailorbird_orchestrator.store.interviews import Lease
 from tailorbird_orchestrator.workers import Listener
 
 
 @dataclass
-class Sitting:
+class InterviewContext:
     backend: Backend
     lease: Lease
     memory: list[Recollection]
@@ -34,10 +34,10 @@ class Sitting:
         return turns[-1] if turns and not turns[-1].HasField("grade") else None
 
     @property
-    def has_reply(self) -> bool:
-        """Whether a reply is stored and not yet judged."""
-        turn = self.open_turn
-        return turn is not None and turn.remarks[-1].kind == interview_pb2.REMARK_KIND_REPLY
+    def awaited(self) -> int:
+        """The sequence of the interviewer's last remark in the open turn, or 0."""
+        remarks = self.open_turn.remarks if self.open_turn else ()
+        return max((one.sequence for one in remarks if one.kind != REMARK_KIND_REPLY), default=0)
 
     @property
     def is_over(self) -> bool:
@@ -47,11 +47,17 @@ class Sitting:
         was_ended = any(remark.intent == interview_pb2.INTENT_END for remark in turns[-1].remarks)
         return was_ended or self.interview.cut_short or len(turns) >= self.interview.question_count
 
+    def reply_to(self, sequence: int) -> int:
+        """The sequence of the candidate's stored reply to a remark, or 0."""
+        said = (remark for turn in self.interview.turns for remark in turn.remarks)
+        replies = {remark.sequence for remark in said if remark.kind == REMARK_KIND_REPLY}
+        return sequence + 1 if sequence + 1 in replies else 0
+
     async def save(self) -> None:
-        self._count_what_was_heard()
+        self._add_usage_and_notices()
         await self.backend.database.write(interviews.save, self.lease, briefing=self.lease.briefing)
 
-    async def say(self, remarks: Sequence[Remark]) -> None:
+    async def save_turn(self, remarks: Sequence[Remark]) -> None:
         """Store the last turn with these remarks added. If it is open, the candidate is next."""
         interview = self.interview
         turn = interview.turns[-1]
@@ -65,7 +71,7 @@ class Sitting:
         if self.open_turn:
             interview.state = interview_pb2.INTERVIEW_STATE_WAITING
             interview.awaited_sequence = turn.remarks[-1].sequence
-        self._count_what_was_heard()
+        self._add_usage_and_notices()
 
         def store(db: Connection) -> None:
             caller = self.lease.caller
@@ -82,25 +88,23 @@ class Sitting:
         interview, recollection = self.interview, self.recollection
         interview.state = interview_pb2.INTERVIEW_STATE_ENDED
         interview.end_time.FromDatetime(datetime.now(UTC))
-        self._count_what_was_heard()
+        self._add_usage_and_notices()
 
         def store(db: Connection) -> None:
             interviews.save(db, self.lease)
+            threads.remove(db, interview.id)
             for turn in interview.turns:
                 if turn.grade.stronger_answer or turn.grade.stronger_answer_withheld:
                     interviews.save_turn(db, self.lease.caller, interview.id, turn)
             if recollection:
-                recollection.interview_id = interview.id
-                recollection.candidate_id = interview.candidate_id
-                recollection.time.CopyFrom(interview.end_time)
-                memory.add(db, self.lease.caller, recollection)
+                memory.add(db, self.lease.caller, interview, recollection)
 
         await self.backend.database.write(store)
         self.backend.wakeups.wake(interview.id)
 
-    def _count_what_was_heard(self) -> None:
-        heard, self.listener = self.listener, Listener()
-        add_usage(self.interview.usage, heard.usage)
-        for notice in heard.notices:
+    def _add_usage_and_notices(self) -> None:
+        reported, self.listener = self.listener, Listener()
+        add_usage(self.interview.usage, reported.usage)
+        for notice in reported.notices:
             if notice not in self.interview.notices:
                 self.interview.notices.append(notice)
