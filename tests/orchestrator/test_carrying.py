@@ -13,7 +13,7 @@ from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.requirements import name_key
 from tailorbird_common.resume.edits import awaiting_confirmation
-from tailorbird_orchestrator.profiles import aims
+from tailorbird_orchestrator.profiles import targeting
 from tailorbird_orchestrator.runs import perhaps
 from tailorbird_rewriter.editing.answers import read_answers
 from tests.account.belongings import refused
@@ -297,14 +297,14 @@ def test_a_line_that_names_an_employer_waits_in_a_run_for_another(client):
 def test_an_employer_is_known_by_a_short_name_unless_it_is_their_own(company, text, is_named):
     own = "深圳市德普新材料股份有限公司"
     resume = Resume(sections=[{"entries": [{"organization": own, "heading": [{"text": own}]}]}])
-    assert aims.names_employer(text, company, resume) == is_named
+    assert targeting.names_employer(text, company, resume) == is_named
 
 
 def test_a_corrected_headline_that_is_not_the_jobs_title_is_pointed_out():
     header = [{"text": "求职意向：招聘主管", "text_as_read": "求职意向：人事专员"}]
     resume = Resume(person={"headline": "招聘主管"}, header=header)
-    assert list(aims.tell_of_headline(resume, Job(title="高级招聘专员")))
-    assert not list(aims.tell_of_headline(resume, Job(title="招聘主管")))
+    assert list(targeting.tell_of_headline(resume, Job(title="高级招聘专员")))
+    assert not list(targeting.tell_of_headline(resume, Job(title="招聘主管")))
 
 
 @pytest.mark.parametrize(

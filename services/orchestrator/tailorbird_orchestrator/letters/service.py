@@ -20,7 +20,7 @@ from tailorbird_orchestrator.runs.lifecycle import Lifecycle, demand_success
 from tailorbird_orchestrator.store import letters, runs
 from tailorbird_orchestrator.store.runs import Lease
 from tailorbird_orchestrator.tailoring import editing
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
 
@@ -76,5 +76,7 @@ class LetterService(LetterServiceServicer):
         run = await self._database.read(runs.get, caller(), run_id)
         demand_success(run)
         # It only reads, so it needs no lease of its own.
-        journal = await Journal.open(self._backend, Lease(caller(), run, epoch=0, trace_parent=""))
-        return await editing.describe(journal, journal.found)
+        run_context = await RunContext.open(
+            self._backend, Lease(caller(), run, epoch=0, trace_parent="")
+        )
+        return await editing.describe(run_context, run_context.found)

@@ -18,7 +18,7 @@ from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.resume.edits import HEADLINE_ID, NEW_SUMMARY_ID, final_text, live_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines
-from tailorbird_orchestrator.profiles import aims
+from tailorbird_orchestrator.profiles import targeting
 from tailorbird_orchestrator.profiles.corrections import as_read
 from tailorbird_orchestrator.profiles.facts import with_id
 from tailorbird_orchestrator.profiles.positions import describe, find_entries, position_ids
@@ -69,7 +69,7 @@ def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edi
         if not edit.fact_id and edit.entry_id not in ids:
             continue
         fact = Fact(position_id=ids.get(edit.entry_id, ""), text=text)
-        fact.typed_for.CopyFrom(aims.typed_for(found.job))
+        fact.typed_for.CopyFrom(targeting.typed_for(found.job))
         if edit.HasField("answer"):
             fact.answer.CopyFrom(edit.answer)
         if edit.entry_id == HEADLINE_ID:
@@ -108,7 +108,7 @@ def edits_of(candidate: Candidate, resume: Resume, job: Job) -> list[Edit]:
     by_id = {fact.id: fact for fact in placed}
     for edit in edits:
         fact = by_id[edit.fact_id]
-        if aims.is_for_another(fact, job, resume, is_overview=edit.entry_id in overview):
+        if targeting.is_for_another(fact, job, resume, is_overview=edit.entry_id in overview):
             _hold(edit, fact, resume)
     return edits
 
@@ -130,7 +130,7 @@ def without_other_employers(resume: Resume, others: Sequence[TypedFor]) -> Itera
 
     def undoing(line: Line, entry_id: str, typed: str, original: str) -> Iterator[Edit]:
         if (line.added or line.text_as_read) and (
-            other := aims.origin_named(typed, others, resume)
+            other := targeting.origin_named(typed, others, resume)
         ):
             yield Edit(
                 kind=edit_pb2.EDIT_KIND_REPLACE if original else edit_pb2.EDIT_KIND_LEAVE_OUT,
@@ -172,7 +172,7 @@ def citable_lines(candidate: Candidate, resume: Resume) -> Iterable[Answer]:
     facts = [at for at in candidate.facts if at.kind == FACT_KIND_LINE and not at.always]
     entries = find_entries(candidate, resume) if facts else {}
     for fact in (
-        at for at in facts if not aims.names_employer(at.text, at.typed_for.company, resume)
+        at for at in facts if not targeting.names_employer(at.text, at.typed_for.company, resume)
     ):
         question = Question(id=fact.id, entry_id=entries.get(fact.position_id, Entry()).id)
         yield Answer(question=question, text=fact.text, reply=REPLY_YES, is_fact=True)

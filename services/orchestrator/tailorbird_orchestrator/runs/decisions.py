@@ -20,26 +20,26 @@ from tailorbird_common.resume.typed_text import one_line
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines
 from tailorbird_orchestrator.runs.outcome import changed
 from tailorbird_orchestrator.store.names import not_found
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 
 _TEXT_EDITS = (edit_pb2.EDIT_KIND_REPLACE, edit_pb2.EDIT_KIND_INSERT, edit_pb2.EDIT_KIND_ADD_ITEM)
 
 
-async def decide(journal: Journal, decisions: Iterable[api.EditDecision]) -> list[Edit]:
-    decided = [await _decide(journal, decision) for decision in decisions]
-    decided += _rest_of_splits(journal.found, decided)
+async def decide(context: RunContext, decisions: Iterable[api.EditDecision]) -> list[Edit]:
+    decided = [await _decide(context, decision) for decision in decisions]
+    decided += _rest_of_splits(context.found, decided)
     # A line that was left out comes back when it is retyped.
     typed = {("presence", edit.line_id) for edit in decided if edit.typed_text}
-    dropped = (edit for edit in live_edits(journal.found.edits) if piece_of(edit) in typed)
+    dropped = (edit for edit in live_edits(context.found.edits) if piece_of(edit) in typed)
     return decided + [changed(edit, decision=edit_pb2.DECISION_REJECTED) for edit in dropped]
 
 
-async def _decide(journal: Journal, decision: api.EditDecision) -> Edit:
+async def _decide(context: RunContext, decision: api.EditDecision) -> Edit:
     # A long list of decisions must not hold up other calls.
     await asyncio.sleep(0)
     check_decision(decision)
-    edit = _edit_named(journal.found, decision)
-    edits, piece = journal.found.edits, piece_of(edit)
+    edit = _edit_named(context.found, decision)
+    edits, piece = context.found.edits, piece_of(edit)
     standing = [one for one in latest_edits(edits) if piece_of(one) == piece]
     unconfirmed = [one for one in unconfirmed_edits(edits) if piece_of(one) == piece]
     views = [api.SeenEdit(edit_id=one.id, decision=one.decision) for one in standing + unconfirmed]
@@ -53,7 +53,7 @@ async def _decide(journal: Journal, decision: api.EditDecision) -> Edit:
     if edit.verdict == edit_pb2.VERDICT_SUPERSEDED:
         raise TailorbirdError(Reason.WRONG_STATE, f"A later draft has replaced edit {edit.id}.")
     if decision.decision == edit_pb2.DECISION_RETYPED:
-        return await _retype(journal, edit, one_line(decision.typed_text, "typed text"))
+        return await _retype(context, edit, one_line(decision.typed_text, "typed text"))
     if edit not in standing + unconfirmed:
         message = f"Edit {edit.id} was refused or superseded, so it can only be retyped."
         raise TailorbirdError(Reason.WRONG_STATE, message)
@@ -101,20 +101,20 @@ def _edit_named(found: RunResult, decision: api.EditDecision) -> Edit:
     raise not_found("line", decision.line_id)
 
 
-async def _retype(journal: Journal, edit: Edit, text: str) -> Edit:
+async def _retype(context: RunContext, edit: Edit, text: str) -> Edit:
     """A new edit, which supersedes the others of its line. The check warns, and never refuses."""
     if edit.kind not in _TEXT_EDITS:
         raise TailorbirdError(Reason.BAD_REQUEST, f"Edit {edit.id} has no line to retype.")
     is_offer = edit.verdict == edit_pb2.VERDICT_OFFERED or bool(edit.typed_text)
-    resume = journal.found.resume
+    resume = context.found.resume
     jobs = {entry.id for section, entry in all_entries(resume) if section.kind in EXPERIENCE}
     whole = [] if edit.entry_id in jobs else [line.text for line in all_lines(resume)]
-    advice = (at for result in journal.results.values() for at in result.advice.suggestions)
+    advice = (at for result in context.results.values() for at in result.advice.suggestions)
     advised = {at.rule for at in advice if at.line_id == edit.line_id}
     if "stale_objective" in advised:
-        whole += [journal.found.job.title, journal.found.job.company]
+        whole += [context.found.job.title, context.found.job.company]
     claim = Claim(source=edit.before, evidence=[*edit.evidence, *whole], rewrite=text)
-    workers = journal.backend.workers
+    workers = context.backend.workers
     [checked] = await workers.collect(
         workers.rewriter.CheckFacts, CheckFactsRequest(claims=[claim])
     )

@@ -23,10 +23,10 @@ from tailorbird_orchestrator.runs.review import review_run
 from tailorbird_orchestrator.store import documents, results, runs
 from tailorbird_orchestrator.store.names import new_id
 from tailorbird_orchestrator.store.schema import Caller
-from tailorbird_orchestrator.tailoring import drawing, editing, scoring
+from tailorbird_orchestrator.tailoring import editing, profile_edits, scoring
 from tailorbird_orchestrator.tailoring.inheritance import CAUGHT_UP, EDITED, UNDONE
-from tailorbird_orchestrator.tailoring.journal import Journal
-from tailorbird_orchestrator.tailoring.stage import Place
+from tailorbird_orchestrator.tailoring.run_context import RunContext
+from tailorbird_orchestrator.tailoring.step_context import ResultId
 from tailorbird_orchestrator.workers import Listener
 
 
@@ -42,10 +42,10 @@ async def edit_resume(backend: Backend, caller: Caller, request: EditResumeReque
         if newer := await backend.database.read(_newer_resume, caller, run.id, run.resume.id):
             await review_run(backend, caller, run.id, CAUGHT_UP, partial(_change_to, newer))
 
-        async def correct(journal: Journal, place: Place, listener: Listener) -> StepResult:
-            resume = correct_resume(journal.found.resume, request.corrections)
+        async def correct(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+            resume = correct_resume(context.found.resume, request.corrections)
             resume.revision = new_id()
-            return await _change_to(resume, journal, place, listener)
+            return await _change_to(resume, context, place, listener)
 
         name, act = (UNDONE, _undo) if request.undo else (EDITED, correct)
         await review_run(backend, caller, run.id, name, act)
@@ -61,15 +61,15 @@ def _newer_resume(db: Connection, caller: Caller, run_id: str, document_id: str)
 
 
 async def _change_to(
-    resume: Resume, journal: Journal, place: Place, listener: Listener
+    resume: Resume, context: RunContext, place: ResultId, listener: Listener
 ) -> StepResult:
-    found, rebase = journal.found, Rebase(journal.found.resume, resume)
-    edits = await _checked(journal, rebase, rebase.edits(found.edits))
+    found, rebase = context.found, Rebase(context.found.resume, resume)
+    edits = await _checked(context, rebase, rebase.edits(found.edits))
     result = StepResult(resume=resume)
     result.edits.extend(new for old, new in zip(found.edits, edits, strict=True) if new != old)
-    await _rejudge(journal, rebase, result, listener)
-    await scoring.score_original(journal, result, listener)
-    await drawing.draw_for_change(journal, result, place.key)
+    await _rejudge(context, rebase, result, listener)
+    await scoring.score_original(context, result, listener)
+    await profile_edits.draw_for_change(context, result, place.key)
     # A summary, or a line of an answer, is made again. The user's new words are left as they are.
     gone = {edit.id for edit in result.edits if edit.verdict == edit_pb2.VERDICT_SUPERSEDED}
     entry_ids = [
@@ -77,14 +77,14 @@ async def _change_to(
         for edit in live_edits(found.edits)
         if edit.id in gone and (edit.entry_id in NOT_ENTRIES or edit.HasField("answer"))
     ]
-    remade = await _rewritten(journal, with_result(found, result), entry_ids, listener)
+    remade = await _rewritten(context, with_result(found, result), entry_ids, listener)
     result.edits.extend(editing.name_edits(place.key, remade))
     return result
 
 
-async def _checked(journal: Journal, rebase: Rebase, edits: Sequence[Edit]) -> list[Edit]:
+async def _checked(context: RunContext, rebase: Rebase, edits: Sequence[Edit]) -> list[Edit]:
     """What rested on a changed line is checked again. Typed words get a warning, and stay."""
-    befores = {edit.id: edit.before for edit in journal.found.edits}
+    befores = {edit.id: edit.before for edit in context.found.edits}
     claims = [
         Claim(
             id=edit.id,
@@ -95,7 +95,7 @@ async def _checked(journal: Journal, rebase: Rebase, edits: Sequence[Edit]) -> l
         for edit in (*live_edits(edits), *unconfirmed_edits(edits))
         if edit.after and (rebase.needs_check(edit) or edit.before != befores[edit.id])
     ]
-    workers, request = journal.backend.workers, CheckFactsRequest(claims=claims)
+    workers, request = context.backend.workers, CheckFactsRequest(claims=claims)
     checks = await workers.collect(workers.rewriter.CheckFacts, request) if claims else []
     by_id = {check.claim.id: check for check in checks}
 
@@ -111,10 +111,10 @@ async def _checked(journal: Journal, rebase: Rebase, edits: Sequence[Edit]) -> l
 
 
 async def _rejudge(
-    journal: Journal, rebase: Rebase, result: StepResult, listener: Listener
+    context: RunContext, rebase: Rebase, result: StepResult, listener: Listener
 ) -> None:
     """What a model said of a line does not hold for its new words."""
-    found, workers = journal.found, journal.backend.workers
+    found, workers = context.found, context.backend.workers
     earlier = found.judgements.judgements
     if ids := [one.requirement_id for one in earlier if rebase.is_changed(one.line_id)]:
         request = JudgeMatchRequest(resume=result.resume, job=found.job, requirement_ids=ids)
@@ -125,48 +125,48 @@ async def _rejudge(
 
 
 async def _rewritten(
-    journal: Journal, found: RunResult, entry_ids: Sequence[str], listener: Listener
+    context: RunContext, found: RunResult, entry_ids: Sequence[str], listener: Listener
 ) -> list[Edit]:
     if not entry_ids:
         return []
-    found.after.CopyFrom(await scoring.score(journal, found))
-    absorb(found, StepResult(advice=await editing.advise(journal, found, listener)))
+    found.after.CopyFrom(await scoring.score(context, found))
+    absorb(found, StepResult(advice=await editing.advise(context, found, listener)))
     wanted = {one.entry_id for one in found.advice.suggestions if one.supported}
     return [
         edit
         for entry_id in dict.fromkeys(entry_ids)
         if entry_id in wanted
-        for edit in await editing.rewrite_entry(journal, found, entry_id, listener)
+        for edit in await editing.rewrite_entry(context, found, entry_id, listener)
     ]
 
 
-async def _undo(journal: Journal, place: Place, listener: Listener) -> StepResult:
+async def _undo(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
     """The edits that the change replaced come back, unless they have been decided on since."""
-    found, keys = journal.found, list(journal.results)
-    key = _last_change(journal.results)
-    earlier = sum_up(journal.results[one] for one in keys[: keys.index(key)])
+    found, keys = context.found, list(context.results)
+    key = _last_change(context.results)
+    earlier = sum_up(context.results[one] for one in keys[: keys.index(key)])
     earlier.resume.revision = new_id()
     earlier.resume.last_added_number = found.resume.last_added_number
     rebase, was = Rebase(found.resume, earlier.resume), {edit.id: edit for edit in earlier.edits}
-    made = {edit.id: edit for edit in journal.results[key].edits}
+    made = {edit.id: edit for edit in context.results[key].edits}
     result = StepResult(resume=earlier.resume)
     if found.judgements != earlier.judgements:
         result.judgements.CopyFrom(earlier.judgements)
-    checked = await _checked(journal, rebase, rebase.edits(found.edits))
+    checked = await _checked(context, rebase, rebase.edits(found.edits))
     for edit, rebased in zip(found.edits, checked, strict=True):
         if made.get(edit.id) == edit:
             result.edits.append(was.get(edit.id) or superseded(edit))
         elif rebased != edit:
             result.edits.append(rebased)
-    await scoring.score_original(journal, result, listener)
-    await drawing.draw_for_change(journal, result, place.key)
+    await scoring.score_original(context, result, listener)
+    await profile_edits.draw_for_change(context, result, place.key)
     return result
 
 
 def _last_change(reached: Mapping[str, StepResult]) -> str:
     changes: list[str] = []
     for key in reached:
-        name = Place.from_key(key).name
+        name = ResultId.from_key(key).name
         if name == EDITED:
             changes.append(key)
         elif name in (UNDONE, CAUGHT_UP):

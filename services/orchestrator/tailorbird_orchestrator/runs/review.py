@@ -25,7 +25,7 @@ from tailorbird_common.resume.typed_text import one_line
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.profiles import answers as candidates
-from tailorbird_orchestrator.profiles import learning
+from tailorbird_orchestrator.profiles import updating
 from tailorbird_orchestrator.requests import reading
 from tailorbird_orchestrator.requests.replies import fill_in
 from tailorbird_orchestrator.requests.sources import check_source
@@ -39,16 +39,16 @@ from tailorbird_orchestrator.store.names import not_found
 from tailorbird_orchestrator.store.runs import Lease, LostOwnership
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.tailoring import answering, editing, inheritance, scoring
-from tailorbird_orchestrator.tailoring.journal import Journal
-from tailorbird_orchestrator.tailoring.stage import Place
+from tailorbird_orchestrator.tailoring.run_context import RunContext
+from tailorbird_orchestrator.tailoring.step_context import ResultId
 from tailorbird_orchestrator.workers import Listener
 
-Act = Callable[[Journal, Place, Listener], Awaitable[StepResult]]
+Act = Callable[[RunContext, ResultId, Listener], Awaitable[StepResult]]
 
 
 async def decide_edits(backend: Backend, caller: Caller, request: api.DecideEditsRequest) -> None:
-    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
-        decided = await decide(journal, request.decisions)
+    async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+        decided = await decide(context, request.decisions)
         return StepResult(edits=editing.name_edits(place.key, decided))
 
     await review_run(backend, caller, request.run_id, inheritance.DECISIONS, act)
@@ -57,11 +57,11 @@ async def decide_edits(backend: Backend, caller: Caller, request: api.DecideEdit
 async def answer_questions(
     backend: Backend, caller: Caller, request: api.AnswerQuestionsRequest
 ) -> None:
-    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
-        found = journal.found
+    async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+        found = context.found
         given = [to_answer(found, answer) for answer in request.answers]
-        await backend.database.write(_save_answers, journal.lease, found.resume, given)
-        journal.forget_profile()
+        await backend.database.write(_save_answers, context.lease, found.resume, given)
+        context.forget_profile()
         # The same answer again brings back what the user had rejected of it.
         asked = {answer.question.id for answer in given}
         rejected = [
@@ -69,17 +69,17 @@ async def answer_questions(
             for edit in answering.from_answers(found.edits)
             if edit.answer.question.id in asked and edit.decision == edit_pb2.DECISION_REJECTED
         ]
-        edits = await answering.work_in(journal, StepResult(edits=rejected), listener)
+        edits = await answering.work_in(context, StepResult(edits=rejected), listener)
         return StepResult(edits=editing.name_edits(place.key, [*rejected, *edits]))
 
     await review_run(backend, caller, request.run_id, inheritance.ANSWERS, act)
 
 
 async def revise_entry(backend: Backend, caller: Caller, request: api.ReviseEntryRequest) -> None:
-    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
-        found, instruction = journal.found, one_line(request.instruction, "instruction")
+    async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+        found, instruction = context.found, one_line(request.instruction, "instruction")
         _require_entry(found, request.entry_id)
-        edits = await editing.rewrite_entry(journal, found, request.entry_id, listener, instruction)
+        edits = await editing.rewrite_entry(context, found, request.entry_id, listener, instruction)
         return StepResult(edits=editing.name_edits(place.key, edits))
 
     await review_run(backend, caller, request.run_id, inheritance.INSTRUCTION, act)
@@ -89,41 +89,43 @@ async def get_prompt(backend: Backend, caller: Caller, run_id: str) -> str:
     run = await backend.database.read(runs.get, caller, run_id)
     demand_success(run)
     # It only reads, so it needs no lease of its own.
-    return await _prompt(await Journal.open(backend, Lease(caller, run, epoch=0, trace_parent="")))
+    return await _prompt(
+        await RunContext.open(backend, Lease(caller, run, epoch=0, trace_parent=""))
+    )
 
 
 async def submit_draft(backend: Backend, caller: Caller, request: api.SubmitDraftRequest) -> None:
-    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
-        check = CheckDraftRequest(tailoring=await editing.describe(journal, journal.found))
+    async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+        check = CheckDraftRequest(tailoring=await editing.describe(context, context.found))
         if request.HasField("draft"):
             check.draft.CopyFrom(request.draft)
         else:
             check_source(request.reply, "reply")
             source = await backend.database.read(documents.content, caller, request.reply)
-            check.MergeFrom(await read_reply(backend.workers, source, await _prompt(journal)))
+            check.MergeFrom(await read_reply(backend.workers, source, await _prompt(context)))
         workers = backend.workers
         checked = (await workers.follow(workers.rewriter.CheckDraft, check, listener)).result
-        edits = inheritance.with_earlier_rejections(journal.found.edits, checked.edits)
+        edits = inheritance.with_earlier_rejections(context.found.edits, checked.edits)
         # The model's plan goes with the model's draft.
         return StepResult(edits=editing.name_edits(place.key, edits), advice=edit_pb2.Advice())
 
     await review_run(backend, caller, request.run_id, inheritance.DRAFT, act)
 
 
-async def _prompt(journal: Journal) -> str:
-    workers = journal.backend.workers
-    request = WritePromptRequest(tailoring=await editing.describe(journal, journal.found))
+async def _prompt(context: RunContext) -> str:
+    workers = context.backend.workers
+    request = WritePromptRequest(tailoring=await editing.describe(context, context.found))
     return (await workers.ask(workers.rewriter.WritePrompt, request)).text
 
 
 async def correct_posting(backend: Backend, caller: Caller, request: api.CorrectRunRequest) -> None:
-    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
-        job = await reading.correct_job(backend.workers, journal.found.job, request.corrections)
+    async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+        job = await reading.correct_job(backend.workers, context.found.job, request.corrections)
         result = StepResult(job=job)
-        await scoring.score_original(journal, result, listener)
-        if job.requirements != journal.found.job.requirements:
+        await scoring.score_original(context, result, listener)
+        if job.requirements != context.found.job.requirements:
             # A new requirement may be one that the resume shows, or that an answer is about.
-            edits = await answering.work_in(journal, result, listener)
+            edits = await answering.work_in(context, result, listener)
             result.edits.extend(editing.name_edits(place.key, edits))
         return result
 
@@ -131,42 +133,42 @@ async def correct_posting(backend: Backend, caller: Caller, request: api.Correct
 
 
 async def settle_gaps(backend: Backend, caller: Caller, request: api.SettleGapsRequest) -> None:
-    async def act(journal: Journal, place: Place, listener: Listener) -> StepResult:
-        found = journal.found
+    async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
+        found = context.found
         if not request.settlements:
             raise TailorbirdError(Reason.BAD_REQUEST, "The request settles nothing.")
-        settled = perhaps.find_settled(found, found.edits, await journal.answers(found.resume))
+        settled = perhaps.find_settled(found, found.edits, await context.answers(found.resume))
         changes = [perhaps.change_for(given, found, settled) for given in request.settlements]
         takes_back = any(change.outdated_ids for change in changes)
         store = backend.database.erase if takes_back else backend.database.write
-        await store(_save_settlements, journal.lease, found.resume, changes)
-        journal.forget_profile()
+        await store(_save_settlements, context.lease, found.resume, changes)
+        context.forget_profile()
         return StepResult()
 
     await review_run(backend, caller, request.run_id, inheritance.SETTLEMENTS, act)
 
 
 async def review_run(backend: Backend, caller: Caller, run_id: str, name: str, act: Act) -> None:
-    async with _locked_journal(backend, caller, run_id) as journal:
-        place, listener = Place(name, len(journal.results)), Listener()
-        before = deepcopy(journal.found)
-        result = await act(journal, place, listener)
+    async with _locked_journal(backend, caller, run_id) as context:
+        place, listener = ResultId(name, len(context.results)), Listener()
+        before = deepcopy(context.found)
+        result = await act(context, place, listener)
         if result.HasField("resume"):
             # So that the answers find a job whose employer has just been corrected.
             await backend.database.write(
-                learning.rename, journal.lease, before.resume, result.resume
+                updating.rename, context.lease, before.resume, result.resume
             )
-            journal.forget_profile()
-        result = await _with_score_and_advice(journal, result, listener)
-        if name != inheritance.ANSWERS and answering.has_outside_answer(journal.found, result):
+            context.forget_profile()
+        result = await _with_score_and_advice(context, result, listener)
+        if name != inheritance.ANSWERS and answering.has_outside_answer(context.found, result):
             # An answer was given in another run, and this run's edits must follow it.
-            edits = await answering.work_in(journal, _without_advice(result), listener)
+            edits = await answering.work_in(context, _without_advice(result), listener)
             result.edits.extend(editing.name_edits(f"{place.key}/answers", edits))
-            result = await _with_score_and_advice(journal, result, listener)
+            result = await _with_score_and_advice(context, result, listener)
         result.MergeFrom(StepResult(notices=listener.notices, usage=listener.usage))
-        await journal.record(place.key, result)
+        await context.record(place.key, result)
         if result.edits or result.HasField("resume"):
-            await backend.database.write(learning.take_review, journal.lease, before, journal.found)
+            await backend.database.write(updating.take_review, context.lease, before, context.found)
 
 
 def _without_advice(result: StepResult) -> StepResult:
@@ -177,14 +179,16 @@ def _without_advice(result: StepResult) -> StepResult:
 
 
 async def _with_score_and_advice(
-    journal: Journal, result: StepResult, listener: Listener
+    context: RunContext, result: StepResult, listener: Listener
 ) -> StepResult:
-    await _rejudge(journal, result, listener)
-    return await editing.take_stock(journal, result, listener)
+    await _rejudge(context, result, listener)
+    return await editing.add_score_and_advice(context, result, listener)
 
 
 @asynccontextmanager
-async def _locked_journal(backend: Backend, caller: Caller, run_id: str) -> AsyncIterator[Journal]:
+async def _locked_journal(
+    backend: Backend, caller: Caller, run_id: str
+) -> AsyncIterator[RunContext]:
     demand_success(await backend.database.read(runs.get, caller, run_id))
     async with backend.locks.hold(run_id, backend.settings.model_timeout) as is_held:
         try:
@@ -193,7 +197,7 @@ async def _locked_journal(backend: Backend, caller: Caller, run_id: str) -> Asyn
             lease = await backend.database.write(runs.claim, run_id, ended=True)
             if lease is None:
                 raise LostOwnership
-            yield await Journal.open(backend, lease)
+            yield await RunContext.open(backend, lease)
         except LostOwnership:
             message = f"Run {run_id} is being changed or deleted elsewhere; try again."
             raise TailorbirdError(Reason.WRONG_STATE, message) from None
@@ -203,7 +207,7 @@ def _save_answers(
     db: Connection, lease: Lease, resume: Resume, given: list[Answer], line: str = ""
 ) -> None:
     """Behind the run's fence, so that nothing is written back for a user who was just erased."""
-    caller, candidate_id = lease.caller, learning.join(db, lease, resume)
+    caller, candidate_id = lease.caller, updating.join(db, lease, resume)
     stored = [candidates.to_stored(caller, candidate_id, resume, one, line) for one in given]
     answers.save(db, caller, stored)
 
@@ -240,9 +244,9 @@ def _require_entry(found: RunResult, entry_id: str) -> None:
         raise not_found("entry", entry_id)
 
 
-async def _rejudge(journal: Journal, result: StepResult, listener: Listener) -> None:
+async def _rejudge(context: RunContext, result: StepResult, listener: Listener) -> None:
     """New evidence has the model judge its own requirements again, and no others."""
-    found, workers = with_result(journal.found, result), journal.backend.workers
+    found, workers = with_result(context.found, result), context.backend.workers
     judged = {judgement.requirement_id for judgement in found.judgements.judgements}
     for edit in answering.from_answers(live_edits(result.edits)):
         if edit.id in found.judgements_by_edit:

@@ -7,7 +7,7 @@ from tailorbird.v1.edit_pb2 import DECISION_UNSPECIFIED, VERDICT_RETRACTED, Answ
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird_orchestrator.runs.outcome import absorb, changed, with_result
 from tailorbird_orchestrator.tailoring import editing, scoring
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
 
@@ -27,20 +27,20 @@ def is_outdated(edit: Edit, answers: Iterable[Answer]) -> bool:
     )
 
 
-async def work_in(journal: Journal, result: StepResult, listener: Listener) -> list[Edit]:
+async def work_in(context: RunContext, result: StepResult, listener: Listener) -> list[Edit]:
     """The edits of changed answers, retracted, and then the edits that the answers now make."""
-    found = with_result(journal.found, result)
-    answers = await editing.answers_of(journal, found)
+    found = with_result(context.found, result)
+    answers = await editing.answers_of(context, found)
     retracted = [retract(e) for e in from_answers(found.edits) if is_outdated(e, answers)]
     if retracted or result.edits or result.HasField("job"):
         absorb(found, StepResult(edits=retracted))
-        found.after.CopyFrom(await scoring.score(journal, found))
-    advice = await editing.advise(journal, found, listener)
+        found.after.CopyFrom(await scoring.score(context, found))
+    advice = await editing.advise(context, found, listener)
     new = [s for s in advice.suggestions if s.supported and s not in found.advice.suggestions]
     absorb(found, StepResult(advice=advice))
     rewrites = await asyncio.gather(
         *(
-            editing.rewrite_entry(journal, found, entry_id, listener)
+            editing.rewrite_entry(context, found, entry_id, listener)
             for entry_id in dict.fromkeys(suggestion.entry_id for suggestion in new)
         )
     )

@@ -12,64 +12,64 @@ from tailorbird_orchestrator.runs.outcome import absorb, changed, with_result
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.tailoring import scoring
 from tailorbird_orchestrator.tailoring.inheritance import edits_to_keep, with_inherited_decision
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
 _EDIT_ID_CHARACTERS = 8
 
 
-async def answers_of(journal: Journal, found: RunResult) -> list[Answer]:
-    return (await journal.profile(found.resume)).confirmed(found.resume)
+async def answers_of(context: RunContext, found: RunResult) -> list[Answer]:
+    return (await context.profile(found.resume)).confirmed(found.resume)
 
 
-async def describe(journal: Journal, found: RunResult) -> Tailoring:
-    run, edits = journal.lease.run, list(found.edits)
+async def describe(context: RunContext, found: RunResult) -> Tailoring:
+    run, edits = context.lease.run, list(found.edits)
     if not run.HasField("end_time"):
         # The user's inherited edits are added at the end, and no rewrite may replace them first.
         ids = {edit.id for edit in edits}
-        kept = (edit for edit in edits_to_keep(journal.inherited, found) if edit.id not in ids)
+        kept = (edit for edit in edits_to_keep(context.inherited, found) if edit.id not in ids)
         edits = [*edits, *kept]
     return Tailoring(
         resume=found.resume,
         job=found.job,
         match=found.after,
         edits=[e for e in edits if e.verdict not in (VERDICT_RETRACTED, VERDICT_SUPERSEDED)],
-        answers=await answers_of(journal, found),
+        answers=await answers_of(context, found),
         thorough=run.options.thorough,
         max_pages=run.options.max_pages,
-        today=journal.today,
+        today=context.today,
         plan=found.advice.plan if found.advice.HasField("plan") else None,
     )
 
 
 async def advise(
-    journal: Journal, found: RunResult, listener: Listener, *, make_plan: bool = False
+    context: RunContext, found: RunResult, listener: Listener, *, make_plan: bool = False
 ) -> Advice:
     request = SuggestRequest(
-        tailoring=await describe(journal, found),
+        tailoring=await describe(context, found),
         gap_analysis=found.gap_analysis,
-        original=await original_docx(journal, found) if found.edits else None,
+        original=await original_docx(context, found) if found.edits else None,
         make_plan=make_plan,
     )
-    workers = journal.backend.workers
+    workers = context.backend.workers
     return (await workers.follow(workers.rewriter.Suggest, request, listener)).result
 
 
-async def original_docx(journal: Journal, found: RunResult) -> File | None:
-    lease = journal.lease
-    return await reading.editable_original(journal.backend, lease.caller, lease.run, found.resume)
+async def original_docx(context: RunContext, found: RunResult) -> File | None:
+    lease = context.lease
+    return await reading.editable_original(context.backend, lease.caller, lease.run, found.resume)
 
 
 async def rewrite_entry(
-    journal: Journal, found: RunResult, entry_id: str, listener: Listener, instruction: str = ""
+    context: RunContext, found: RunResult, entry_id: str, listener: Listener, instruction: str = ""
 ) -> list[Edit]:
     request = RewriteEntryRequest(
-        tailoring=await describe(journal, found),
+        tailoring=await describe(context, found),
         entry_id=entry_id,
         suggestions=[s for s in found.advice.suggestions if s.supported and s.entry_id == entry_id],
         instruction=instruction,
     )
-    workers = journal.backend.workers
+    workers = context.backend.workers
     response = await workers.follow(workers.rewriter.RewriteEntry, request, listener)
     return list(response.result.edits)
 
@@ -81,29 +81,29 @@ def name_edits(result_key: str, edits: Iterable[Edit]) -> list[Edit]:
     ]
 
 
-def adopt(journal: Journal, result_key: str, edits: Iterable[Edit]) -> list[Edit]:
+def adopt(context: RunContext, result_key: str, edits: Iterable[Edit]) -> list[Edit]:
     """A step's edits, with their ids and any decision made on them in an earlier run."""
     named = name_edits(result_key, edits)
-    return [with_inherited_decision(journal.inherited, edit) for edit in named]
+    return [with_inherited_decision(context.inherited, edit) for edit in named]
 
 
-async def take_stock(
-    journal: Journal, result: StepResult, listener: Listener, *, is_reviewed: bool = True
+async def add_score_and_advice(
+    context: RunContext, result: StepResult, listener: Listener, *, is_reviewed: bool = True
 ) -> StepResult:
     """Complete a result with the score and the advice that follow from the edits so far.
 
     Until a draft `is_reviewed`, a proof that it lacks may be in a line that will yet be cleared.
     """
-    if not result.HasField("before") and await scoring.depends_on_answers(journal):
-        await scoring.score_original(journal, result, listener)
-    found = with_result(journal.found, result)
+    if not result.HasField("before") and await scoring.depends_on_answers(context):
+        await scoring.score_original(context, result, listener)
+    found = with_result(context.found, result)
     # In a review, only new edits are withdrawn: the user has already seen the others.
-    in_review = journal.lease.run.HasField("end_time")
+    in_review = context.lease.run.HasField("end_time")
     edits = result.edits if in_review else found.edits
     suspects = (edit.id for edit in edits if is_reviewed or edit.maker != MAKER_MODEL)
-    withdrawn, match = await scoring.withdraw_harmful(journal, found, suspects)
+    withdrawn, match = await scoring.withdraw_harmful(context, found, suspects)
     scored = StepResult(edits=withdrawn, match=match)
     absorb(found, scored)
     result.MergeFrom(scored)
-    result.advice.CopyFrom(await advise(journal, found, listener))
+    result.advice.CopyFrom(await advise(context, found, listener))
     return result

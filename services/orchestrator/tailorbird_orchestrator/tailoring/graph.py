@@ -25,8 +25,8 @@ from tailorbird_orchestrator.store import runs
 from tailorbird_orchestrator.store.checkpoints import FencedSaver
 from tailorbird_orchestrator.tailoring import steps
 from tailorbird_orchestrator.tailoring.gaps import is_low
-from tailorbird_orchestrator.tailoring.journal import Journal
-from tailorbird_orchestrator.tailoring.stage import Place, Work, perform
+from tailorbird_orchestrator.tailoring.run_context import RunContext
+from tailorbird_orchestrator.tailoring.step_context import ResultId, Work, perform
 
 MAX_ROUNDS = 2
 RECURSION_LIMIT = 30
@@ -46,8 +46,8 @@ class Rewrite(TypedDict):
     entry_id: str
 
 
-def build_graph() -> StateGraph[State, Journal, State, State]:
-    graph = StateGraph(State, context_schema=Journal)
+def build_graph() -> StateGraph[State, RunContext, State, State]:
+    graph = StateGraph(State, context_schema=RunContext)
     graph.add_node("parse_resume", _node(steps.parse_resume))
     graph.add_node("analyze_job", _node(steps.analyze_job))
     graph.add_node("evaluate_match", evaluate_match)
@@ -87,27 +87,27 @@ async def after_suggestions(state: State) -> list[Send] | str:
     return rewrites or "compose_final"
 
 
-async def evaluate_match(state: State, runtime: Runtime[Journal]) -> State:
+async def evaluate_match(state: State, runtime: Runtime[RunContext]) -> State:
     result = await _perform(runtime, steps.evaluate_match, state["round"])
     entry_ids = _worth_rewriting(result.advice, state["round"] + 1)
     return State(is_low_score=is_low(result.match), entries_to_rewrite=entry_ids)
 
 
-async def generate_suggestions(state: State, runtime: Runtime[Journal]) -> State:
+async def generate_suggestions(state: State, runtime: Runtime[RunContext]) -> State:
     round_ = state["round"] + 1
     result = await _perform(runtime, steps.generate_suggestions, round_)
     return State(round=round_, entries_to_rewrite=_worth_rewriting(result.advice, round_))
 
 
-async def rewrite_sections(state: Rewrite, runtime: Runtime[Journal]) -> None:
+async def rewrite_sections(state: Rewrite, runtime: Runtime[RunContext]) -> None:
     await _perform(runtime, steps.rewrite_sections, state["round"], state["entry_id"])
 
 
-async def run_graph(journal: Journal) -> None:
+async def run_graph(context: RunContext) -> None:
     """Run from the start, or carry on from the last checkpoint."""
-    lease = journal.lease
+    lease = context.lease
     current_tenant.set(lease.caller.tenant)
-    saver = FencedSaver(journal.backend.database, lease.run.id, partial(runs.fence, lease=lease))
+    saver = FencedSaver(context.backend.database, lease.run.id, partial(runs.fence, lease=lease))
     # Given its input again, a graph would start afresh.
     start = None if await saver.aget_tuple(saver.config) else State(round=0)
     graph = _compiled_graph().copy({"checkpointer": saver})
@@ -115,7 +115,7 @@ async def run_graph(journal: Journal) -> None:
         await graph.ainvoke(
             start,
             {**saver.config, "recursion_limit": RECURSION_LIMIT},
-            context=journal,
+            context=context,
             durability="sync",
         )
     except GraphRecursionError:
@@ -124,7 +124,7 @@ async def run_graph(journal: Journal) -> None:
 
 
 @cache
-def _compiled_graph() -> CompiledStateGraph[State, Journal, State, State]:
+def _compiled_graph() -> CompiledStateGraph[State, RunContext, State, State]:
     keep_langsmith_off()
     return build_graph().compile()
 
@@ -140,16 +140,16 @@ def _worth_rewriting(advice: Advice, round_: int) -> list[str]:
 def _node(work: Work) -> Any:
     """A node for a step that leaves the state as it is."""
 
-    async def node(state: State, runtime: Runtime[Journal]) -> None:
+    async def node(state: State, runtime: Runtime[RunContext]) -> None:
         await _perform(runtime, work, state["round"])
 
     return node
 
 
 async def _perform(
-    runtime: Runtime[Journal], work: Work, round_: int, entry_id: str = ""
+    runtime: Runtime[RunContext], work: Work, round_: int, entry_id: str = ""
 ) -> StepResult:
-    place = Place(work.__name__, round_, entry_id)
+    place = ResultId(work.__name__, round_, entry_id)
     return await perform(runtime.context, place, work, _successors(place.name))
 
 

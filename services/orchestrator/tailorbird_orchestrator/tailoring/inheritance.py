@@ -26,7 +26,7 @@ from tailorbird_common.resume.rebase import Rebase
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tailorbird_orchestrator.runs.outcome import changed, sum_up
 from tailorbird_orchestrator.store.names import digest
-from tailorbird_orchestrator.tailoring.stage import Place, step_named
+from tailorbird_orchestrator.tailoring.step_context import ResultId, step_named
 
 # The names of results that a review adds, after the run has ended.
 DECISIONS, ANSWERS, INSTRUCTION = "decisions", "answers", "instruction"
@@ -48,7 +48,7 @@ def results_to_inherit(
     parent: Results, older: Results, from_step: Step.ValueType, redone: set[Step.ValueType]
 ) -> dict[str, StepResult]:
     """What a rerun from a step inherits, by key. `older` is what the parent inherited."""
-    places = {key: Place.from_key(key) for key in parent}
+    places = {key: ResultId.from_key(key) for key in parent}
     if any(place.name in RESUME_CHANGES for place in places.values()):
         redone = redone | {run_pb2.STEP_PARSE_RESUME}
     if any(place.name in (ANSWERS, DRAFT) for place in places.values()):
@@ -152,7 +152,7 @@ def _submitted(parent: Results, older: Results, found: RunResult) -> StepResult 
     if earlier and not {edit.id for edit in earlier.edits} & {edit.id for edit in found.edits}:
         # The parent failed or was cancelled before it came to them.
         return earlier
-    results = [one for key, one in parent.items() if Place.from_key(key).name == DRAFT]
+    results = [one for key, one in parent.items() if ResultId.from_key(key).name == DRAFT]
     ids = {edit.id for one in filter(None, [earlier, *results]) for edit in one.edits}
     edits = [
         changed(edit, id=digest(_SUBMITTED, edit.id)[: len(edit.id)])
@@ -163,7 +163,7 @@ def _submitted(parent: Results, older: Results, found: RunResult) -> StepResult 
     return StepResult(edits=edits, resume=found.resume) if edits else None
 
 
-def _comes_before(place: Place, from_step: Step.ValueType, redone: set[Step.ValueType]) -> bool:
+def _comes_before(place: ResultId, from_step: Step.ValueType, redone: set[Step.ValueType]) -> bool:
     step = step_named(place.name)
     if step in (run_pb2.STEP_PARSE_RESUME, run_pb2.STEP_ANALYZE_JOB):
         # Neither needs the other.

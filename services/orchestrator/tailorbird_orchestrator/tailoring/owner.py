@@ -17,7 +17,7 @@ from tailorbird_orchestrator.store import runs, schema
 from tailorbird_orchestrator.store.database import StoreUnavailable
 from tailorbird_orchestrator.store.jobs import JobState
 from tailorbird_orchestrator.store.runs import MAX_DEATHS, Lease, LostOwnership
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 
 
 async def execute_run(
@@ -53,9 +53,9 @@ async def _drive(backend: Backend, lease: Lease) -> None:
         raise TailorbirdError(Reason.TOO_MANY_TRIES, message)
     # LangGraph takes a second to load, which commands that make no run are spared.
     graph = await asyncio.to_thread(load, f"{__package__}.graph")
-    journal = await Journal.open(backend, lease)
-    async with journal.outbox.emptied():
-        await graph.run_graph(journal)
+    context = await RunContext.open(backend, lease)
+    async with context.outbox.emptied():
+        await graph.run_graph(context)
 
 
 async def _warn(backend: Backend, lease: Lease, notice: Notice) -> None:

@@ -21,49 +21,49 @@ from tailorbird.v1.match_pb2 import (
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import ScoreMatchesRequest
 from tailorbird_common.resume.edits import apply_edits, live_edits
-from tailorbird_orchestrator.profiles import aims, lines
+from tailorbird_orchestrator.profiles import lines, targeting
 from tailorbird_orchestrator.runs import perhaps
 from tailorbird_orchestrator.runs.outcome import changed, updated_edits, with_result
 from tailorbird_orchestrator.tailoring.gaps import analyze_gaps, is_low
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
 
-async def score(journal: Journal, found: RunResult) -> Match:
-    return await _score_version(journal, found, found.edits)
+async def score(context: RunContext, found: RunResult) -> Match:
+    return await _score_version(context, found, found.edits)
 
 
-async def depends_on_answers(journal: Journal) -> bool:
+async def depends_on_answers(context: RunContext) -> bool:
     """Whether the original's score includes, or should include, an answer to an unsure match."""
-    found = journal.found
-    stored = await journal.answers(found.resume)
+    found = context.found
+    stored = await context.answers(found.resume)
     settled = await asyncio.to_thread(perhaps.find_settled, found, (), stored)
     return bool(settled) or perhaps.has_marks(found.before)
 
 
-async def score_original(journal: Journal, result: StepResult, listener: Listener) -> None:
+async def score_original(context: RunContext, result: StepResult, listener: Listener) -> None:
     """Add the original's score to a result, with the analysis of its gaps, if it has changed."""
-    found = with_result(journal.found, result)
+    found = with_result(context.found, result)
     original = RunResult(resume=found.resume, job=found.job, judgements=found.judgements)
-    before = await score(journal, original)
+    before = await score(context, original)
     if before == found.before:
         return
     result.before.CopyFrom(before)
     if is_low(before):
-        workers = journal.backend.workers
+        workers = context.backend.workers
         analysis = await analyze_gaps(workers, found.resume, found.job, before, listener)
         result.gap_analysis.CopyFrom(analysis)
 
 
 async def withdraw_harmful(
-    journal: Journal, found: RunResult, suspects: Iterable[str]
+    context: RunContext, found: RunResult, suspects: Iterable[str]
 ) -> tuple[list[Edit], Match]:
     """The suspect edits that cost a requirement its proof, held for the user, and the score."""
     suspect_ids = set(suspects)
     withdrawn: list[Edit] = []
     while True:
         edits = updated_edits(found.edits, withdrawn)
-        match = await _score_version(journal, found, edits)
+        match = await _score_version(context, found, edits)
         # What the user chose stands.
         live = [edit for edit in live_edits(edits) if edit.id in suspect_ids and not edit.decision]
         lost = {
@@ -103,8 +103,8 @@ def _withdrawn(edit: Edit, proof: Proof) -> Edit:
     return changed(edit, verdict=VERDICT_WITHDRAWN, findings=[*edit.findings, lost])
 
 
-async def _score_version(journal: Journal, found: RunResult, edits: Sequence[Edit]) -> Match:
-    stored = await journal.answers(found.resume)
+async def _score_version(context: RunContext, found: RunResult, edits: Sequence[Edit]) -> Match:
+    stored = await context.answers(found.resume)
     settled = await asyncio.to_thread(perhaps.find_settled, found, found.edits, stored)
     judgements = _judgements_in_force(found, perhaps.judgements_of(settled))
     # A judgement of a merged line applies to the line that it was merged into.
@@ -115,9 +115,9 @@ async def _score_version(journal: Journal, found: RunResult, edits: Sequence[Edi
         resumes=[apply_edits(found.resume, edits)],
         jobs=[found.job],
         judgements=judgements,
-        today=journal.today,
+        today=context.today,
     )
-    workers = journal.backend.workers
+    workers = context.backend.workers
     [pair] = await workers.collect(workers.scorer.ScoreMatches, request)
     if shown := await asyncio.to_thread(perhaps.shown_by_answers, pair.match, found.job, edits):
         by_id = {one.requirement_id: one for one in [*judgements.judgements, *shown]}
@@ -128,9 +128,9 @@ async def _score_version(journal: Journal, found: RunResult, edits: Sequence[Edi
             proof.confirmed &= all(one.requirement_id != proof.requirement_id for one in shown)
     await asyncio.to_thread(perhaps.mark_answered, pair.match, found.job, settled, stored)
     # Here, so that it goes when a change of the resume has the original scored again.
-    candidate = (await journal.profile(found.resume)).candidate
+    candidate = (await context.profile(found.resume)).candidate
     pair.match.notices.extend(lines.tell_of_unplaced(candidate, found.resume))
-    pair.match.notices.extend(aims.tell_of_headline(found.resume, found.job))
+    pair.match.notices.extend(targeting.tell_of_headline(found.resume, found.job))
     return pair.match
 
 

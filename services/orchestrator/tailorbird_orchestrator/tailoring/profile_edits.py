@@ -13,38 +13,38 @@ from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird_common.language.words import fold
 from tailorbird_common.resume.edits import apply_edits, piece_of, users_own_edits
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_orchestrator.profiles import aims, lines
+from tailorbird_orchestrator.profiles import lines, targeting
 from tailorbird_orchestrator.profiles.positions import find_entries
 from tailorbird_orchestrator.runs.outcome import changed, with_result
 from tailorbird_orchestrator.tailoring import editing, scoring
 from tailorbird_orchestrator.tailoring.inheritance import edits_to_keep
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 
 _MOST_IN_AN_ENTRY = 3
 _WHERE = "You can see and delete all that your profile holds."
 
 
-async def draw_edits(journal: Journal, result_key: str) -> StepResult:
+async def draw_edits(context: RunContext, result_key: str) -> StepResult:
     """The edits that the profile makes, with the score that follows and what to tell the user."""
-    found = journal.found
-    candidate = (await journal.profile(found.resume)).candidate
+    found = context.found
+    candidate = (await context.profile(found.resume)).candidate
     if not candidate.facts:
         return StepResult()
     edits = await asyncio.to_thread(lines.edits_of, candidate, found.resume, found.job)
     # A rerun has these from its parent.
-    kept = edits_to_keep(journal.inherited, found)
-    edits = await _worth_adding(journal, found, edits, kept)
+    kept = edits_to_keep(context.inherited, found)
+    edits = await _worth_adding(context, found, edits, kept)
     others = _other_employers(candidate, found)
     undone = _undoing(found.resume, others, [*kept, *edits])
-    result = StepResult(edits=editing.adopt(journal, f"{result_key}/profile", [*edits, *undone]))
+    result = StepResult(edits=editing.adopt(context, f"{result_key}/profile", [*edits, *undone]))
     if result.edits:
-        result.match.CopyFrom(await scoring.score(journal, with_result(found, result)))
+        result.match.CopyFrom(await scoring.score(context, with_result(found, result)))
     if edits:
         message = f"{_count(len(edits), 'line')} of your own came from your profile."
         result.notices.add(code="PROFILE_LINES", message=f"{message} Each is an edit to review.")
     # No edit reaches a job's heading, and a rerun keeps whatever was typed in its parent.
     for line in all_lines(apply_edits(found.resume, [*result.edits, *kept])) if others else ():
-        if other := aims.origin_named(line.text, others, found.resume):
+        if other := targeting.origin_named(line.text, others, found.resume):
             message = (
                 f"The resume names another employer, {other.company}. Check it before you send it."
             )
@@ -52,16 +52,16 @@ async def draw_edits(journal: Journal, result_key: str) -> StepResult:
     return result
 
 
-async def draw_for_change(journal: Journal, result: StepResult, result_key: str) -> None:
+async def draw_for_change(context: RunContext, result: StepResult, result_key: str) -> None:
     """Add to a change of the resume the lines of each job of the profile that it has brought in."""
-    candidate = (await journal.profile(journal.found.resume)).candidate
+    candidate = (await context.profile(context.found.resume)).candidate
     if not candidate.facts:
         return
-    found, had = with_result(journal.found, result), find_entries(candidate, journal.found.resume)
+    found, had = with_result(context.found, result), find_entries(candidate, context.found.resume)
     own, edits = users_own_edits(found.edits), []
     if new := {at.id for id, at in find_entries(candidate, found.resume).items() if id not in had}:
         edits = await asyncio.to_thread(lines.edits_of, candidate, found.resume, found.job)
-        edits = await _worth_adding(journal, found, [at for at in edits if at.entry_id in new], own)
+        edits = await _worth_adding(context, found, [at for at in edits if at.entry_id in new], own)
     # The change may have been made through another application's run.
     decided = [at for at in found.edits if at.decision and at.verdict != VERDICT_SUPERSEDED]
     edits += _undoing(found.resume, _other_employers(candidate, found), [*decided, *edits])
@@ -69,7 +69,7 @@ async def draw_for_change(journal: Journal, result: StepResult, result_key: str)
 
 
 def _other_employers(candidate: Candidate, found: RunResult) -> list[TypedFor]:
-    named = aims.employers_named(candidate, found.resume)
+    named = targeting.employers_named(candidate, found.resume)
     return [at for at in named if fold(at.company) != fold(found.job.company)]
 
 
@@ -81,13 +81,13 @@ def _undoing(resume: Resume, others: list[TypedFor], edits: list[Edit]) -> list[
 
 
 async def _worth_adding(
-    journal: Journal, found: RunResult, edits: list[Edit], kept: list[Edit]
+    context: RunContext, found: RunResult, edits: list[Edit], kept: list[Edit]
 ) -> list[Edit]:
     pieces, texts = set(map(piece_of, kept)), {edit.after for edit in kept}
     edits = [edit for edit in edits if piece_of(edit) not in pieces and edit.after not in texts]
     typed = [at for at in edits if at.decision or at.rule == lines.HELD_RULE]
     spare = [at for at in edits if at not in typed]
-    return [*typed, *await _choose(journal, found, typed, spare)]
+    return [*typed, *await _choose(context, found, typed, spare)]
 
 
 def tell_of_corrections(count: int) -> Iterator[Notice]:
@@ -103,7 +103,7 @@ def tell_of_answers(count: int) -> Iterator[Notice]:
 
 
 async def _choose(
-    journal: Journal, found: RunResult, typed: list[Edit], spare: list[Edit]
+    context: RunContext, found: RunResult, typed: list[Edit], spare: list[Edit]
 ) -> list[Edit]:
     """Those that the scorer takes as a requirement's best proof, the ones that gain most first."""
     if not spare:
@@ -111,7 +111,7 @@ async def _choose(
 
     async def score(edits: list[Edit]) -> Match:
         named = StepResult(edits=editing.name_edits("trial", edits))
-        return await scoring.score(journal, with_result(found, named))
+        return await scoring.score(context, with_result(found, named))
 
     without, with_all = await asyncio.gather(score(typed), score([*typed, *spare]))
     stakes = {proof.requirement_id: proof.points_at_stake for proof in without.matched}

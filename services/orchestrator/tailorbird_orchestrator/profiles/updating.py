@@ -9,7 +9,7 @@ from tailorbird.v1.candidates_pb2 import Candidate, TypedFor
 from tailorbird.v1.edit_pb2 import REPLY_NO
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult
-from tailorbird_orchestrator.profiles import aims, corrections, facts, lines, positions
+from tailorbird_orchestrator.profiles import corrections, facts, lines, positions, targeting
 from tailorbird_orchestrator.profiles.identity import full_name, identify
 from tailorbird_orchestrator.store import answers, candidates, runs
 from tailorbird_orchestrator.store.candidates import Record
@@ -91,10 +91,10 @@ def _save_corrections(
     record: Record, lease: Lease, earlier: set[str], resume: Resume, posting: TypedFor
 ) -> None:
     own = corrections.facts_of(record.candidate, resume)
-    origins = [*aims.employers_named(record.candidate, resume), posting]
+    origins = [*targeting.employers_named(record.candidate, resume), posting]
     new = [fact for fact in own if fact.id not in earlier]
     for fact in new:
-        if origin := aims.origin_named(fact.text, origins, resume):
+        if origin := targeting.origin_named(fact.text, origins, resume):
             fact.typed_for.CopyFrom(origin)
     facts.remove(record.candidate, earlier - facts.ids_of(own))
     for fact in new:
@@ -111,7 +111,7 @@ def _save_typed_lines(candidate: Candidate, earlier: set[str], after: RunResult)
         if carried := facts.find(candidate, edit.fact_id):
             carried.text = fact.text
             # While it names the earlier employer, it is still for that posting.
-            if not aims.names_employer(carried.text, carried.typed_for.company, after.resume):
+            if not targeting.names_employer(carried.text, carried.typed_for.company, after.resume):
                 carried.typed_for.CopyFrom(fact.typed_for)
         else:
             facts.put(candidate, fact)

@@ -13,7 +13,7 @@ from tailorbird.v1.progress_pb2 import Call, Draft, Progress
 from tailorbird.v1.run_pb2 import Step, StepResult
 from tailorbird_common.observability import tracing
 from tailorbird_orchestrator.store import results
-from tailorbird_orchestrator.tailoring.journal import Journal
+from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
 
@@ -22,7 +22,7 @@ def step_named(name: str) -> Step.ValueType:
 
 
 @dataclass(frozen=True)
-class Place:
+class ResultId:
     """Identifies one result within a run."""
 
     name: str
@@ -45,9 +45,9 @@ class Place:
 class StepContext(Listener):
     """What a step works on. It relays the workers' progress as the run's events."""
 
-    def __init__(self, journal: Journal, place: Place, until_stored: AsyncExitStack) -> None:
+    def __init__(self, context: RunContext, place: ResultId, until_stored: AsyncExitStack) -> None:
         super().__init__()
-        self.journal = journal
+        self.context = context
         self.place = place
         # Set by a step whose result other runs may use.
         self.cache_key: str | None = None
@@ -57,9 +57,9 @@ class StepContext(Listener):
 
     async def cached(self, cache_key: str) -> StepResult | None:
         """Another run's result of the same work, waiting for one that is under way."""
-        backend = self.journal.backend
+        backend = self.context.backend
         self.cache_key = cache_key
-        look = partial(backend.database.read, results.cached, self.journal.lease.caller, cache_key)
+        look = partial(backend.database.read, results.cached, self.context.lease.caller, cache_key)
         if found := await look():
             return found
         lock = backend.locks.hold(cache_key, backend.settings.model_timeout, optional=True)
@@ -67,7 +67,7 @@ class StepContext(Listener):
         return await look()
 
     def add_event(self, **kind: Any) -> None:
-        self.journal.outbox.add_event(self.place.event(**kind))
+        self.context.outbox.add_event(self.place.event(**kind))
 
     def call_begins(self) -> None:
         self._worker_attempt = None
@@ -92,8 +92,8 @@ class StepContext(Listener):
         # Each call to a worker counts its attempts from 1, but a run's numbers never repeat.
         if draft.attempt != self._worker_attempt:
             self._worker_attempt = draft.attempt
-            self.journal.draft_attempts[draft.entry_id] += 1
-        draft.attempt = self.journal.draft_attempts[draft.entry_id]
+            self.context.draft_attempts[draft.entry_id] += 1
+        draft.attempt = self.context.draft_attempts[draft.entry_id]
         self.add_event(draft=draft)
 
 
@@ -101,18 +101,18 @@ Work = Callable[[StepContext], Awaitable[StepResult]]
 
 
 async def perform(
-    journal: Journal, place: Place, work: Work, successors: Sequence[str]
+    context: RunContext, place: ResultId, work: Work, successors: Sequence[str]
 ) -> StepResult:
-    if place.key in journal.results:
+    if place.key in context.results:
         # An earlier owner stored the result, and died before its checkpoint.
-        return journal.results[place.key]
+        return context.results[place.key]
     attributes = {tracing.STEP_ROUND: place.round, tracing.ENTRY_ID: place.entry_id}
     with tracing.step_span(place.name, attributes) as span:
         async with AsyncExitStack() as until_stored:
-            step = StepContext(journal, place, until_stored)
+            step = StepContext(context, place, until_stored)
             started = time.monotonic()
             step.add_event(step_started=StepStarted(next=map(step_named, successors)))
-            inherited = journal.inherited.get(place.key)
+            inherited = context.inherited.get(place.key)
             with tracing.timing_calls(step.calls.append):
                 result = inherited or await work(step)
             for notice in result.notices:
@@ -128,5 +128,5 @@ async def perform(
             )
             finished.duration.FromTimedelta(timedelta(seconds=time.monotonic() - started))
             event = place.event(step_finished=finished)
-            await journal.record(place.key, result, event, step.cache_key)
+            await context.record(place.key, result, event, step.cache_key)
             return result

@@ -14,7 +14,7 @@ from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import DescribeScorerRequest, DescribeScorerResponse
 from tailorbird_common.observability import metrics
 from tailorbird_orchestrator.backend import Backend
-from tailorbird_orchestrator.profiles import learning
+from tailorbird_orchestrator.profiles import updating
 from tailorbird_orchestrator.profiles.reading import Profile, read_profile
 from tailorbird_orchestrator.runs.outcome import absorb
 from tailorbird_orchestrator.store import candidates, results, runs
@@ -24,7 +24,7 @@ from tailorbird_orchestrator.tailoring.outbox import Outbox
 
 
 @dataclass
-class Journal:
+class RunContext:
     backend: Backend
     lease: Lease
 
@@ -41,9 +41,9 @@ class Journal:
 
     @classmethod
     async def open(cls, backend: Backend, lease: Lease) -> Self:
-        journal = cls(backend, lease)
-        await backend.database.read(journal._load)
-        return journal
+        context = cls(backend, lease)
+        await backend.database.read(context._load)
+        return context
 
     @property
     def today(self) -> str:
@@ -61,7 +61,7 @@ class Journal:
         if self._profile is None:
             database, run = self.backend.database, self.lease.run
             if not (run.candidate_id or run.HasField("end_time")):
-                run.candidate_id = await database.write(learning.join, self.lease, resume)
+                run.candidate_id = await database.write(updating.join, self.lease, resume)
             self._profile = await database.read(self._read_profile)
         return self._profile
 
