@@ -227,6 +227,8 @@ VALUES = st.recursive(
 )
 
 
+# The shared server's DBOS draws its jitter from `random` meanwhile.
+@pytest.mark.filterwarnings("ignore:Do not use the `random` module")
 @settings(derandomize=True, max_examples=300, deadline=None)
 @given(st.dictionaries(NAMES, VALUES, max_size=2))
 def test_any_json_is_parsed_or_explained(data):

@@ -96,6 +96,8 @@ async def test_an_owner_that_froze_inside_a_transaction_does_not_block_the_next(
     with pytest.raises(StoreUnavailable):
         await frozen
     assert len(await database.read(runs.all_events, lease)) == 1
+    with database.engine_pool() as pool, pool.begin() as db:
+        assert db.exec_driver_sql("SHOW idle_in_transaction_session_timeout").scalar() == "5s"
 
 
 @on_postgres
@@ -150,9 +152,9 @@ def test_a_server_leaves_a_live_commands_run_alone_and_carries_on_a_dead_ones(
     scripted_model.reply_in_turn(Reply(delay=120))
     command.environment |= scripted_model.environment()
     settings = Settings(**stores)
+    tailor = command.start("tailor", RESUME, "--job", JOB)
+    eventually(lambda: scripted_model.requests)
     with served(settings, create_key(settings, "local", "local")) as client:
-        tailor = command.start("tailor", RESUME, "--job", JOB)
-        eventually(lambda: scripted_model.requests)
         assert client.start(RESUME, JOB).result()
         _, left = client.runs()
         assert left.state == RUN_STATE_RUNNING
