@@ -100,6 +100,9 @@ def test_an_end_is_sent_signed_and_retried_and_erasure_leaves_the_engine_nothing
 
     client.call(client.account_rpc.DeleteUser, api.DeleteUserRequest())
     assert not any(rows_by_table(stores, whose["user"]).values())
+    # The header names the user too, so a mistyped one does not pass for a deletion.
+    with refused(Reason.NOT_FOUND):
+        client.call(client.account_rpc.DeleteUser, api.DeleteUserRequest())
     eventually(lambda: not workflows(stores))
     assert (len(receiver.received), len(listed(client))) == (4, 1)
 
@@ -124,6 +127,20 @@ def test_a_server_sends_what_a_command_ended_and_checks_the_address_each_time(
     assert "not on the public internet" in command("webhooks", "list").stdout
     assert command.rows("webhooks", "delete", created["webhook"]["id"]) == [{"deleted": True}]
     assert not listed(operator)
+
+
+def test_a_new_secret_for_an_address_takes_over_its_unsent_messages(
+    stores, command, operator, new_key, receiver
+):
+    command.environment["TAILORBIRD_WEBHOOK_PRIVATE_NETWORKS"] = "127.0.0.1/32"
+    [old] = command.rows("webhooks", "create", receiver.url)
+    interview_id = end_an_interview(operator)
+    [new] = command.rows("webhooks", "create", receiver.url)
+    removal = api.DeleteWebhookRequest(webhook_id=old["webhook"]["id"])
+    operator.call(operator.account_rpc.DeleteWebhook, removal)
+    with served(Settings(**stores, **LOOPBACK), new_key("local")):
+        [(body, headers)] = eventually(lambda: receiver.received)
+    assert Webhook(new["secret"]).verify(body, headers)["data"]["interviewId"] == interview_id
 
 
 def test_only_a_tenant_manages_its_webhooks_which_go_with_it(

@@ -209,6 +209,10 @@ def test_a_mistake_is_named_and_not_quoted(shared):
         ("GET runs?pageSize=1&pageSize=2", None, "pageSize more than once"),
         ("GET applications?dueOnly=true&statuses=Ana", None, "statuses[0]"),
         ("DELETE user?user=Ana", None, "subject.user"),
+        ("DELETE user?subject.user=", None, "subject.user is empty"),
+        ("GET runs?labels=Ana", None, "labels[NAME]"),
+        ("GET runs?createdAfter=2027-01-01", None, "a time such as"),
+        ("POST runs", {"resume": {"file": {"content": "data:text/plain;base64,QW5h"}}}, "base64"),
         ("DELETE user", {"subject": {"user": "Ana"}}, "has no body"),
     ):
         response = api.request(*call.split(), json=body)

@@ -43,6 +43,8 @@ def _mistake_in(message: Descriptor, data: Any, path: str) -> str:
 
 def _mistake_at(field: FieldDescriptor, value: Any, path: str) -> str:
     inner, holder = field.message_type, field.containing_type
+    if inner and inner.full_name == "google.protobuf.Timestamp":
+        return f"The field {path} must be a time such as 2027-01-31T09:00:00Z."
     if inner and (inner.GetOptions().map_entry or inner.file.package == "google.protobuf"):
         return f"The field {path} is not of the form that the API gives for it."
     if field.is_repeated and holder:

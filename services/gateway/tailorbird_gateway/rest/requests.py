@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from typing import Any
 
 from google.protobuf.message import Message
@@ -18,6 +19,8 @@ from tailorbird_gateway.upstream import METHODS, Upstream
 _UNCHECKED_BYTES = 256 * 1024
 # A tiny value takes much memory once parsed. Values are counted by their brackets and commas.
 _MAX_VALUES = 1_000_000
+# Protobuf would skip the characters that are not base64, and the file would be blamed.
+_NOT_BASE64 = re.compile(rb'"content"\s*:\s*"[\w+/=\\-]*+[^"]')
 _BOOLEANS = {"true": True, "false": False}
 
 
@@ -56,6 +59,8 @@ async def message_of(route: Route, ids: dict[str, str], request: Request, body: 
     query = _query(route, request)
     if body and not route.has_body:
         raise _bad(f"A {route.http_method} takes its fields in the query, and has no body.")
+    if await asyncio.to_thread(_NOT_BASE64.search, body):
+        raise _bad("A file's content must be in base64, with no `data:` before it.")
     message = await asyncio.to_thread(transcoding.parse, route.method, body or json.dumps(query))
     for name, id_ in ids.items():
         field = message.DESCRIPTOR.fields_by_camelcase_name[name].name
@@ -83,10 +88,14 @@ def _query(route: Route, request: Request) -> dict[str, Any]:
             continue
         name, bracket, key = given.partition("[")
         if name not in fields or bool(bracket) != is_map(fields[name]):
-            known = ", ".join([*fields, *["alt=media"] * route.gives_file]) or "none"
+            names = [f"{one}[NAME]" if is_map(fields[one]) else one for one in fields]
+            known = ", ".join([*names, *["alt=media"] * route.gives_file]) or "none"
             raise _bad(f"The query has a parameter that this call lacks. It takes: {known}.")
         field = fields[name]
         values: list[Any] = request.query_params.getlist(given)
+        # A script's unset variable would otherwise mean the caller, or everything.
+        if "" in values and (route.http_method == "DELETE" or name.startswith("subject.")):
+            raise _bad(f"The query's {name} is empty.")
         if field.type == field.TYPE_BOOL:
             values = [_BOOLEANS.get(value, value) for value in values]
         is_list = field.is_repeated and not bracket

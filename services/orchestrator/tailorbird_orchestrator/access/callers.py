@@ -100,6 +100,12 @@ def resolve(subject: Subject) -> Caller:
     raise not_found("user", named.user)
 
 
+def is_named(subject: Subject) -> bool:
+    """Whether the user was named in the request or its header, and so may be mistyped."""
+    by_header = _key_kind.get() is _KeyKind.PLATFORM and caller().user != DEFAULT_USER
+    return bool(subject.user) or by_header
+
+
 def resolve_or_tenant(subject: Subject) -> Caller:
     """With no user named it is a whole tenant, whose user is empty, unless the key is bound."""
     me, kind = caller(), _key_kind.get()

@@ -15,6 +15,7 @@ from tailorbird_orchestrator.access.callers import (
     caller,
     check_name,
     demand_operator,
+    is_named,
     resolve,
     resolve_or_tenant,
     resolve_tenant,
@@ -109,7 +110,7 @@ class AccountService(AccountServiceServicer):
 
         user = resolve(request.subject)
         tables = await self._database.read(tables_with_rows, user)
-        if request.subject.user and not tables:
+        if is_named(request.subject) and not tables:
             raise not_found("user", user.user)
         async for chunk in export_user(self._backend, user, tables):
             yield api.ExportUserResponse(chunk=chunk)
@@ -121,7 +122,7 @@ class AccountService(AccountServiceServicer):
         # Two erasures at once must both succeed, and not wait for each other's check.
         write_check.set(None)
         rows = await self._database.erase(erase_user, user)
-        if request.subject.user and not rows:
+        if is_named(request.subject) and not rows:
             raise not_found("user", user.user)
         _log.info("A user was deleted.", extra={"fields": {"tenant": user.tenant, "rows": rows}})
         return api.DeleteUserResponse(rows=rows)

@@ -12,6 +12,7 @@ from tailorbird_common.settings import Settings
 from tailorbird_common.web.guard import NotPublic, public_client
 from tailorbird_orchestrator.store import webhooks
 from tailorbird_orchestrator.store.database import Database
+from tailorbird_orchestrator.store.names import digest
 
 _log = logging.getLogger(__name__)
 
@@ -50,7 +51,8 @@ async def deliver(database: Database, client: httpx2.AsyncClient, delivery_id: s
         return
     failure = ""
     if delivery.webhook and delivery.secret:
-        now, message_id = datetime.now(UTC), f"msg_{delivery.id}"
+        # One event has one id at every webhook, so a receiver with two can drop the repeat.
+        now, message_id = datetime.now(UTC), f"msg_{digest(delivery.body)}"
         headers = {
             "content-type": "application/json",
             "webhook-id": message_id,

@@ -14,7 +14,7 @@ from tailorbird.v1.account_pb2 import Webhook
 from tailorbird_orchestrator.store import jobs
 from tailorbird_orchestrator.store.database import advisory_lock
 from tailorbird_orchestrator.store.jobs import Job, Kind
-from tailorbird_orchestrator.store.names import new_id, not_found, searchable
+from tailorbird_orchestrator.store.names import new_id, not_found
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.store.webhook_tables import deliveries, webhooks
 
@@ -57,19 +57,25 @@ def find(db: Connection, tenant: str) -> list[Webhook]:
 
 
 def remove(db: Connection, tenant: str, webhook_id: str) -> None:
-    removal = delete(webhooks).filter_by(tenant=tenant, id=searchable(webhook_id))
-    if not db.execute(removal).rowcount:
+    """Its unsent messages go to the newest other webhook of its address, so none is lost."""
+    advisory_lock(db, f"webhooks {tenant}")
+    others = {webhook.id: webhook.url for webhook in find(db, tenant)}
+    if not (url := others.pop(webhook_id, None)):
         raise not_found("webhook", webhook_id)
+    if successors := [other for other, address in others.items() if address == url]:
+        unsent = update(deliveries).filter_by(webhook_id=webhook_id)
+        db.execute(unsent.values(webhook_id=successors[-1]))
+    db.execute(delete(webhooks).filter_by(id=webhook_id))
 
 
 def announce(db: Connection, caller: Caller, event_type: str, ids: dict[str, str]) -> None:
     """Queue a message for each of the tenant's webhooks, in the transaction of the event itself."""
+    message = {
+        "type": event_type,
+        "timestamp": datetime.now(UTC).isoformat(),
+        "data": {"tenant": caller.tenant, "user": caller.user, **ids},
+    }
     for webhook in find(db, caller.tenant):
-        message = {
-            "type": event_type,
-            "timestamp": datetime.now(UTC).isoformat(),
-            "data": {"tenant": caller.tenant, "user": caller.user, **ids},
-        }
         job = Job(Kind.DELIVERY, new_id())
         row = {"id": job.id, "webhook_id": webhook.id, "create_micros": time.time_ns() // 1000}
         db.execute(insert(deliveries), row | caller.columns | {"body": json.dumps(message)})
