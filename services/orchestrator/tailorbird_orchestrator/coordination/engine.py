@@ -78,7 +78,7 @@ async def running(backend: Backend, runner: JobRunner) -> AsyncIterator[None]:
                 await database.write(jobs.withdraw, job)
 
         _register_workflow(execute)
-        stack.push_async_callback(asyncio.to_thread, DBOS.destroy, destroy_registry=True)
+        stack.push_async_callback(asyncio.to_thread, _shut_down)
         await database.outside_transaction(partial(_launch, config, list(Kind)))
         await stack.enter_async_context(in_background(Sweeper(backend, runner.id, client).run()))
         yield
@@ -108,7 +108,7 @@ async def _migrate(database: Database, config: DBOSConfig) -> None:
     try:
         await database.outside_transaction(partial(_launch, config, []))
     finally:
-        await asyncio.to_thread(DBOS.destroy, destroy_registry=True)
+        await asyncio.to_thread(_shut_down)
 
 
 def _launch(config: DBOSConfig, queues: list[str]) -> None:
@@ -116,6 +116,12 @@ def _launch(config: DBOSConfig, queues: list[str]) -> None:
     DBOS(config=config)
     DBOS.listen_queues(queues)
     DBOS.launch()
+
+
+def _shut_down() -> None:
+    """DBOS logs each workflow that it cuts off as a fault, though the next replica recovers it."""
+    logging.getLogger("dbos").setLevel(logging.CRITICAL)
+    DBOS.destroy(destroy_registry=True)
 
 
 def _register_queues(client: DBOSClient, settings: Settings) -> None:
