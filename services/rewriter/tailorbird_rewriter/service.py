@@ -38,7 +38,13 @@ from tailorbird_rewriter.editing.advice import suggest
 from tailorbird_rewriter.editing.finishing import compose
 from tailorbird_rewriter.editing.rewriting import rewrite_entry
 from tailorbird_rewriter.export import render
-from tailorbird_rewriter.facts import Rewrite, check_claims, checked_claim, compare_resumes
+from tailorbird_rewriter.facts import (
+    Rewrite,
+    check_claims,
+    checked_claim,
+    compare_resumes,
+    with_true_reasons,
+)
 from tailorbird_rewriter.letters.drafts import draft_letter, write_letter_prompt
 from tailorbird_rewriter.letters.rendering import render_letter
 from tailorbird_rewriter.letters.revising import revise_letter
@@ -112,7 +118,10 @@ def _check_facts(request: CheckFactsRequest) -> list[CheckedClaim]:
         Rewrite(Source(claim.source), claim.rewrite, list(map(Source, claim.evidence)))
         for claim in request.claims
     ]
-    checked = list(map(checked_claim, request.claims, check_claims(rewrites)))
+    checked = [
+        checked_claim(claim, with_true_reasons(findings, [claim.source, *claim.evidence]))
+        for claim, findings in zip(request.claims, check_claims(rewrites), strict=True)
+    ]
     if request.HasField("rewritten"):
         checked += compare_resumes(request.original, request.rewritten, date.today())
     return checked

@@ -4,6 +4,7 @@ import pytest
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Decision, EditKind, Verdict
+from tailorbird_common.language.lists import split_list
 from tailorbird_common.resume.edits import awaiting_confirmation, live_edits
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tests.rewriter.drafting.teacher import CALLS, POSTING, RESUME, TRACKS, TRAINED, start_teacher
@@ -97,8 +98,9 @@ async def test_each_unsupported_skill_is_held_alone_and_a_needed_one_is_not_lost
     ("own", "drafted", "shown"),
     [
         ("Go, SAP, Zoom", "Tools: SAP S/4HANA, Go", "Tools: SAP, Go"),
-        ("Go\nLearning: Haskell", "Tools: Go, Haskell", "Tools: Go, Haskell (Learning)"),
-        ("Go\nFamiliar with Docker, Helm", "Tools: Go, Helm", "Tools: Go, Familiar with Helm"),
+        ("Go\nLearning: Haskell", "Tools: Go, Haskell", "Learning: Haskell"),
+        ("Go\nFamiliar with Docker, Helm", "Tools: Go, Helm", "Familiar with Docker, Helm"),
+        ("Go\nLearning: Haskell, Zig", "Tools: Go, Haskell", "Learning: Haskell"),
         ("Other: Go, SQL (beginner)", "Data: SQL, Go", "Data: SQL (beginner), Go"),
         ("Go, basic SQL", "Tools: SQL (basic), Go", "Tools: SQL (basic), Go"),
     ],
@@ -106,6 +108,40 @@ async def test_each_unsupported_skill_is_held_alone_and_a_needed_one_is_not_lost
 async def test_the_candidates_own_wording_stands_in_for_a_skill_that_is_held(own, drafted, shown):
     run = start_job("Ran billing.", rest=f"## Skills\n{own}")
     assert shown in (await run.submit({"skills": [drafted]})).lines
+
+
+OWN_SKILLS = {
+    "能看懂电气图纸，会用CAD，了解三菱PLC": ["电气图纸", "CAD", "三菱PLC"],
+    "熟悉 Docker，了解 Go、Helm": ["Docker", "Go", "Helm"],
+    "Learning: Haskell, Zig": ["Haskell", "Zig"],
+    "Familiar with Python, Rust": ["Python", "Rust"],
+    "SAP, basic SQL": ["SAP S/4HANA", "SQL"],
+}
+
+
+@pytest.mark.parametrize("seed", range(5))
+async def test_each_listed_skill_is_the_drafts_or_exactly_the_candidates(seed):
+    choose = random.Random(seed)
+    own = [list(OWN_SKILLS)[seed], choose.choice(list(OWN_SKILLS))]
+    names = sorted({name for line in own for name in OWN_SKILLS[line]})
+    items = choose.sample(names, len(names) - 1)
+    run = start_job("Ran billing.", rest="## Skills\n- " + "\n- ".join(dict.fromkeys(own)))
+    await run.submit({"skills": [f"Tools: {', '.join(items[:2])}", ", ".join(items[2:])]})
+    lines = [line.text for entry in run.resume.sections[-1].entries for line in entry.body]
+    listed = [item.text for line in lines for item in split_list(line).items]
+    assert listed and len(listed) == len(set(listed))
+    assert set(listed) <= {*items, *(item.text for line in own for item in split_list(line).items)}
+    assert not any("Helm" in line and "了解" not in line for line in lines)
+
+
+async def test_no_reason_says_that_the_resume_lacks_a_word_that_it_has():
+    run, lie = start_teacher(), "Answered questions from 30 families in Excel."
+    await run.submit({run.entry_of("Stocked"): [lie, "Stocked shelves in SAP."]})
+    assert {at.kind for at in run.edit_to(lie).findings} == {"borrowed_fact"}
+    assert run.edit_to("Stocked shelves in SAP.").findings[0].kind == "new_skill"
+    run = start_job("Never worked on RTUs.", "未接触过伺服故障", rest="## Skills\nBrazing")
+    await run.submit({"skills": ["Equipment: Brazing, RTUs, 伺服"]})
+    assert [run.edit_to(at).findings[0].kind for at in ("RTUs", "伺服")] == ["other_sense"] * 2
 
 
 @pytest.mark.parametrize(
@@ -129,6 +165,16 @@ async def test_an_open_offer_outlasts_a_new_draft():
     assert [edit.verdict for edit in awaiting_confirmation(run.tailoring.edits)] == [
         Verdict.VERDICT_OFFERED
     ]
+
+
+async def test_the_user_is_told_when_a_line_from_their_answer_is_not_reworded_or_moved():
+    run = await start_teacher().answer("Salesforce", "I logged 60 donors in Salesforce", "YES")
+    [offer] = awaiting_confirmation(run.tailoring.edits)
+    offer.decision = Decision.DECISION_ACCEPTED
+    for count, text in enumerate(["Recorded 60 donors in Salesforce.", offer.after], 1):
+        await run.submit({offer.entry_id: [(text, offer.line_id)]})
+        assert [at.code for at in run.warnings] == ["DRAFT_OWN_LINES_KEPT"] * count
+        assert offer.after in run.lines
 
 
 async def test_skills_that_a_regrouping_leaves_out_are_named():
@@ -155,6 +201,11 @@ async def test_a_later_draft_replaces_an_earlier_one_but_not_what_the_user_typed
     await run.submit({run.entry_of("prom"): ["Teach 140 students.", "Chaperone prom."]})
     assert body(run, "prom") == ["Teach physics to 140 students.", "Chaperone prom."]
     assert run.edit_to(TRAINED).verdict == Verdict.VERDICT_SUPERSEDED
+    run.retype(run.id_of("loves"), "Physics teacher.")
+    await run.submit({"summary": ["Science teacher."]})
+    assert [at.code for at in run.warnings] == ["DRAFT_OWN_LINES_KEPT"] * 2
+    assert "Teach 140 students" in run.warnings[0].message
+    assert "Science teacher" in run.warnings[1].message
 
 
 async def test_a_line_may_rest_on_an_answer_and_is_tied_to_it():

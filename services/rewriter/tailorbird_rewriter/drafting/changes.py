@@ -47,6 +47,8 @@ class Changes:
 
     def __init__(self, sources: Sources, why: str = "") -> None:
         self._sources, self._working, self._why = sources, sources.working, why
+        # The lines that would have reworded or moved one that the user typed or confirmed.
+        self.overruled: list[str] = []
 
     def supersede(self, entry_ids: Iterable[str]) -> None:
         """Supersede these entries' earlier edits, except those that the user made or decided on."""
@@ -89,7 +91,12 @@ class Changes:
             is_locked = not sources.locked_ids.isdisjoint([target, *line.source_ids[:1]])
             if target and line.text == sources.citable(part)[target]:
                 merged[at] = []
-            elif not (is_locked or self._is_typed(line)):
+                is_added = target in sources.locked_ids - self._working.original_text.keys()
+                if is_added and sources.own[target].after_line_id != after_id:
+                    self.overruled.append(line.text)
+            elif is_locked or self._is_typed(line):
+                self.overruled.append(line.text)
+            else:
                 edit = self.of_line(line, target, merged[at], after_id)
                 if part == SUMMARY_PART:
                     sentences = [each.text for each in analyse(line.text).sentences]

@@ -26,6 +26,7 @@ from tailorbird_rewriter.facts import (
     is_skills_list,
     level_of,
     verdict_of,
+    with_true_reasons,
 )
 
 _MOST_LINES_CITED = 6
@@ -92,6 +93,7 @@ def check_lines(sources: Sources, lines: Sequence[CheckedLine]) -> None:
     for (line, _), findings in zip(claims, check_claims([at for _, at in claims]), strict=True):
         line.findings += findings
     for line in lines:
+        line.findings = with_true_reasons(line.findings, (at.text for at in sources.everything))
         is_overview = sources.is_overview(line.entry_id)
         most_words = _MOST_GROWTH * sum(len(analyse(text).words) for text in line.evidence)
         most_words = max(most_words, _MOST_WORDS_IN_AN_OVERVIEW if is_overview else _MOST_WORDS)
@@ -111,7 +113,8 @@ def is_list_of_skills(text: str) -> bool:
 def check_items(sources: Sources, text: str) -> list[Finding]:
     """Against the resume alone: a skill that an answer confirms has an edit of its own."""
     findings = check_skills(text, sources.texts_of(LISTS), sources.of_resume)
-    return findings or list(_copied_from_posting(sources, text))
+    findings = findings or list(_copied_from_posting(sources, text))
+    return with_true_reasons(findings, (at.text for at in sources.of_resume))
 
 
 def _copied_from_posting(sources: Sources, text: str) -> Iterator[Finding]:

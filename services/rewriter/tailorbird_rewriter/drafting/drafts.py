@@ -7,7 +7,7 @@ from tailorbird.v1.draft_pb2 import DraftLine, ResumeDraft
 from tailorbird.v1.edit_pb2 import Verdict
 from tailorbird_common.resume.edits import HEADLINE_ID, SECTIONS_ID
 from tailorbird_rewriter.drafting.changes import Changes
-from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, with_sources
+from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, plain, with_sources
 from tailorbird_rewriter.drafting.skills import regroup_skills
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 
@@ -21,6 +21,7 @@ class CheckedDraft:
         self._sources, self._draft, self._changes = sources, draft, Changes(sources, why)
         self._replaced: list[CheckedLine] = []
         written = _by_part(sources, draft)
+        self._locked = {at: written.pop(at) for at in list(written) if not sources.is_writable(at)}
         self._skills = written.pop(SKILLS_PART, [])
         self.parts = {part: with_sources(sources, part, lines) for part, lines in written.items()}
         check_lines(sources, [line for lines in self.parts.values() for line in lines])
@@ -29,6 +30,13 @@ class CheckedDraft:
     def refused(self) -> list[tuple[str, CheckedLine]]:
         lines = ((part, line) for part, lines in self.parts.items() for line in lines)
         return [(part, line) for part, line in lines if line.verdict == Verdict.VERDICT_REFUSED]
+
+    @property
+    def overruled(self) -> list[str]:
+        """Once it is recorded, the lines that were not used because the user's own words stay."""
+        known = {self._sources.resume.person.headline, *self._sources.working.text.values()}
+        texts = (plain(line.text) for lines in self._locked.values() for line in lines)
+        return [*self._changes.overruled, *(text for text in texts if text not in known)]
 
     def repair(self, repairs: Iterable[tuple[str, CheckedLine, DraftLine]]) -> None:
         for part, old, written in repairs:
@@ -79,11 +87,7 @@ def _by_part(sources: Sources, draft: ResumeDraft) -> dict[str, list[DraftLine]]
             message = f"The draft has an entry “{part[:40]}”, and the resume has none of that id."
             raise TailorbirdError(Reason.DRAFT_MISMATCH, message)
         parts.setdefault(part, []).extend(line for line in entry.lines if line.text.strip())
-    return {
-        part: lines
-        for part, lines in parts.items()
-        if sources.is_writable(part) and (lines or _may_be_emptied(sources, part))
-    }
+    return {part: lines for part, lines in parts.items() if lines or _may_be_emptied(sources, part)}
 
 
 def _may_be_emptied(sources: Sources, part: str) -> bool:

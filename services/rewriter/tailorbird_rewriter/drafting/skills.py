@@ -1,6 +1,6 @@
 """Regrouped skills. A list keeps its supported items, and each other item is held by itself."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from tailorbird.v1.draft_pb2 import DraftLine
@@ -20,13 +20,13 @@ from tailorbird_rewriter.drafting.checking import (
 )
 from tailorbird_rewriter.drafting.similarity import share_in, similarities
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, Sources
-from tailorbird_rewriter.facts import is_skills_list, level_of
+from tailorbird_rewriter.facts import borrowed_levels, is_skills_list, level_of
 
 _MOST_NAMED = 12
 
 
 class _Held(NamedTuple):
-    """`own` is the candidate's wording of the skill, which stands in the list meanwhile."""
+    """`own` is the candidate's wording of the skill, which stays meanwhile."""
 
     item: str
     own: str
@@ -37,20 +37,33 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     if not drafted:
         return []
     written = [plain(line.text) for line in drafted]
-    spare = [item for item in _own_items(sources) if item not in _items_of(written)]
-    checked = [_supported_items(sources, text, spare) for text in written]
+    own = _own_items(sources)
+    spare = [at for at in own if at not in _items_of(written) or check_items(sources, at)]
+    checked = [_supported_items(sources, text, own, spare) for text in written]
     texts = [text for text, _ in checked]
+    wanted = [each.own for _, held in checked for each in held if each.own]
     if lists := [at for at, text in enumerate(texts) if text and is_list_of_skills(text)]:
         for item in (item for item in spare if _is_needed(sources, item)):
-            if not _is_in(item, " ".join(texts)):
-                scores = similarities(item, [texts[at] for at in lists])
-                nearest = lists[scores.index(max(scores))]
-                texts[nearest] = with_item(texts[nearest], Edit(after=item))
+            if not _is_in(item, " ".join([*texts, *wanted])):
+                wanted.append(item)
+                if not _needs_its_list(sources, item, own[item]):
+                    scores = similarities(item, [texts[at] for at in lists])
+                    nearest = lists[scores.index(max(scores))]
+                    graded = [at for at in _items_of([texts[nearest]]) if level_of(own.get(at, ""))]
+                    texts[nearest] = with_item(texts[nearest], Edit(after=item, later_items=graded))
     lines = with_sources(sources, SKILLS_PART, [DraftLine(text=text) for text in texts])
-    check_lines(sources, [line for line in lines if not is_list_of_skills(line.text)])
+    check_lines(
+        sources, [at for at in lines if at.text in written and not is_list_of_skills(at.text)]
+    )
+    apart = [item for item in wanted if _needs_its_list(sources, item, own[item])]
+    for old in sources.lines(SKILLS_PART):
+        if items := [item for item in apart if own[item] == old.text]:
+            cut = DraftLine(text=_cut_down(old.text, items), source_ids=[old.id])
+            lines += with_sources(sources, SKILLS_PART, [cut])
+    said = " ".join(line.text for line in lines)
     if any(not line.findings for line in lines):
         edits = changes.of_part(SKILLS_PART, lines)
-        _name_dropped(sources, edits, [at for at in spare if not _is_in(at, " ".join(texts))])
+        _name_dropped(sources, edits, [at for at in spare if not _is_in(at, said)])
     else:
         edits = [changes.of_line(line) for line in lines]
     line_ids = {line.text: line.id for line in sources.lines(SKILLS_PART)}
@@ -58,9 +71,9 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     entry = sources.entries(SKILLS_PART)[0]
     for draft, text, (_, held) in zip(written, texts, checked, strict=True):
         label, items = split_list(draft).label, _items_of([draft])
-        for item, own, findings in held:
+        for item, stand_in, findings in held:
             edit = changes.of_line(CheckedLine(entry.id, item, findings=findings))
-            edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, own
+            edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, stand_in
             edit.later_items.extend(items[items.index(item) + 1 :])
             edit.line_id = line_ids.get(text) or changes.new_id(entry.id, draft)
             edit.after_line_id = entry.body[-1].id if entry.body else ""
@@ -73,35 +86,54 @@ def _items_of(texts: Sequence[str]) -> list[str]:
     return [item.text for text in texts for item in split_list(text).items]
 
 
-def _own_items(sources: Sources) -> Iterator[str]:
-    """The candidate's own skills, each with any level that its list gave it."""
-    for line in sources.lines(SKILLS_PART):
-        level, label = level_of(line.text), split_list(line.text).label
-        for item in filter(is_skills_list, _items_of([line.text])):
-            if level and not item.startswith(level):
-                yield level + item
-            elif label and check_items(sources, item):
-                yield sources.working.phrases.say("grammar.brackets", text=item, aside=label)
-            else:
-                yield item
+def _own_items(sources: Sources) -> dict[str, str]:
+    """The candidate's own skills, exactly as written, each with its line."""
+    lines = [line.text for line in sources.lines(SKILLS_PART)]
+    return {item: line for line in lines for item in filter(is_skills_list, _items_of([line]))}
 
 
-def _supported_items(sources: Sources, text: str, spare: list[str]) -> tuple[str, list[_Held]]:
-    """The list as far as it is supported. An item that stands in is taken out of `spare`."""
+def _needs_its_list(sources: Sources, item: str, line: str) -> bool:
+    """Whether it would claim more without its label, as "Learning", or a level that it shares."""
+    return any(borrowed_levels(line)) or bool(split_list(line).label and check_items(sources, item))
+
+
+def _cut_down(line: str, wanted: Sequence[str]) -> str:
+    """The line with only these items, its label, and the items that give them their level."""
+    listing, items, kept, giver = split_list(line), _items_of([line]), set(wanted), ""
+    for item, level in zip(items, borrowed_levels(line), strict=True):
+        giver = giver if level else item
+        if item in wanted:
+            kept.add(giver)
+    if kept.issuperset(items):
+        return line
+    return line[: listing.items[0].start] + listing.separator.join(at for at in items if at in kept)
+
+
+def _supported_items(
+    sources: Sources, text: str, own: Mapping[str, str], spare: list[str]
+) -> tuple[str, list[_Held]]:
+    """The list as far as it is supported. The own items that it uses leave `spare`."""
     listing, working = split_list(text), sources.working
     if not listing.items or not is_list_of_skills(text):
         return text, []
     label = text[: listing.items[0].start]
     confirmed = {fold(each.skill) for each in working.answers if each.is_yes}
-    kept, held = [], []
+    kept: list[str] = []
+    graded: list[str] = []
+    held = []
     for item in (item.text for item in listing.items if not working.item_edit(item.text)):
         if not (findings := check_items(sources, label + item)):
             kept.append(item)
         elif fold(item) not in confirmed:
-            if own := _own_wording(item, spare):
-                spare.remove(own)
-                kept.append(own)
-            held.append(_Held(item, own, findings))
+            others = set(_items_of([text])) - {item}
+            if stand_in := _own_wording(item, [at for at in spare if at not in others]):
+                spare.remove(stand_in)
+                if not _needs_its_list(sources, stand_in, own[stand_in]):
+                    (graded if level_of(own[stand_in]) else kept).append(stand_in)
+            held.append(_Held(item, stand_in, findings))
+    # A level would seem to grade the items after it.
+    kept += graded
+    spare[:] = [item for item in spare if item not in kept]
     if kept == _items_of([text]):
         return text, held
     separator = listing.separator or working.phrases.say("grammar.comma")

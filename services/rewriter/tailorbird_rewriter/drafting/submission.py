@@ -30,10 +30,20 @@ async def check_draft(request: CheckDraftRequest, model: ModelClient, report: Re
     sources = Sources(working)
     checked = await compute(_check, sources, request, report)
     await compute(checked.record, supersedes_all=True)
+    if texts := checked.overruled:
+        message = (
+            f"Your own lines keep their words and places, so this is unused: {_quoted(texts)}."
+        )
+        report.warn("DRAFT_OWN_LINES_KEPT", message)
     await review(sources, list(working.made), model, report)
     await compute(apply_rules, working)
     await compute(offer_as_typed, working)
     return working.result()
+
+
+def _quoted(texts: list[str]) -> str:
+    quoted = ", ".join(f"“{shortened(text)}”" for text in texts[:_MOST_QUOTED])
+    return quoted + " and more" * (len(texts) > _MOST_QUOTED)
 
 
 def _check(sources: Sources, request: CheckDraftRequest, report: Reporter) -> CheckedDraft:
@@ -43,9 +53,7 @@ def _check(sources: Sources, request: CheckDraftRequest, report: Reporter) -> Ch
         alignment = Alignment(sources, request.reply, mask, has_ending=request.has_ending)
         draft = alignment.draft()
         if texts := alignment.unplaced:
-            quoted = ", ".join(f"“{shortened(text)}”" for text in texts[:_MOST_QUOTED])
-            more = " and more" * (len(texts) > _MOST_QUOTED)
-            message = f"The resume has no place for this part of a pasted reply: {quoted}{more}."
+            message = f"The resume has no place for this part of a pasted reply: {_quoted(texts)}."
             report.warn("DRAFT_LINES_UNUSED", message)
     elif not (draft.headline or draft.entries or draft.section_order):
         raise TailorbirdError(Reason.BAD_REQUEST, "The draft is empty.")

@@ -10,9 +10,9 @@ from tailorbird_rewriter.facts.evidence import (
     time_in_role,
     time_worked,
 )
-from tailorbird_rewriter.facts.findings import checked_claim, finding, verdict_of
+from tailorbird_rewriter.facts.findings import checked_claim, finding, verdict_of, with_true_reasons
 from tailorbird_rewriter.facts.form import check_readable
-from tailorbird_rewriter.facts.levels import level_of
+from tailorbird_rewriter.facts.levels import borrowed_levels, level_of
 from tailorbird_rewriter.facts.premises import cite
 from tailorbird_rewriter.facts.skills import check_skills, is_skills_list
 
@@ -20,6 +20,7 @@ __all__ = [
     "LISTS",
     "OVERVIEWS",
     "Rewrite",
+    "borrowed_levels",
     "check_claim",
     "check_claims",
     "check_lookups",
@@ -36,4 +37,5 @@ __all__ = [
     "time_in_role",
     "time_worked",
     "verdict_of",
+    "with_true_reasons",
 ]

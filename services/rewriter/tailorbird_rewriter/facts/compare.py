@@ -12,7 +12,7 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tailorbird_rewriter.facts.check import check_claim, check_lookups
 from tailorbird_rewriter.facts.evidence import LISTS, OVERVIEWS, heading_of, resume_evidence
-from tailorbird_rewriter.facts.findings import checked_claim, finding
+from tailorbird_rewriter.facts.findings import checked_claim, finding, with_true_reasons
 from tailorbird_rewriter.facts.headings import check_heading
 from tailorbird_rewriter.facts.skills import check_skills, is_skills_list
 
@@ -88,7 +88,7 @@ class _Comparison:
             else:
                 placed = next((each for each in self._evidence if each.text == source), Source(""))
                 findings = check_claim(placed, line.text, self._evidence)
-            yield _checked(line, source, findings)
+            yield _checked(line, source, with_true_reasons(findings, self._lines))
 
     def _check_line(self, line: Line, original: Entry) -> CheckedClaim:
         own = _texts([*original.heading, *original.body])
@@ -110,7 +110,7 @@ class _Comparison:
                 finding("borrowed_fact", each.span) if each.span in here - anywhere else each
                 for each in findings
             ]
-        return _checked(line, source, findings)
+        return _checked(line, source, with_true_reasons(findings, self._lines))
 
 
 def _checked(line: Line, source: str, findings: Sequence[Finding]) -> CheckedClaim:

@@ -1,11 +1,12 @@
 """The kinds of objection, how each is put to the user, and the verdict that they come to."""
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 
 from tailorbird.v1.edit_pb2 import CheckedClaim, Claim, Finding, Verdict
 from tailorbird_common.language.analysis import Analysis
-from tailorbird_common.language.words import Span
+from tailorbird_common.language.words import Span, fold, has_chinese
 
 _REFUSALS = {
     "new_number": "“{}” is not in the source and does not follow from it.",
@@ -23,6 +24,7 @@ _REFUSALS = {
 }
 _DOUBTS = {
     "new_claim": "The source does not seem to say “{}”.",
+    "other_sense": "The source has “{}”, but may not support what is said of it here.",
     "new_outcome": "The source does not seem to credit this work with “{}”.",
     "changed_fact": "The source seems to say something other than “{}”.",
     "raised_ownership": "“{}” seems to claim a greater part than the source does.",
@@ -38,9 +40,31 @@ _DOUBTS = {
     "model_objection": "The model found no support for “{}”.",
 }
 
+# The kinds that say that words are missing, and the kind for each where the resume has them.
+_IF_PRESENT = {"new_claim": "other_sense"} | dict.fromkeys(
+    ("new_number", "new_skill", "new_name", "new_credential"), "borrowed_fact"
+)
+
 
 def finding(kind: str, span: str) -> Finding:
     return Finding(kind=kind, span=span, message=(_REFUSALS | _DOUBTS)[kind].format(span))
+
+
+def with_true_reasons(findings: Iterable[Finding], resume: Iterable[str]) -> list[Finding]:
+    """The same verdict, but no reason says that the resume lacks words that it has."""
+    whole = fold(" | ".join(resume))
+
+    def is_present(span: str) -> bool:
+        pattern = rf"(?<![a-z\d])(?<!\d[.,]){re.escape(fold(span))}(?![a-z\d]|[.,]\d)"
+        # Chinese has no spaces, so only a Latin letter or a digit needs a boundary.
+        return bool(re.search(pattern, whole)) or (has_chinese(span) and fold(span) in whole)
+
+    return [
+        finding(_IF_PRESENT[at.kind], at.span)
+        if at.kind in _IF_PRESENT and is_present(at.span)
+        else at
+        for at in findings
+    ]
 
 
 def stretches(line: Analysis, is_wanted: Callable[[Span], bool]) -> Iterator[str]:

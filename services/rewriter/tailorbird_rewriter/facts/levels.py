@@ -20,6 +20,21 @@ def level_of(text: str) -> str:
     return _opening_level(items[0].text) if len(items) > 1 else ""
 
 
+def borrowed_levels(text: str) -> list[str]:
+    """For each item of a graded list, the level that it has from an earlier item, if any."""
+    levels, level, is_graded = [], "", bool(level_of(text))
+    for item in split_list(text).items:
+        own = _opening_level(item.text).strip()
+        # The 会 of 会计 is no level.
+        is_own = any(word.end == len(own) for word in analyse(item.text).words)
+        if is_graded and (is_own or not level):
+            level = _opening_level(item.text)
+            levels.append("")
+        else:
+            levels.append("" if own and level.startswith(own) else level)
+    return levels
+
+
 def check_levels(text: str, sources: Sequence[str]) -> list[Finding]:
     """Levels are a scale, so code compares them. The model takes one for another."""
     if not (new := dict(_graded(text))):

@@ -13,7 +13,7 @@ from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.words import fold
 from tailorbird_rewriter.facts.check import check_lookups
 from tailorbird_rewriter.facts.findings import finding
-from tailorbird_rewriter.facts.levels import check_levels, level_of
+from tailorbird_rewriter.facts.levels import borrowed_levels, check_levels
 
 _MOST_WORDS_IN_A_SKILL = 6
 _LINES_TRIED = 4
@@ -33,17 +33,16 @@ def check_skills(text: str, lists: Sequence[str], evidence: Sequence[Source]) ->
     findings = [each for each in in_label if each.kind not in ("new_claim", "new_name")]
     findings += check_levels(text, lists)
     listed = {
-        fold(item.text): about
+        fold(item.text): (split_list(old).label, level)
         for old in filter(is_skills_list, lists)
-        for about in [(split_list(old).label, level_of(old))]
-        for item in split_list(old).items
+        for item, level in zip(split_list(old).items, borrowed_levels(old), strict=True)
     }
     evidence = [Source(at.text, SKILLS_HEADING) if at.text in lists else at for at in evidence]
     for item in listing.items:
         if fold(item.text) in listed:
             label, level = listed[fold(item.text)]
             findings += _check_moved(item.text, listing.label, label)
-            if level and not item.text.startswith(level):
+            if level:
                 findings += _check_without(level, level + item.text, item.text)
         elif _words(item.text) in map(_words, listed):
             continue  # The same words in another order, as "SQL (basic)" for "basic SQL".

@@ -9,7 +9,7 @@ from tailorbird.v1.letters_pb2 import LetterSentence
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold, has_chinese
 from tailorbird_rewriter.editing.phrases import uncapitalised
-from tailorbird_rewriter.facts import check_readable, finding, verdict_of
+from tailorbird_rewriter.facts import check_readable, finding, verdict_of, with_true_reasons
 from tailorbird_rewriter.letters.claims import (
     THERE,
     ClaimCheck,
@@ -70,7 +70,8 @@ def check_sentence(sentence: LetterSentence, previous: Checked, evidence: Eviden
         _check_statements(checked, previous, evidence)
     if checked.is_about(About.CANDIDATE) and words_of("back").match(fold(text)):
         sentence.refers_to = previous.sentence.id
-    checked.set_findings(_as_written(at, text) for doubt in checked.doubts for at in doubt.findings)
+    findings = (_as_written(at, text) for doubt in checked.doubts for at in doubt.findings)
+    checked.set_findings(with_true_reasons(findings, (at.text for at in evidence.of_candidate)))
     return checked
 
 

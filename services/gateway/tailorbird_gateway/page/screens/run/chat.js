@@ -27,7 +27,7 @@ export function Chat({ run, change }) {
     setOpen(false);
     const known = run.result.notices.map(({ message }) => message);
     const unused = result.notices.filter(
-      ({ code, message }) => code === "DRAFT_LINES_UNUSED" && !known.includes(message),
+      ({ code, message }) => code.startsWith("DRAFT_") && !known.includes(message),
     );
     setOutcome({ sentence: outcomeOf(run.result, result), unused });
   });
