@@ -29,6 +29,11 @@ def test_a_pasted_letter_is_settled_edited_and_downloaded_on_a_phone(start, brow
     press(page.locator("form.proposal"), "Back")
     press(refused, "Leave it out")
     expect(page.get_by_text("1 sentence is left out")).to_be_visible()
+    page.get_by_role("link", name="Plain text").click()
+    expect(page.get_by_role("dialog")).to_contain_text("[Why do you want this job?")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download anyway").click()
+    assert "[Why do you want this job?" in download.value.path().read_text()
     page.get_by_label("Why do you want this job?").fill("I shop with you.")
     press(page, "Put it in")
     expect(page.locator(".letters .notices")).to_have_count(0)

@@ -1,6 +1,7 @@
 """What users with no model need: strong proofs, honest gaps, fair checks and a plain header."""
 
 import io
+import re
 
 import docx
 
@@ -131,13 +132,18 @@ async def test_an_outline_tells_a_past_job_as_past_and_has_whole_names_and_sente
 
 async def test_an_outline_states_the_years_and_the_licences_that_the_posting_names():
     resume = MECHANIC + (
-        "\nSUMMARY\nIndustrial technician with 10 years in food plants.\n"
+        "\nSUMMARY\nHard working technician with 10 years in food plants, seeking growth.\n"
         "\nCERTIFICATIONS\n- CPR, American Heart Association\n- Food Handler Card\n"
+        "- Valid Ohio forklift license\n"
     )
     posting = "Technician\n\nRequirements\n- CPR certification\n- Commercial driver's license\n"
+    posting += "- Forklift license\n"
     letter = (await write(start(resume, posting), why="I live nearby")).text
-    assert "I am an industrial technician with 10 years in food plants." in letter
-    assert "My credentials include CPR, American Heart Association.\n" in letter
+    assert "Hard working" not in letter and "seeking" not in letter
+    assert re.search(
+        r"I work at Valley Packing as .*\. I have held that job since 20\d\d\.", letter
+    )
+    assert "include CPR, American Heart Association and a valid Ohio forklift license.\n" in letter
     assert "Previously, as Maintenance Helper at" in letter
     assert "\nI live nearby.\n" in letter
 

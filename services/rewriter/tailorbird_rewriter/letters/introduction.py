@@ -5,49 +5,29 @@ import re
 from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.resume_pb2 import SectionKind
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.lists import ASIDE
 from tailorbird_common.language.words import detect_language, fold
-from tailorbird_common.resume.years import jobs_of
-from tailorbird_rewriter.editing.phrases import split_stop, uncapitalised
+from tailorbird_rewriter.editing.phrases import Phrases, split_stop, uncapitalised
 from tailorbird_rewriter.facts import LISTS
 from tailorbird_rewriter.letters.claims import names_skill
 from tailorbird_rewriter.letters.evidence import Evidence
 from tailorbird_rewriter.letters.wording import say, words_of
 
-_AFTER_A_TRADE = re.compile(r" with | who ")
-# By sound: "an analyst" and "an RN", but "a user researcher" and "a UX designer".
+# By sound: "an Ohio license" and "an RN license", but "a US permit".
 _TAKES_AN = re.compile(r"[AEFHILMNORSX][A-Z]|(?![Uu](?:ni|[A-Z]|[^n][aeiou])|[Ee]u)[AEIOUaeiou]")
 _ITEM = re.compile(r"(?:[(（][^)）]*[)）]|[^,;|，；、])+")
 _LABEL = re.compile(r"^[^:：(（]*[:：]")
 
 
-def years_worked(evidence: Evidence) -> str:
-    """The summary's sentence that counts the years. Another may be an aim for some other job."""
+def years_worked(evidence: Evidence, job_id: str) -> str:
+    """From a summary only if its sentence opens with them: the rest may be praise, or an aim."""
     for text in evidence.sources.texts_of([SectionKind.SECTION_KIND_SUMMARY]):
         for at in analyse(text).sentences:
-            if any(count.dimension == "time" for count in analyse(at.text).numbers):
-                return _in_first_person(split_stop(at.text)[0], evidence)
-    return ""
-
-
-def _in_first_person(text: str, evidence: Evidence) -> str:
-    """Empty for an English phrase that code cannot make a sentence of."""
-    line, language = analyse(text), detect_language(text)
-    if line.numbers[0].start == 0:
-        return say(language, "i_have", line=uncapitalised(text))
-    if language == "zh" or words_of("candidate").match(fold(text)):
-        return say(language, "as_written", line=text)
-    trade = analyse(_AFTER_A_TRADE.split(text)[0])
-    if not trade.words or trade.numbers:
-        return ""
-    titles = analyse(" ".join(job.role for job in jobs_of(evidence.sources.resume)))
-    first, last = trade.words[0].text, trade.words[-1].text
-    if not (last.isupper() or analyse(last).stems & titles.stems):
-        return ""
-    is_title_case = len(trade.words) > 1 and all(at.text[0].isupper() for at in trade.words)
-    is_name = 0 in [at.start for at in line.names] + [at.start for at in line.terms]
-    text = text if is_name or is_title_case else uncapitalised(text)
-    article = "" if first in ("A", "An") else "an " if _TAKES_AN.match(text) else "a "
-    return say(language, "i_am", line=article + text)
+            if any(n.dimension == "time" and n.start == 0 for n in analyse(at.text).numbers):
+                line = uncapitalised(split_stop(at.text)[0])
+                return say(detect_language(line), "i_have", line=line)
+    year = evidence.entries[job_id].period.start[:4] if job_id in evidence.current else ""
+    return year and say(evidence.options.language, "since", year=year)
 
 
 def licences_held(evidence: Evidence) -> str:
@@ -58,8 +38,19 @@ def licences_held(evidence: Evidence) -> str:
     lines |= {at.requirement_id: at.evidence for at in match.matched}
     wanted = (at for at in evidence.job.requirements if at.kind == licence and at.id in lines)
     items = dict.fromkeys(_as_listed(at.name, lines[at.id], evidence) for at in wanted)
-    listed = say(language, "between_items").join(filter(None, items))
-    return listed and say(language, "licences", items=listed)
+    listed = [_in_a_sentence(item) for item in items if item]
+    return say(language, "licences", items=Phrases(language).series(listed)) if listed else ""
+
+
+def _in_a_sentence(item: str) -> str:
+    """ "Valid Ohio license" becomes "a valid Ohio license". A bare name, as "CPR", stays."""
+    name = fold(ASIDE.sub("", item))
+    if "," in name or not words_of("documents").fullmatch(name.rpartition(" ")[2]):
+        return item
+    item = uncapitalised(item) if words_of("validity").match(name) else item
+    if name.startswith(("a ", "an ")):
+        return uncapitalised(item)
+    return ("an " if _TAKES_AN.match(item) else "a ") + item
 
 
 def _as_listed(name: str, nearest_line: str, evidence: Evidence) -> str:

@@ -146,11 +146,10 @@ def _letter(proofs: list[Proof], evidence: Evidence) -> str:
         job.company or blank(language, "company"),
     )
     applying = say(language, "applying", title=title, company=company)
+    job_id, who = _latest_job(evidence)
     paragraphs = [
         salutation(evidence),
-        join_sentences(
-            [applying, _latest_job(evidence)[1], years_worked(evidence), licences_held(evidence)]
-        ),
+        join_sentences([applying, who, years_worked(evidence, job_id), licences_held(evidence)]),
         *(_by_job(proofs, evidence) if proofs else [blank(language, "proof")]),
         _with_full_stop(evidence.options.why) or blank(language, "why"),
         say(language, "close"),

@@ -100,7 +100,14 @@ export function LetterSheet({ letter, onChanged, onDeleted, onAgain }) {
         <h2>${t("letters.take")}</h2>
         <${Notices} notices=${letter.notices} />
         ${typed === null &&
-        html`<${CopyAndDownload} letter=${letter} sheet=${sheet} isReady=${!waiting.length} />`}
+        html`
+          <${CopyAndDownload}
+            letter=${letter}
+            sheet=${sheet}
+            isReady=${!waiting.length}
+            unfilled=${places.find((place) => letter.text.includes(place))}
+          />
+        `}
         ${letter.maker === "MAKER_CODE" && html`<p class="hint">${t("letters.isOutline")}</p>`}
         <div class="actions">
           <${Button} onClick=${onAgain}>${t(`letters.again.${kindOf(letter)}`)}<//>
@@ -123,7 +130,9 @@ function lengthOf({ text, options: { maxCharacters, maxWords } }) {
   return dotted(characters, maxWords > 0 && t("letters.mostWords", { most: maxWords }));
 }
 
-function CopyAndDownload({ letter, sheet, isReady }) {
+function CopyAndDownload({ letter, sheet, isReady, unfilled }) {
+  const dialog = useRef();
+  const [wanted, setWanted] = useState();
   const [copied, setCopied] = useState({});
   async function copy() {
     try {
@@ -135,6 +144,12 @@ function CopyAndDownload({ letter, sheet, isReady }) {
       setCopied({ text: letter.text, words: "letters.selected" });
     }
   }
+  function askFirst(event) {
+    event.preventDefault();
+    setWanted(event.currentTarget.href);
+    dialog.current.showModal();
+  }
+  const close = () => dialog.current.close();
   function download(format) {
     const options = { format: `EXPORT_FORMAT_${format.toUpperCase()}`, theme: chosenTheme() };
     return html`
@@ -143,6 +158,7 @@ function CopyAndDownload({ letter, sheet, isReady }) {
           href=${downloadAddress("ExportLetter", { letterId: letter.id, options })}
           data-revision=${letter.revision}
           download
+          onClick=${unfilled && askFirst}
         >
           <strong>${t(`letters.formats.${format}`)}</strong>
         </a>
@@ -158,6 +174,17 @@ function CopyAndDownload({ letter, sheet, isReady }) {
     ${kindOf(letter) === "letter"
       ? downloads
       : html`<details><summary>${t("letters.asFile")}</summary>${downloads}</details>`}
+    ${unfilled &&
+    html`
+      <dialog ref=${dialog} aria-label=${t("letters.unfilled")}>
+        <p>${t("letters.unfilled")}</p>
+        <blockquote lang=${tagOf(letter.options.language)}>${unfilled}</blockquote>
+        <div class="actions">
+          <${Button} kind="primary" onClick=${close}>${t("letters.fillIn")}<//>
+          <a class="button" href=${wanted} download onClick=${close}>${t("letters.anyway")}</a>
+        </div>
+      </dialog>
+    `}
   `;
 }
 
