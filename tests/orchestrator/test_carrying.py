@@ -154,12 +154,21 @@ def test_a_pasted_reply_repeats_nothing_and_what_was_typed_or_confirmed_carries(
     assert any(at.kind == api.FACT_KIND_REWORDING for at in profile(client, first).facts)
 
 
-def test_a_no_to_either_is_not_asked_again_in_other_words(client):
+def test_an_answer_is_not_asked_for_again_in_other_words_and_writes_no_fragment(client):
     posting = "Supervisor\nRequirements\n- Experience with HACCP or food safety.\n- Strong SQL."
-    first = client.start(TEXT, posting).result()
+    first = client.start(TEXT, f"{posting}\n- Experience with ice machines").result()
     answer(client, first, "HACCP or food safety", REPLY_NO)
+    answer(client, first, "ice machines", REPLY_YES)
     later = "Supervisor\nRequirements\n- HACCP\n- Food safety knowledge\n- Terraform"
-    assert set(topics(client.start(TEXT, later).result())) - {""} == {"Terraform"}
+    second = client.start(TEXT, f"{later}\n- Experience with ice makers").result()
+    assert set(topics(second)) - {""} == {"Terraform"}
+
+    [similar] = [at for at in second.result.advice.outcomes if at.similar_to]
+    assert similar.similar_to == "ice machines"
+    for reply, is_met in ((None, False), (REPLY_YES, True), (REPLY_NO, False)):
+        run = client.run(second.id).answer(similar.answer.question.id, reply) if reply else second
+        assert any("ice makers" in at.name for at in run.result.after.matched) == is_met
+        assert "ice makers" not in text_of(client, run).lower()
 
 
 def read(name, reply, text="", **question):
@@ -240,6 +249,10 @@ def posting(company):
     return PLATFORM.replace("\n", f"\nCompany: {company}\n", 1)
 
 
+def warns_of_employer(run):
+    return any(at.code == "OTHER_EMPLOYER_NAMED" for at in run.result.notices)
+
+
 def test_what_the_editor_was_told_of_one_employer_goes_to_no_other(client):
     first = client.start(TEXT, posting("Oak Park Dental Care")).result()
     earlier = client.start(TEXT, posting("Elm Foods")).result()
@@ -272,13 +285,22 @@ def test_a_line_that_names_an_employer_waits_in_a_run_for_another(client):
     also = client.start(TEXT, posting("Oak Park Dental Care") + "\n- R").result()
     assert aimed in text_of(client, also)
 
+    moved, _ = rerun(client, first, job={"text": posting("Elm Foods")})
+    for run in (moved, rerun(client, moved)[0]):
+        [waiting] = awaiting_confirmation(run.result.edits)
+        assert waiting.after == aimed and "Oak Park Dental Care" in waiting.reason
+        assert "Oak" not in text_of(client, run) and not warns_of_employer(run)
+
     second = client.start(TEXT, posting("Delta Grove")).result()
     [offer] = held(second)
     assert "Oak Park Dental Care" in offer.reason and "Oak" not in text_of(client, second)
     assert "Oak" not in text_of(client, rerun(client, second)[0])
     assert aimed in text_of(client, client.run(second.id).decide(offer.id, accept=True))
     assert aimed in text_of(client, rerun(client, second)[0])
+    elsewhere = {"text": posting("Elm Foods")}
+    assert "Oak" not in text_of(client, rerun(client, second, job=elsewhere)[0])
     retype(client, second, aimed.replace("Ran", "Led"), edit_id=offer.id)
+    assert warns_of_employer(rerun(client, second, job=elsewhere)[0])
     third = client.start(TEXT, JOB).result()
     assert "Oak" not in text_of(client, third)
     retype(client, third, TYPED, edit_id=held(third)[0].id)

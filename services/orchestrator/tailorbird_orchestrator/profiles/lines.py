@@ -109,13 +109,14 @@ def edits_of(candidate: Candidate, resume: Resume, job: Job) -> list[Edit]:
     for edit in edits:
         fact = by_id[edit.fact_id]
         if targeting.is_for_another(fact, job, resume, is_overview=edit.entry_id in overview):
-            _hold(edit, fact, resume)
+            hold(edit, fact.typed_for, resume)
     return edits
 
 
-def _hold(edit: Edit, fact: Fact, resume: Resume) -> None:
+def hold(edit: Edit, typed_for: TypedFor, resume: Resume) -> None:
+    """Make it an offer that says which posting it was typed for."""
     words = _words(resume)
-    origin = " · ".join(filter(None, [fact.typed_for.title, fact.typed_for.company]))
+    origin = " · ".join(filter(None, [typed_for.title, typed_for.company]))
     edit.reason = words["held"].format(origin=origin and words["origin"].format(origin))
     edit.verdict, edit.decision = edit_pb2.VERDICT_OFFERED, edit_pb2.DECISION_UNSPECIFIED
     edit.typed_text = ""

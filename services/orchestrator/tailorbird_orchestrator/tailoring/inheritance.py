@@ -15,15 +15,18 @@ from tailorbird.v1.edit_pb2 import (
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.run_pb2 import RunResult, Step, StepResult
+from tailorbird_common.language.words import fold
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEEDS_CONFIRMATION,
     NOT_ENTRIES,
+    final_text,
     latest_edits,
     piece_of,
 )
 from tailorbird_common.resume.rebase import Rebase
 from tailorbird_common.resume.walk import all_entries, all_lines
+from tailorbird_orchestrator.profiles import lines, targeting
 from tailorbird_orchestrator.runs.outcome import changed, sum_up
 from tailorbird_orchestrator.store.names import digest
 from tailorbird_orchestrator.tailoring.step_context import ResultId, step_named
@@ -80,9 +83,17 @@ def results_to_inherit(
     undone = (*NEEDS_CONFIRMATION, VERDICT_RETRACTED)
     decided = list(older.get(_DECIDED, StepResult()).edits)
     decided += [edit for edit in edits if edit.decision or edit.verdict in undone]
+    if run_pb2.STEP_ANALYZE_JOB in redone:
+        # To confirm a line for one posting was not to confirm it for another.
+        decided = [edit for edit in decided if edit.rule != lines.HELD_RULE]
     resume = found.resume if found.HasField("resume") else older.get(_OWN, StepResult()).resume
     inherited[_DECIDED] = StepResult(edits=decided)
-    inherited[_OWN] = StepResult(edits=map(_as_own, own), resume=resume if own else None)
+    # The posting that they were typed or confirmed for: an older one, if the parent never had them.
+    is_unused = earlier_own and {e.id for e in own}.isdisjoint(e.id for e in found.edits)
+    origin = older[_OWN].job if is_unused else found.job
+    inherited[_OWN] = (
+        StepResult(edits=map(_as_own, own), resume=resume, job=origin) if own else StepResult()
+    )
     if run_pb2.STEP_ANALYZE_JOB not in redone and (draft := _submitted(parent, older, found)):
         inherited[_SUBMITTED] = draft
     for key in inherited.keys() & parent.keys():
@@ -144,7 +155,21 @@ def edits_to_keep(inherited: Results, found: RunResult) -> list[Edit]:
         is_item = edit.kind == EDIT_KIND_ADD_ITEM
         return is_item or originals.get(edit.line_id, "") == edit.before
 
-    return [edit for edit in edits if edit.entry_id in entry_ids and is_as_it_was(edit)]
+    origin = inherited.get(_OWN, StepResult()).job
+    kept = (edit for edit in edits if edit.entry_id in entry_ids and is_as_it_was(edit))
+    return [_held_if_for_another(edit, origin, found) for edit in kept]
+
+
+def _held_if_for_another(edit: Edit, origin: Job, found: RunResult) -> Edit:
+    """A line that names the employer of the parent's posting waits in a rerun for another."""
+    text, is_other = final_text(edit), fold(origin.company) != fold(found.job.company)
+    if edit.decision == DECISION_REJECTED or not (
+        is_other and targeting.names_employer(text, origin.company, found.resume)
+    ):
+        return edit
+    held = changed(edit, after=text, findings=[], evidence=[text])
+    lines.hold(held, targeting.typed_for(origin), found.resume)
+    return held
 
 
 def _submitted(parent: Results, older: Results, found: RunResult) -> StepResult | None:
