@@ -1,4 +1,4 @@
-"""Settling a perhaps."""
+"""Settling a perhaps, and overruling a proof."""
 
 import pytest
 
@@ -73,6 +73,23 @@ def test_it_is_remembered_for_that_candidate_and_that_line(client, sources, run,
     assert verdict(without.result.after) == "missing"
 
 
+def test_a_no_overrules_a_proof_and_takes_the_skill_that_was_added_on_it(client):
+    lines = [*claims.SHOWN_SKILLS.values(), "Built the billing service in Java"]
+    sources = claims.resume(*lines), claims.posting(*claims.SHOWN_SKILLS, "Java")
+    run = client.start(*sources).result()
+    [proof] = (one for one in run.result.after.matched if one.name == "Kafka")
+    assert text_of(client, run).count("Kafka") == 2
+    no = client.run(run.id).settle(proof.requirement_id, shown=False)
+    assert no.score_before < run.score_before
+    assert no.score_after < run.score_after
+    for each in (no, client.start(*sources).result()):
+        assert [gap.name for gap in each.result.after.gaps if gap.denied] == ["Kafka"]
+        assert text_of(client, each).count("Kafka") == 1
+        assert text_of(client, each).count("Redis") == 2
+    undone = client.run(run.id).settle(proof.requirement_id, shown=None)
+    assert (undone.result.after, undone.result.edits) == (run.result.after, run.result.edits)
+
+
 def test_a_run_takes_up_a_deleted_answer_in_both_scores(client, run):
     settle(client, run, shown=True)
     [one] = stored(client)
@@ -94,7 +111,7 @@ def test_what_was_answered_as_a_question_is_not_asked_as_a_perhaps(client, sourc
     assert PERHAPS not in topics(later)
 
 
-def test_only_a_perhaps_is_settled_and_only_by_yes_or_no(client, run):
+def test_only_a_line_is_settled_and_only_by_yes_or_no(client, run):
     yes = {"requirement_id": id_of(run), "reply": edit_pb2.REPLY_YES}
     missing = next(gap for gap in run.result.after.gaps if gap.name == "Terraform")
     for settlements, reason in (

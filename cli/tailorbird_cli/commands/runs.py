@@ -274,7 +274,7 @@ def settle(
     undo: RequirementIds = None,
     as_json: Json = False,
 ) -> None:
-    """Say whether the nearest line of a perhaps shows it, by the requirement's id."""
+    """Say whether the line of a perhaps shows it, or that a proof does not, by its id."""
     request = api.SettleGapsRequest(run_id=run_id)
     replies = {edit_pb2.REPLY_YES: yes, edit_pb2.REPLY_NO: no, edit_pb2.REPLY_UNSPECIFIED: undo}
     for reply, requirement_ids in replies.items():

@@ -23,6 +23,8 @@ def show_verdicts(job: Job, match: Match, analysis: GapAnalysis, run_id: str = "
             said = "  (you said so)" * proof.confirmed
             evidence = (f"{said}  {proof.evidence}", "dim")
             say((proof.name, "green"), _id(proof, run_id), evidence, indent=2)
+    if match.matched and run_id:
+        say(f"Is a proof wrong? tailorbird runs settle {run_id} --no ID", style="dim")
     unsure = [gap for gap in match.gaps if gap.perhaps]
     for gaps in _requirements_then_duties("Perhaps", unsure, job):
         for gap in gaps:

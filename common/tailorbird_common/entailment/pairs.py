@@ -75,6 +75,23 @@ def did_it_oneself(line: str, deed: str) -> Pair:
     return supports([Source(line)], f"{deed}的人是我。")
 
 
+def done_by_another(line: str, skill: str) -> Pair:
+    is_chinese = detect_language(line) == "zh"
+    claim = f"{skill}是别人做的。" if is_chinese else "Someone else did this work."
+    return supports([Source(line)], claim)
+
+
+def done_by_oneself(clause: str) -> Pair:
+    claim = "这是我做的。" if detect_language(clause) == "zh" else "I did this."
+    return supports([Source(clause)], claim)
+
+
+def uses_skill(line: str, skill: str) -> Pair:
+    """Worded as a rewrite of the line, where the model is strict about who did what."""
+    claim = f"使用{skill}" if detect_language(line) == "zh" else f"Used {skill}"
+    return supports([Source(line)], claim)
+
+
 def makes_point(answer: str, point: str) -> Pair:
     return Pair(answer, f"Point: {point}")
 

@@ -6,17 +6,18 @@ The vocabulary finds the words, and the model says whether they are about the ca
 import re
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Reply
 from tailorbird_common.entailment import pairs
-from tailorbird_common.entailment.model import Judgement, judge
+from tailorbird_common.entailment.model import Fault, Judgement, judge
 from tailorbird_common.entailment.pairs import Pair, Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ListItem, ListLine, split_list
 from tailorbird_common.language.verbs import find_verb
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
-from tailorbird_common.language.words import Span, fold, is_stop_word
+from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word
 
 SKILLS_HEADING = "Skills"
 """The heading to give a line that stands where a resume lists its skills, licences or languages."""
@@ -32,6 +33,14 @@ _NAMED_KINDS = (TermKind.TOOL, TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEG
 # takes that for the candidate's own skill, so it is left in doubt.
 _WITH = re.compile(r"(?:^|[，,；;。]|负责)\s*[和与跟同]\s*\Z")
 _IN_DOUBT = 0.45
+# The chances that someone else did the work, that the candidate is the doer of the skill's clause,
+# and that they used the skill.
+_ANOTHERS, _NOT_THE_DOER, _NOT_USED = 0.6, 0.1, 0.2
+# The chance that a word of "Used…" takes someone else's credit.
+_TAKES_CREDIT = 0.35
+_SURELY_NOT_ANOTHERS, _SURELY_OWN = 0.5, 0.7
+# It takes a verb and a person to hand the work to someone else.
+_FEWEST_WORDS_BEFORE = 3
 _MOST_WORDS_IN_A_PLAIN_ITEM = 4
 _MOST_WORDS_READ_WHOLE = 32
 _MOST_CHARACTERS_BESIDE = 200
@@ -43,6 +52,7 @@ class Showing(NamedTuple):
     words: str
     """The line's words for the skill, if the vocabulary found any."""
     is_denied: bool = False
+    may_be_anothers: bool = False
 
 
 class _Basis(Enum):
@@ -50,6 +60,7 @@ class _Basis(Enum):
 
     LISTED = auto()
     NAMED = auto()
+    NAMED_LATE = auto()
     NAMED_AS_A_PARTNER = auto()
     UNNAMED = auto()
 
@@ -60,6 +71,8 @@ class _Question(NamedTuple):
     basis: _Basis
     pair: Pair | None
     words: str = ""
+    name: str = ""
+    clause: str = ""
 
 
 def show_skills(asked: Sequence[tuple[Source, str]]) -> list[Showing]:
@@ -70,6 +83,17 @@ def show_skills(asked: Sequence[tuple[Source, str]]) -> list[Showing]:
     questions = [_question(source, skill) for source, skill in asked]
     judgements = iter(judge([each.pair for each in questions if each.pair]))
     return [_showing(each, next(judgements) if each.pair else None) for each in questions]
+
+
+def is_surely_own_work(line: str, skill: str) -> bool:
+    """Whether, by a wide margin, it was the candidate who used a skill that the line shows."""
+    clause = _question(Source(line), skill).clause
+    if clause and _chance(pairs.done_by_oneself(clause)) < _SURELY_OWN:
+        return False
+    return (
+        _chance(pairs.done_by_another(line, skill)) < _SURELY_NOT_ANOTHERS
+        or _chance(pairs.uses_skill(line, skill)) >= _SURELY_OWN
+    )
 
 
 def needs_naming(term: Term | None) -> bool:
@@ -99,11 +123,30 @@ def _showing(question: _Question, judgement: Judgement | None) -> Showing:
         chance = 1 - judgement.contradicted if judgement else 1.0
     else:
         chance = judgement.entailed if judgement else 0.0
-    if question.basis is _Basis.NAMED_AS_A_PARTNER:
+    may_be_anothers = chance >= _SHOWN and _may_be_anothers(question)
+    if may_be_anothers:
         chance = min(chance, _IN_DOUBT)
     least = _SHOWN_IN_OTHER_WORDS if question.basis is _Basis.UNNAMED else _SHOWN
     is_denied = judgement is not None and judgement.contradicted >= _DENIED
-    return Showing(chance >= least, chance, question.words, is_denied)
+    return Showing(chance >= least, chance, question.words, is_denied, may_be_anothers)
+
+
+def _may_be_anothers(question: _Question) -> bool:
+    """The model credits one who stood by. Any one sign alone also doubts honest lines."""
+    if question.basis is not _Basis.NAMED_LATE or not question.pair:
+        return question.basis is _Basis.NAMED_AS_A_PARTNER
+    line = question.pair.premise
+    if _chance(pairs.done_by_another(line, question.name)) < _ANOTHERS:
+        return False
+    if question.clause and _chance(pairs.done_by_oneself(question.clause)) < _NOT_THE_DOER:
+        return True
+    [used] = judge([pairs.uses_skill(line, question.name)])
+    takes_credit = float(used.faults[:, Fault.OWNERSHIP].max(initial=0))
+    return used.entailed < _NOT_USED and takes_credit >= _TAKES_CREDIT
+
+
+def _chance(pair: Pair) -> float:
+    return judge([pair])[0].entailed
 
 
 def _question(source: Source, skill: str) -> _Question:
@@ -133,9 +176,32 @@ def _question(source: Source, skill: str) -> _Question:
     if term and is_beside_a_tool and words in term.names and not adds_a_deed(skill):
         name = words
     premise = source._replace(text=" ".join(parts))
-    is_partner = all(_WITH.search(source.text, 0, at.start) for at in places)
-    basis = _Basis.NAMED_AS_A_PARTNER if is_partner else _Basis.NAMED
-    return _Question(basis, pairs.shows_skill(premise, name), words)
+    basis, words_before = _Basis.NAMED, sum(at.end <= places[0].start for at in line.words)
+    if all(_WITH.search(source.text, 0, at.start) for at in places):
+        basis = _Basis.NAMED_AS_A_PARTNER
+    elif words_before >= _FEWEST_WORDS_BEFORE and not source.heading:
+        basis = _Basis.NAMED_LATE
+    return _Question(
+        basis, pairs.shows_skill(premise, name), words, name, _later_clause(source.text, places[0])
+    )
+
+
+def _later_clause(text: str, place: Span) -> str:
+    """The place's clause from where a subject would stand, unless the line opens with it."""
+    line = analyse(text)
+    clause = next((at for at in line.clauses if at.start <= place.start < at.end), None)
+    if clause is None:
+        return ""
+    if has_chinese(text):
+        return clause.text if clause is not line.clauses[0] else ""
+    starts = [
+        before.start
+        for before, word in pairwise(line.words[1:])
+        if clause.start <= before.start and word.start <= place.start
+        if (verb := find_verb(word.text))
+        if word.text == verb.past or (word.text == f"{verb.base}s" and is_stop_word(before.text))
+    ]
+    return text[starts[-1] : clause.end] if starts else ""
 
 
 def _find_term(text: str, term: Term) -> list[Span]:

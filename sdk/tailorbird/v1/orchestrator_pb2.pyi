@@ -718,7 +718,7 @@ Global___EditResumeRequest: _TypeAlias = EditResumeRequest  # noqa: Y015
 
 @_typing.final
 class SettleGapsRequest(_message.Message):
-    """What the candidate says of gaps that are a perhaps."""
+    """What the candidate says of gaps that are a perhaps, and of wrong proofs."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -746,7 +746,7 @@ Global___SettleGapsRequest: _TypeAlias = SettleGapsRequest  # noqa: Y015
 
 @_typing.final
 class Settlement(_message.Message):
-    """Whether the nearest line shows a requirement."""
+    """Whether the line of a perhaps, or of a proof, shows a requirement."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -754,11 +754,11 @@ class Settlement(_message.Message):
     REPLY_FIELD_NUMBER: _builtins.int
     SEEN_LINE_FIELD_NUMBER: _builtins.int
     requirement_id: _builtins.str
-    """The requirement of a perhaps, or of one that was settled."""
+    """The requirement of a perhaps or a proof, or one that was settled."""
     reply: _edit_pb2.Reply.ValueType
     """Yes meets it, and no leaves it missing. REPLY_UNSPECIFIED takes either back."""
     seen_line: _builtins.str
-    """If set, the call fails with CONFLICT where an open perhaps has another nearest line by now."""
+    """If set, the call fails with CONFLICT where the perhaps or the proof has another line by now."""
     def __init__(
         self,
         *,

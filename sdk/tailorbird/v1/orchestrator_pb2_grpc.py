@@ -325,7 +325,8 @@ class OrchestratorServiceServicer:
         raise NotImplementedError('Method not implemented!')
 
     def SettleGaps(self, request, context):
-        """Stores a yes or a no to a succeeded run's perhaps, or takes one back, and scores it again.
+        """Stores a yes or a no to a succeeded run's perhaps, or a no to a proof, or takes one back, and
+        scores it again. What the rules wrote on the strength of a denied proof is retracted.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

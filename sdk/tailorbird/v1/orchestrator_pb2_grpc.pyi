@@ -78,7 +78,9 @@ class OrchestratorServiceStub:
     after. The run first takes in what was changed in the same document elsewhere.
     """
     SettleGaps: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.SettleGapsRequest, _run_pb2.Run]
-    """Stores a yes or a no to a succeeded run's perhaps, or takes one back, and scores it again."""
+    """Stores a yes or a no to a succeeded run's perhaps, or a no to a proof, or takes one back, and
+    scores it again. What the rules wrote on the strength of a denied proof is retracted.
+    """
     ListAnswers: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.ListAnswersRequest, _orchestrator_pb2.ListAnswersResponse]
     """Lists the answers that the caller has stored, for all candidates."""
     UpdateAnswer: _grpc.UnaryUnaryMultiCallable[_orchestrator_pb2.UpdateAnswerRequest, _orchestrator_pb2.StoredAnswer]
@@ -152,7 +154,9 @@ class OrchestratorServiceAsyncStub(OrchestratorServiceStub):
     after. The run first takes in what was changed in the same document elsewhere.
     """
     SettleGaps: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.SettleGapsRequest, _run_pb2.Run]  # type: ignore[assignment]
-    """Stores a yes or a no to a succeeded run's perhaps, or takes one back, and scores it again."""
+    """Stores a yes or a no to a succeeded run's perhaps, or a no to a proof, or takes one back, and
+    scores it again. What the rules wrote on the strength of a denied proof is retracted.
+    """
     ListAnswers: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.ListAnswersRequest, _orchestrator_pb2.ListAnswersResponse]  # type: ignore[assignment]
     """Lists the answers that the caller has stored, for all candidates."""
     UpdateAnswer: _aio.UnaryUnaryMultiCallable[_orchestrator_pb2.UpdateAnswerRequest, _orchestrator_pb2.StoredAnswer]  # type: ignore[assignment]
@@ -325,7 +329,9 @@ class OrchestratorServiceServicer(metaclass=_abc_1.ABCMeta):
         request: _orchestrator_pb2.SettleGapsRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_run_pb2.Run, _abc.Awaitable[_run_pb2.Run]]:
-        """Stores a yes or a no to a succeeded run's perhaps, or takes one back, and scores it again."""
+        """Stores a yes or a no to a succeeded run's perhaps, or a no to a proof, or takes one back, and
+        scores it again. What the rules wrote on the strength of a denied proof is retracted.
+        """
 
     @_abc_1.abstractmethod
     def ListAnswers(

@@ -26,6 +26,18 @@ def test_a_listed_name_stands_unless_the_list_takes_it_back(line, expected):
     assert is_shown(line, "Go", SKILLS_HEADING) == expected
 
 
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Supported designers as they drew plans in AutoCAD", False),
+        ("Assisted the architect while he drew the plans in AutoCAD", False),
+        ("Supported designers by drawing plans in AutoCAD", True),
+    ],
+)
+def test_what_someone_else_did_is_not_shown(line, expected):
+    assert is_shown(line, "AutoCAD") == expected
+
+
 def test_a_tool_must_be_named_or_implied():
     asked = [(Source("Built the shop in Django"), skill) for skill in ("Python", "Java")]
     assert [(at.is_shown, at.words) for at in show_skills(asked)] == [(True, "Django"), (False, "")]

@@ -32,6 +32,22 @@ def test_a_line_without_the_point_of_a_skill_does_not_meet_it(skill, line):
     assert verdicts(score(worker(line), job_of("", skill)))[skill] != "met"
 
 
+@pytest.mark.parametrize(
+    ("skill", "line"),
+    [
+        (need("external audits"), "Pull schedules and answer requests from external auditors"),
+        (need("跨部门沟通能力", "soft_skill"), "与美工、客服、仓储部门协调上新节奏"),
+    ],
+)
+def test_a_line_with_its_words_in_another_form_is_found(skill, line):
+    assert verdicts(score(worker(line), job_of("", skill)))[skill.name] != "missing"
+
+
+def test_a_lower_degree_is_named():
+    match = score(resume_of(education=[study("大专", "会计")]), job_of("", need("本科", "degree")))
+    assert gaps(match)["本科"].shown_instead == "大专"
+
+
 def test_own_work_beside_a_partner_is_met():
     assert "Python" in proofs(
         score(worker("与产品经理一起用 Python 开发报表"), job_of("", "Python"))

@@ -118,7 +118,7 @@ def test_a_plain_list_needs_no_model(asked):
 def test_the_search_stops_at_the_first_line_that_shows_it(asked):
     resume = worker(*(f"Built the {name} service in Python" for name in ("billing", "mail", "tax")))
     assert score(resume, job_of("", "Python")).matched
-    assert len(asked) == 1
+    assert len({pair.premise for pair in asked}) == 1
 
 
 def test_a_resume_of_another_trade_is_not_searched_for_other_words(asked):

@@ -57,6 +57,7 @@ def test_the_example():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
+        ("TIG welding on stainless steel", "TIG welding on stainless steel"),
         ("Uses C++, C# and .NET.", "C++, C#, .NET"),
         ("Go, R", "Go, R"),
         ("Requirements\n- Experience running services on Kubernetes.", "Kubernetes"),

@@ -1,4 +1,4 @@
-"""What a candidate has said of a perhaps: whether one line of theirs shows a requirement.
+"""What a candidate has said of a perhaps or a proof: whether that line shows a requirement.
 
 It is kept among their stored answers. It moves the score, and is never evidence for an edit.
 """
@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import (
+    DECISION_REJECTED,
     EDIT_KIND_INSERT,
     REPLY_NO,
     REPLY_NOT_SURE,
     REPLY_YES,
+    VERDICT_RETRACTED,
     Answer,
     Edit,
     Question,
@@ -19,12 +21,14 @@ from tailorbird.v1.edit_pb2 import (
 from tailorbird.v1.job_pb2 import REQUIREMENT_KIND_LICENCE, Job
 from tailorbird.v1.match_pb2 import Judgement, Match
 from tailorbird.v1.orchestrator_pb2 import Settlement, StoredAnswer
+from tailorbird.v1.progress_pb2 import MAKER_CODE
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes_holds_for
 from tailorbird_common.requirements import Row, key_of, keys_of, row_name, rows_by_id, rows_of
 from tailorbird_common.resume.edits import apply_edits, live_edits, users_own_edits
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_orchestrator.profiles.identity import ID_CHARACTERS
+from tailorbird_orchestrator.runs.outcome import changed
 from tailorbird_orchestrator.store.names import digest, not_found
 
 _HoldsFor = Callable[[str, str], bool]
@@ -50,12 +54,20 @@ class Change(NamedTuple):
 
 
 def find_settled(
-    found: RunResult, edits: Iterable[Edit], stored: Iterable[StoredAnswer]
+    found: RunResult, edits: Sequence[Edit], stored: Iterable[StoredAnswer]
 ) -> list[Settled]:
-    """An answer holds while the resume has its line, as first written or as edited."""
+    """An answer holds while the resume has its line, as first written or as edited.
+
+    A no does not hold for what the candidate has since typed in that line's place.
+    """
     about_lines = [one for one in stored if one.answer.question.requirement_keys]
     if not about_lines:
         return []
+    typed = {edit.line_id for edit in live_edits(edits) if edit.typed_text}
+    retyped = {line.text for line in all_lines(found.resume) if line.id in typed}
+    about_lines = [
+        at for at in about_lines if at.answer.reply == REPLY_YES or at.line not in retyped
+    ]
     versions = (apply_edits(found.resume, edits), found.resume)
     line_ids = {line.text: line.id for resume in versions for line in all_lines(resume)}
     return [
@@ -119,40 +131,70 @@ def has_marks(match: Match) -> bool:
 
 def change_for(given: Settlement, found: RunResult, settled: Sequence[Settled]) -> Change:
     if given.reply and given.reply not in (REPLY_YES, REPLY_NO):
-        raise TailorbirdError(Reason.BAD_REQUEST, "A perhaps takes a yes or a no.")
+        raise TailorbirdError(Reason.BAD_REQUEST, "The reply must be a yes or a no.")
     row = rows_by_id(found.job.requirements).get(given.requirement_id)
     if row is None:
         raise not_found("requirement", given.requirement_id)
     earlier = sorted((each for each in settled if each.row[0].id == row[0].id), key=_is_yes)
     if not given.reply:
         return Change([each.stored.id for each in earlier])
-    line = earlier[-1].stored.line if earlier else _nearest_line(given, row, found)
+    line = _line_shown(given, row, found) or (earlier[-1].stored.line if earlier else "")
+    if not line:
+        message = f"Requirement {given.requirement_id} has no line to say that of."
+        raise TailorbirdError(Reason.WRONG_STATE, message)
     keys, asked = sorted(keys_of(row)), _ASKED.get(found.resume.language, _ASKED["en"])
     question = Question(
         id=digest("perhaps", line, *keys)[:ID_CHARACTERS],
         text=asked.format(name=row_name(row, found.job.language), line=line),
         requirement_keys=keys,
+        alternatives=[one.name for one in row],
     )
     outdated_ids = [at.stored.id for at in earlier if at.stored.answer.question.id != question.id]
     return Change(outdated_ids, Answer(question=question, reply=given.reply), line)
 
 
-def _nearest_line(given: Settlement, row: Row, found: RunResult) -> str:
-    """In the candidate's own words, which are what a later run will find."""
-    ids = {one.id for one in row}
-    gap = next((gap for gap in found.after.gaps if gap.perhaps and gap.requirement_id in ids), None)
-    if gap is None:
-        message = f"Requirement {given.requirement_id} is no perhaps: it is met or missing."
-        raise TailorbirdError(Reason.WRONG_STATE, message)
-    if given.seen_line and given.seen_line != gap.nearest_line:
+def follow_settlements(
+    found: RunResult,
+    history: Iterable[Edit],
+    given: Iterable[Settlement],
+    settled: Iterable[Settled],
+) -> list[Edit]:
+    """What a rule wrote on the strength of a proof goes with a no, and returns with its undoing."""
+    rows = rows_by_id(found.job.requirements)
+    touched = {one.id for each in given for one in rows[each.requirement_id]}
+    denied = {one.id for each in settled if not _is_yes(each) for one in each.row}
+    as_it_was = {edit.id: edit for edit in history if edit.verdict != VERDICT_RETRACTED}
+    edits = []
+    for edit in found.edits:
+        is_rules = edit.maker == MAKER_CODE and not (edit.HasField("answer") or edit.typed_text)
+        if not (is_rules and edit.after and touched.intersection(edit.requirement_ids)):
+            continue
+        if denied.isdisjoint(edit.requirement_ids):
+            edits.append(as_it_was.get(edit.id, edit))
+        elif edit.decision != DECISION_REJECTED:
+            edits.append(changed(edit, verdict=VERDICT_RETRACTED))
+    return [edit for edit in edits if edit not in found.edits]
+
+
+def _line_shown(given: Settlement, row: Row, found: RunResult) -> str:
+    """The line of a perhaps or, for a no, of a proof.
+
+    It is in the candidate's own words, which are what a later run will find.
+    """
+    lines = {
+        gap.requirement_id: (gap.nearest_line_id, gap.nearest_line)
+        for gap in found.after.gaps
+        if gap.perhaps
+    }
+    if given.reply == REPLY_NO:
+        lines |= {at.requirement_id: (at.line_id, at.evidence) for at in found.after.matched}
+    line_id, shown = next((lines[one.id] for one in row if one.id in lines), ("", ""))
+    if shown and given.seen_line and given.seen_line != shown:
         raise TailorbirdError(Reason.CONFLICT, "That line has been changed elsewhere meanwhile.")
     typed = [edit for edit in live_edits(found.edits) if edit.typed_text]
     versions = (apply_edits(found.resume, found.edits), apply_edits(found.resume, typed))
     texts = {line.id: line.text for resume in versions for line in all_lines(resume)}
-    if not texts.get(gap.nearest_line_id):
-        message = f"No line of the resume is near requirement {given.requirement_id}."
-        raise TailorbirdError(Reason.WRONG_STATE, message)
-    return texts[gap.nearest_line_id]
+    return texts.get(line_id, "") if line_id else ""
 
 
 def _settles(answer: Answer, keys: frozenset[str]) -> bool:

@@ -143,7 +143,10 @@ async def settle_gaps(backend: Backend, caller: Caller, request: api.SettleGapsR
         store = backend.database.erase if takes_back else backend.database.write
         await store(_save_settlements, context.lease, found.resume, changes)
         context.forget_profile()
-        return StepResult()
+        settled = perhaps.find_settled(found, found.edits, await context.answers(found.resume))
+        history = (edit for result in context.results.values() for edit in result.edits)
+        edits = perhaps.follow_settlements(found, history, request.settlements, settled)
+        return StepResult(edits=edits)
 
     await review_run(backend, caller, request.run_id, inheritance.SETTLEMENTS, act)
 

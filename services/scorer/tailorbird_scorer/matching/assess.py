@@ -72,9 +72,11 @@ def _rank(assessment: Assessment) -> tuple[bool, bool, float, float]:
 
 
 def _as_the_candidate_says(verdict: Verdict, said: Judgement, pair: Pair) -> Verdict:
+    index = pair.resume.index_of.get(said.line_id)
+    if said.level < TOP_LEVEL:
+        # A no is about one line, so a better proof elsewhere stands.
+        return verdict if verdict.is_met and verdict.line_index != index else Verdict()
     if verdict.is_met:
         return verdict
-    if said.level < TOP_LEVEL:
-        return Verdict()
-    index = pair.resume.index_of.get(said.line_id, verdict.line_index)
+    index = verdict.line_index if index is None else index
     return Verdict(True, WORDING_CREDIT[SIMILAR], 1.0, index, confirmed=True)

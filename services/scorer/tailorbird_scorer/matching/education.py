@@ -145,7 +145,20 @@ def _unread_degree(option: Option, pair: Pair) -> Verdict:
         index = _degree_index(study, resume)
         if not (is_read and option.term) and not is_in_progress(index, resume):
             return Verdict(False, PERHAPS_CREDIT, 1.0, index, perhaps=True)
-    return Verdict()
+    return _highest_degree(resume)
+
+
+def _highest_degree(resume: PreparedResume) -> Verdict:
+    """What the resume has in place of the degree that is asked for."""
+    held = [
+        (len(_levels(at.term)), index, at.words)
+        for index, line in enumerate(resume.lines)
+        for at in line.mentions
+        if at.term.kind is TermKind.DEGREE and _can_be_a_degree(at.words, line)
+        if not is_in_progress(index, resume)
+    ]
+    _, index, words = max(held, default=(0, None, ""))
+    return Verdict(line_index=index, words=words)
 
 
 def _degree_index(study: Entry, resume: PreparedResume) -> int | None:

@@ -48,13 +48,15 @@ def find_in_other_words(
     # Of lines that are equally in doubt, the best is the one that the model was surest of.
     found: list[tuple[float, float, int]] = []
     for nearness, index, part in _worth_asking(option, pair, without, most):
-        chance = raw = pair.entailment.ask(Source(part.source.text), option.subject).chance
+        showing = pair.entailment.ask(Source(part.source.text), option.subject)
+        chance = showing.chance
         # A long duty is never very near, and a short item of a list too easily is.
         if option.kind != DUTY and not (part.source.heading and nearness > _USUAL_NEARNESS):
             chance = weigh_by_nearness(chance, nearness)
         if option.kind == DUTY and nearness < _NEAR_ENOUGH_FOR_A_DUTY * pair.job.length_factor:
             chance = PERHAPS * (chance >= MET)
-        if not _can_prove(part, option) or _lacks_the_key_word(part, option, pair, chance):
+        is_proof = _can_prove(part, option) and not showing.may_be_anothers
+        if not is_proof or _lacks_the_key_word(part, option, pair, chance):
             chance = min(chance, PERHAPS)
         is_credential = option.kind == SKILL and index in pair.resume.credentials
         if chance > PERHAPS and (is_credential or _lacks_the_specifics(part, option, pair)):
@@ -62,7 +64,7 @@ def find_in_other_words(
         if chance >= PERHAPS and (terms := _merely_mentioned(part, option, pair)):
             # The model is surer of a tool's name than of a practice's.
             chance = 0 if any(map(needs_naming, terms)) else PERHAPS
-        found.append((chance, raw, index))
+        found.append((chance, showing.chance, index))
         if chance >= MET:
             break
     if not found:

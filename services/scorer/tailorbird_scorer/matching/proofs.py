@@ -179,7 +179,7 @@ def _find_phrase(
     stems: Stems, name: str, option: Option, resume: PreparedResume
 ) -> Iterator[Verdict]:
     for index, phrase in min((resume.phrases[stem] for stem in stems), key=len):
-        if not (found := _find_together(stems, phrase)):
+        if not (found := find_together(stems, phrase)):
             continue
         words = resume.lines[index].text[found[0].start : found[-1].end]
         # "Mentored" is mentoring, but "accounts" are not accounting, nor "market" marketing.
@@ -189,7 +189,7 @@ def _find_phrase(
         yield proof_at(option, resume, index, words, SAME if is_same else SIMILAR, name)
 
 
-def _find_together(stems: Stems, phrase: tuple[Span, ...]) -> tuple[Span, ...]:
+def find_together(stems: Stems, phrase: tuple[Span, ...]) -> tuple[Span, ...]:
     """The shortest stretch of `phrase` with all the stems, in any order, and little else."""
     wanted = set(stems)
     starts = [index for index, word in enumerate(phrase) if word.text in wanted]

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise, product
 
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import Term, TermKind
-from tailorbird_common.language.words import is_stop_word
+from tailorbird_common.language.words import has_chinese, is_stop_word
 from tailorbird_scorer.matching.levels import falls_short
 from tailorbird_scorer.matching.other_words import MET, PERHAPS, Found, find_in_other_words
 from tailorbird_scorer.matching.pair import Pair
@@ -14,6 +14,7 @@ from tailorbird_scorer.matching.prepared_job import (
     LANGUAGE,
     LICENCE,
     SKILL,
+    SOFT_SKILL,
     Option,
 )
 from tailorbird_scorer.matching.prepared_resume import PreparedResume
@@ -22,6 +23,7 @@ from tailorbird_scorer.matching.proofs import (
     ask_model,
     best_proofs,
     find_proofs,
+    find_together,
     proof_at,
     prove_by_name,
     prove_by_suite,
@@ -40,6 +42,9 @@ _RULED_OUT = 0.05
 # Likeness of meaning alone never brings a skill all the way.
 _NEAR_SKILL = 0.6
 _RELATIVE = 0.75
+_MOST_FORMS_TRIED = 16
+# As "auditor" is to "audit", and 跨部门 to 部门.
+_MOST_LETTERS_ADDED, _SHORTEST_ROOT, _SHORTEST_CHINESE_ROOT = 3, 4, 2
 
 
 def assess_skill(option: Option, pair: Pair) -> Verdict:
@@ -103,6 +108,8 @@ def _holding_its_words(option: Option, pair: Pair) -> Verdict | None:
     if not option.term or (option.kind == LICENCE and len(option.stems) > 1):
         holders = [{at for at, _ in resume.phrases.get(stem, ())} for stem in option.stems]
         indexes += sorted(set.intersection(*holders)) if holders else []
+    if option.kind in (SKILL, SOFT_SKILL) and not option.needs_naming:
+        indexes += _holding_related_words(option, pair)
     if terms and option.kind == SKILL and not option.term:
         holders = [
             {at.line_index for at in resume.occurrences.get(term.name, ())} for term in terms
@@ -121,6 +128,34 @@ def _holding_its_words(option: Option, pair: Pair) -> Verdict | None:
             # The model found no proof there, so it earns nothing until the candidate says so.
             return Verdict(line_index=index, perhaps=True)
     return None
+
+
+def _holding_related_words(option: Option, pair: Pair) -> Iterator[int]:
+    """Lines with its words together in other forms. For a soft skill, one word may do."""
+    resume = pair.resume
+    forms = [
+        sorted(at for at in resume.stems if _share_a_root(at, stem))
+        for stem in sorted(option.stems)
+    ]
+    if len(forms) > 1 and all(forms):
+        for stems in islice(product(*forms), _MOST_FORMS_TRIED):
+            yield from (
+                at for at, phrase in resume.phrases[stems[0]] if find_together(stems, phrase)
+            )
+    if option.kind == SOFT_SKILL and not pair.is_another_trade:
+        holders = {at for each in forms for stem in each for at, _ in resume.phrases[stem]}
+        for index in sorted(holders.difference(resume.non_bullets))[:MOST_LINES_TRIED]:
+            if ask_model(pair, index, "", option.subject).is_shown:
+                yield index
+
+
+def _share_a_root(one: str, other: str) -> bool:
+    root, word = (one, other) if len(one) < len(other) else (other, one)
+    if root not in word or len(word) - len(root) > _MOST_LETTERS_ADDED:
+        return False
+    if has_chinese(root):
+        return root == word or len(root) >= _SHORTEST_CHINESE_ROOT
+    return root == word or (len(root) >= _SHORTEST_ROOT and word.startswith(root))
 
 
 def _opening_with(tool: Term, resume: PreparedResume) -> Iterator[int]:

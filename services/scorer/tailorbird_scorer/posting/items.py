@@ -17,6 +17,7 @@ from tailorbird_scorer.posting.sentences import split_posting
 from tailorbird_scorer.posting.tagger.model import Flag, Kind, Role, Tags
 
 _SURELY_REQUIRED, _REQUIRED_ANYWHERE = 0.8, 0.99
+_MAY_ASK = 0.1
 _OPENS_ITEM = 0.7
 _FEWEST_TOKENS_IN_AN_ITEM = 4
 _MOST_WORDS_KEPT_WHOLE = 8
@@ -32,6 +33,8 @@ class Item(NamedTuple):
     role: Role
     entities: list[Entity]
     is_bullet: bool = False
+    second_role: Role = Role.OTHER
+    """What the tagger thinks that it may be, if it is a line by itself and no heading."""
 
 
 def read_items(text: str, tags: Tags) -> Iterator[Item]:
@@ -75,7 +78,15 @@ def _all_items(text: str, tags: Tags) -> Iterator[Item]:
                 entities = find_entities(span.text, role, own)
                 if stated and not entities:
                     entities = [_as_a_whole(span.text, role)]
-                yield Item(span.text, role, entities, is_bullet and span.start == sentence.start)
+                opens_bullet = is_bullet and span.start == sentence.start
+                yield Item(span.text, role, entities, opens_bullet, _second_role(text, span, own))
+
+
+def _second_role(text: str, span: Span, own: Tags) -> Role:
+    chances = own.roles.mean(0)
+    role = max(ASKING_ROLES, key=lambda at: chances[at])
+    is_line = f"\n{span.text}\n" in f"{text}\n"
+    return role if is_line and chances[role] >= _MAY_ASK else Role.OTHER
 
 
 def _with_untagged_bullets(items: list[Item]) -> Iterator[Item]:
@@ -84,10 +95,12 @@ def _with_untagged_bullets(items: list[Item]) -> Iterator[Item]:
         beside = [*items[place + 1 : place + 2], *items[max(0, place - 1) : place]]
         roles = [at.role for at in beside if at.role in ASKING_ROLES and at.entities]
         is_passed_over = item.role is Role.OTHER and len(roles) == 2 and roles[0] is roles[1]
+        is_listed = place > 0 and _continues_list(items[place - 1], item)
+        roles = [item.second_role] if is_listed else roles
         roles = roles if item.role is Role.OTHER else [item.role] * (item.role in ASKING_ROLES)
         is_empty = all(names_nothing(item.text[at.start : at.end]) for at in item.entities)
-        is_short = item.is_bullet and len(analyse(item.text).stems) <= _MOST_WORDS_KEPT_WHOLE
-        is_wanted = is_passed_over or _hard_terms(item.text)
+        is_short = len(analyse(item.text).stems) <= _MOST_WORDS_KEPT_WHOLE
+        is_wanted = is_listed or (item.is_bullet and (is_passed_over or _hard_terms(item.text)))
         if (
             roles
             and is_empty
@@ -97,6 +110,12 @@ def _with_untagged_bullets(items: list[Item]) -> Iterator[Item]:
         ):
             item = item._replace(role=roles[0], entities=[_as_a_whole(item.text, roles[0])])
         yield item
+
+
+def _continues_list(before: Item, item: Item) -> bool:
+    """Whether the tagger half takes a line for one more of the requirements before it."""
+    asks = any(entity.kind is not Kind.CONDITION for entity in before.entities)
+    return asks and item.role is Role.OTHER and before.role is item.second_role is not Role.OTHER
 
 
 def _hard_terms(text: str) -> list[Mention]:

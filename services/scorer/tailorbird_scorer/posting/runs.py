@@ -65,6 +65,9 @@ def tagged_runs(text: str, tags: Tags, is_asking: bool) -> list[list[Word]]:
         is_inside |= is_half and word.chance >= _TAGGED_IF_KNOWN and right.opens_entity < TAGGED
         if is_inside and (left.end, word.end) == (word.start, right.start):
             word.chance = max(word.chance, min(left.chance, right.chance))
+        if word.text == "on" and all(map(_is_practice, (left, right))):
+            # What the work is done on narrows it, and is not asked for by itself.
+            word.kind, word.chance, word.opens_entity, right.opens_entity = left.kind, TAGGED, 0, 0
     for place in [place for place, at in enumerate(words) if at.chance >= TAGGED and not at.term]:
         _widen_fragment(text, words[place::-1], words[place:])
     for left, right in pairwise(words):
@@ -89,6 +92,10 @@ def names_nothing(words: str) -> bool:
         return True
     alone = (cue(name).fullmatch for name in ("vague", "empty_ending", "software", "high_level"))
     return any(is_only(fold(words)) for is_only in alone)
+
+
+def _is_practice(word: Word) -> bool:
+    return word.kind is Kind.SKILL and word.chance >= TAGGED and not word.is_name
 
 
 def _tag_if_listed(word: Word, neighbour: Word, least: float) -> None:

@@ -1,4 +1,4 @@
-// What only the user can settle: whether their nearest line shows a requirement.
+// What only the user can settle: whether a line of theirs shows a requirement.
 import { useAction } from "../../lib/hooks.js";
 import { lineOf, placeOf } from "../../lib/resume.js";
 import { html, useEffect, useRef } from "../../lib/view.js";
@@ -6,8 +6,9 @@ import { signed, t, tagOf } from "../../lib/words.js";
 import { Button } from "../../parts/controls.js";
 import { Severity } from "../../parts/gaps.js";
 import { Problem } from "../../parts/states.js";
+import { sayOfSimilar } from "./question.js";
 
-const isSettled = ({ proof, gap }) => Boolean(proof?.confirmed || gap?.denied);
+const isSettled = ({ proof, gap }) => Boolean((proof?.confirmed && proof.lineId) || gap?.denied);
 
 /** A card stays in its place once it is settled, so that it can be undone. */
 export function Perhaps({ rows, run, change, refresh }) {
@@ -45,11 +46,12 @@ export function Perhaps({ rows, run, change, refresh }) {
   `;
 }
 
-/** Yes and no, or what was said and a way back. */
+/** Yes and no, a no to a proof, or what was said and a way back. */
 export function Settle({ row, change, refresh }) {
   const controls = useRef();
   const settle = useAction((reply) => {
-    const settlement = { requirementId: row.id, reply, seenLine: row.gap?.nearestLine };
+    const seenLine = row.proof?.evidence ?? row.gap?.nearestLine;
+    const settlement = { requirementId: row.id, reply, seenLine };
     return change("SettleGaps", { settlements: [settlement] }).catch(async (failure) => {
       await refresh();
       throw failure;
@@ -59,7 +61,7 @@ export function Settle({ row, change, refresh }) {
   useEffect(() => {
     if (settle.isDone) controls.current?.focus({ preventScroll: true });
   }, [settle.isDone]);
-  if (row.state !== "perhaps" && !isSettled(row)) return null;
+  if (row.state !== "perhaps" && !isSettled(row) && !row.proof?.lineId) return null;
   const button = (kind, words, reply) => html`
     <${Button}
       key=${reply}
@@ -78,11 +80,18 @@ export function Settle({ row, change, refresh }) {
             <p>${t(row.proof ? "perhaps.confirmed" : "perhaps.denied")}</p>
             ${button("quiet", "perhaps.undo", "REPLY_UNSPECIFIED")}
           `
-        : html`
-            <p>${t("perhaps.question")}</p>
-            ${button("small", "replies.REPLY_YES", "REPLY_YES")}
-            ${button("small", "replies.REPLY_NO", "REPLY_NO")}
-          `}
+        : row.proof
+          ? button("small", "perhaps.overrule", "REPLY_NO")
+          : row.gap.similarDenied
+            ? html`
+                <p>${sayOfSimilar(row.gap, row.name)}</p>
+                ${button("quiet", "questions.haveThis", "REPLY_YES")}
+              `
+            : html`
+                <p>${row.gap.similarTo ? sayOfSimilar(row.gap, row.name) : t("perhaps.question")}</p>
+                ${button("small", "replies.REPLY_YES", "REPLY_YES")}
+                ${button("small", "replies.REPLY_NO", "REPLY_NO")}
+              `}
     </div>
     <${Problem} failure=${settle.failure} />
   `;
