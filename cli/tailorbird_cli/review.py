@@ -68,7 +68,7 @@ class _Review:
         while waiting := [
             gap
             for gap in self.run.result.after.gaps
-            if gap.perhaps and gap.requirement_id not in seen
+            if gap.perhaps and not gap.similar_denied and gap.requirement_id not in seen
         ]:
             say()
             show_perhaps(waiting[0])

@@ -1,4 +1,4 @@
-"""Whether an answer about one skill is also an answer about another, so that it is not asked."""
+"""Whether an answer about one skill surely, or probably, is also an answer about another."""
 
 from tailorbird.v1.edit_pb2 import REPLY_NO, Answer
 from tailorbird_common.entailment import pairs
@@ -11,6 +11,9 @@ from tailorbird_common.requirements import name_key
 _FOLLOWS = 0.7
 # With more, it is a duty that mentions the skill, and no name for it.
 _MOST_WORDS_MORE = 3
+_CONFLICTS = 0.3
+# The cosines at which two names are worth the model's time, and are alike without it.
+_RELATED, _ALIKE = 0.3, 0.7
 
 
 def yes_holds_for(answered: str, asked: str) -> bool:
@@ -25,6 +28,38 @@ def no_holds_for(answered: str, asked: str) -> bool:
     is_phrase = len(analyse(answered).stems) > 1
     is_narrower = _is_within(answered, asked) and (is_phrase or _follows(asked, answered))
     return is_narrower or _are_same(answered, asked)
+
+
+def are_probably_same(one: str, other: str) -> bool:
+    """Alike enough to ask whether the one covers the other, and never enough to assume it."""
+    with importing:
+        from tailorbird_common.entailment.model import judge
+        from tailorbird_common.language.encoder import load_encoder
+
+    if name_key(one) == name_key(other):
+        return True
+    terms = [load_vocabulary().lookup(name) for name in (one, other)]
+    numbers = [{at.value for at in analyse(name).numbers} for name in (one, other)]
+    if all(terms) or (all(numbers) and numbers[0].isdisjoint(numbers[1])):
+        return False
+    first, second = load_encoder().encode([one, other])
+    likeness, shared = float(first @ second), analyse(one).stems & analyse(other).stems
+    if not shared and likeness < _RELATED:
+        return False
+    both_ways = ((pairs.Source(one), other), (pairs.Source(other), one))
+    said = judge([pairs.supports([source], name) for source, name in both_ways])
+    if max(at.contradicted for at in said) >= _CONFLICTS:
+        return False
+    if max(at.entailed for at in said) >= _FOLLOWS:
+        return True
+    # The model knows few of a trade's synonyms, and few of the bodies that issue its licences.
+    return share_acronym(one, other) or (len(shared) > 1 and likeness >= _ALIKE)
+
+
+def share_acronym(one: str, other: str) -> bool:
+    """One that is no term, for "HVAC" is in the names of many different things."""
+    first, second = ({at.text for at in analyse(name).names} for name in (one, other))
+    return any(word.isupper() and not load_vocabulary().lookup(word) for word in first & second)
 
 
 def bears_on(skill: str, asked: str) -> bool:

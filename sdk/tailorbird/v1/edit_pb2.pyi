@@ -317,7 +317,9 @@ class Question(_message.Message):
     """The points that a "yes" could add."""
     @_builtins.property
     def alternatives(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """Where the topic is "A or B", each of them. A yes says which."""
+        """Where the topic is "A or B", each of them. A yes says which. In the stored answer to a
+        perhaps, the names of its requirements.
+        """
 
     @_builtins.property
     def requirement_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
@@ -396,13 +398,26 @@ class AnswerOutcome(_message.Message):
     ANSWER_FIELD_NUMBER: _builtins.int
     REPLY_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
+    MET_REQUIREMENT_IDS_FIELD_NUMBER: _builtins.int
+    SIMILAR_TO_FIELD_NUMBER: _builtins.int
+    SIMILAR_DENIED_FIELD_NUMBER: _builtins.int
     reply: Global___Reply.ValueType
     """What it was taken to be. Words that are in doubt are taken as not sure."""
     message: _builtins.str
     """What was added, offered or left alone, and why, in the resume's language."""
+    similar_to: _builtins.str
+    """Where the question has no answer of its own: what the candidate answered that is probably the
+    same. Nothing follows from it until they answer this question too.
+    """
+    similar_denied: _builtins.bool
+    """Whether that answer was a no."""
     @_builtins.property
     def answer(self) -> Global___Answer:
         """The answer, as it was given."""
+
+    @_builtins.property
+    def met_requirement_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The requirements that a yes meets although it adds no word to the resume unasked."""
 
     def __init__(
         self,
@@ -410,10 +425,13 @@ class AnswerOutcome(_message.Message):
         answer: Global___Answer | None = ...,
         reply: Global___Reply.ValueType = ...,
         message: _builtins.str = ...,
+        met_requirement_ids: _abc.Iterable[_builtins.str] | None = ...,
+        similar_to: _builtins.str = ...,
+        similar_denied: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "message", b"message", "reply", b"reply"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["answer", b"answer", "message", b"message", "met_requirement_ids", b"met_requirement_ids", "reply", b"reply", "similar_denied", b"similar_denied", "similar_to", b"similar_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

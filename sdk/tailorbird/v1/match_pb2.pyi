@@ -362,6 +362,8 @@ class Gap(_message.Message):
     PERHAPS_FIELD_NUMBER: _builtins.int
     NEAREST_LINE_FIELD_NUMBER: _builtins.int
     DENIED_FIELD_NUMBER: _builtins.int
+    SIMILAR_TO_FIELD_NUMBER: _builtins.int
+    SIMILAR_DENIED_FIELD_NUMBER: _builtins.int
     requirement_id: _builtins.str
     """The requirement; empty for a gap in the resume as a whole."""
     name: _builtins.str
@@ -385,7 +387,13 @@ class Gap(_message.Message):
     nearest_line: _builtins.str
     """The nearest line's text."""
     denied: _builtins.bool
-    """Whether it was a perhaps to which the candidate said no. Set by the orchestrator."""
+    """Whether the candidate said no to its perhaps or its proof. Set by the orchestrator."""
+    similar_to: _builtins.str
+    """What the candidate has answered that is probably this in other words. That answer does not
+    meet it. Set by the orchestrator.
+    """
+    similar_denied: _builtins.bool
+    """Whether that answer was a no."""
     def __init__(
         self,
         *,
@@ -400,10 +408,12 @@ class Gap(_message.Message):
         perhaps: _builtins.bool = ...,
         nearest_line: _builtins.str = ...,
         denied: _builtins.bool = ...,
+        similar_to: _builtins.str = ...,
+        similar_denied: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "denied", b"denied", "name", b"name", "nature", b"nature", "nearest_line", b"nearest_line", "nearest_line_id", b"nearest_line_id", "perhaps", b"perhaps", "points_at_stake", b"points_at_stake", "requirement_id", b"requirement_id", "severity", b"severity", "shown_instead", b"shown_instead"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "denied", b"denied", "name", b"name", "nature", b"nature", "nearest_line", b"nearest_line", "nearest_line_id", b"nearest_line_id", "perhaps", b"perhaps", "points_at_stake", b"points_at_stake", "requirement_id", b"requirement_id", "severity", b"severity", "shown_instead", b"shown_instead", "similar_denied", b"similar_denied", "similar_to", b"similar_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -451,7 +461,7 @@ class Judgement(_message.Message):
     """The line that was cited."""
     by_candidate: _builtins.bool
     """Whether the candidate said so, and not a model. Level 3 then meets the requirement, and level
-    0 leaves it missing.
+    0 leaves it missing, unless its best proof is another line.
     """
     def __init__(
         self,

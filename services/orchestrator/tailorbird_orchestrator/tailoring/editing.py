@@ -105,5 +105,12 @@ async def add_score_and_advice(
     scored = StepResult(edits=withdrawn, match=match)
     absorb(found, scored)
     result.MergeFrom(scored)
-    result.advice.CopyFrom(await advise(context, found, listener))
+    advice = await advise(context, found, listener)
+    if scoring.met_by_answers(advice) != scoring.met_by_answers(found.advice):
+        # Only the advice tells which answers count with no edit, so the score was a step behind.
+        found.advice.CopyFrom(advice)
+        found.after.CopyFrom(await scoring.score(context, found))
+        result.match.CopyFrom(found.after)
+        advice = await advise(context, found, listener)
+    result.advice.CopyFrom(advice)
     return result

@@ -7,6 +7,7 @@ from tailorbird.v1.edit_pb2 import (
     EDIT_KIND_ADD_ITEM,
     EDIT_KIND_INSERT,
     VERDICT_WITHDRAWN,
+    Advice,
     Edit,
     Finding,
 )
@@ -21,16 +22,23 @@ from tailorbird.v1.match_pb2 import (
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import ScoreMatchesRequest
 from tailorbird_common.resume.edits import apply_edits, live_edits
-from tailorbird_orchestrator.profiles import lines, targeting
+from tailorbird_orchestrator.profiles import lines, similar_answers, targeting
 from tailorbird_orchestrator.runs import perhaps
 from tailorbird_orchestrator.runs.outcome import changed, updated_edits, with_result
 from tailorbird_orchestrator.tailoring.gaps import analyze_gaps, is_low
 from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
+_MET = 3
+
 
 async def score(context: RunContext, found: RunResult) -> Match:
     return await _score_version(context, found, found.edits)
+
+
+def met_by_answers(advice: Advice) -> set[str]:
+    """The requirements that count on the candidate's word alone."""
+    return {id for outcome in advice.outcomes for id in outcome.met_requirement_ids}
 
 
 async def depends_on_answers(context: RunContext) -> bool:
@@ -119,14 +127,23 @@ async def _score_version(context: RunContext, found: RunResult, edits: Sequence[
     )
     workers = context.backend.workers
     [pair] = await workers.collect(workers.scorer.ScoreMatches, request)
-    if shown := await asyncio.to_thread(perhaps.shown_by_answers, pair.match, found.job, edits):
-        by_id = {one.requirement_id: one for one in [*judgements.judgements, *shown]}
+    shown = await asyncio.to_thread(perhaps.shown_by_answers, pair.match, found.job, edits)
+    said = met_by_answers(found.advice) & {gap.requirement_id for gap in pair.match.gaps}
+    said -= {one.requirement_id for one in shown}
+    if shown or said:
+        unwritten = [
+            Judgement(requirement_id=id, level=_MET, by_candidate=True) for id in sorted(said)
+        ]
+        by_id = {one.requirement_id: one for one in [*judgements.judgements, *shown, *unwritten]}
         request.judgements.CopyFrom(Judgements(judgements=by_id.values()))
         [pair] = await workers.collect(workers.scorer.ScoreMatches, request)
         # The user confirmed no unsure match here, so there is none to undo.
         for proof in pair.match.matched:
             proof.confirmed &= all(one.requirement_id != proof.requirement_id for one in shown)
+            if proof.requirement_id in said:
+                proof.line_id = proof.evidence = ""
     await asyncio.to_thread(perhaps.mark_answered, pair.match, found.job, settled, stored)
+    await asyncio.to_thread(similar_answers.mark_similar, pair.match, found.job, stored)
     # Here, so that it goes when a change of the resume has the original scored again.
     candidate = (await context.profile(found.resume)).candidate
     pair.match.notices.extend(lines.tell_of_unplaced(candidate, found.resume))

@@ -16,7 +16,7 @@ from tailorbird_rewriter.drafting.writer import Writer
 from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.line_advice import advise_on_lines
 from tailorbird_rewriter.editing.offers import answers_to_offer, as_typed
-from tailorbird_rewriter.editing.outcomes import outcomes
+from tailorbird_rewriter.editing.outcomes import outcomes, similar_outcomes
 from tailorbird_rewriter.editing.questions import find_questions
 from tailorbird_rewriter.editing.rules import apply_rules
 from tailorbird_rewriter.editing.working_copy import Change, WorkingCopy
@@ -51,7 +51,8 @@ async def suggest(request: SuggestRequest, model: ModelClient, report: Reporter)
 def draft_advice(tailoring: Tailoring, *, has_model: bool) -> Advice:
     """A rule's suggestion is a change that was tried and passed, so it can surely be made."""
     working = WorkingCopy(tailoring)
-    unanswered = find_questions(working)[:_MOST_QUESTIONS]
+    questions = find_questions(working)
+    unanswered = [each for each in questions if not each.similar][:_MOST_QUESTIONS]
     by_rules = [_from_change(working, change) for change in apply_rules(working)]
     offers = [_from_change(working, as_typed(working, each)) for each in answers_to_offer(working)]
     for offer in offers:
@@ -66,7 +67,7 @@ def draft_advice(tailoring: Tailoring, *, has_model: bool) -> Advice:
             *advise_on_lines(working, asked_about),
         ],
         questions=[each.question for each in unanswered],
-        outcomes=outcomes(working),
+        outcomes=[*outcomes(working), *similar_outcomes(working, questions)],
         maker=Maker.MAKER_CODE,
     )
 

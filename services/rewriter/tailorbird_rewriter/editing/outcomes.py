@@ -1,10 +1,13 @@
 """Tells the candidate what was done with each answer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from tailorbird.v1.edit_pb2 import AnswerOutcome, Decision, Edit, Reply, Verdict
+from tailorbird.v1.edit_pb2 import Answer, AnswerOutcome, Decision, Edit, Reply, Verdict
+from tailorbird_common.requirements import name_key
 from tailorbird_rewriter.editing.answers import ReadAnswer
+from tailorbird_rewriter.editing.listable import is_surely_listable
 from tailorbird_rewriter.editing.offers import offers_of
+from tailorbird_rewriter.editing.questions import OpenQuestion
 from tailorbird_rewriter.editing.rules.skills import CERTIFICATES, is_certified, is_listed
 from tailorbird_rewriter.editing.working_copy import WorkingCopy
 
@@ -21,7 +24,29 @@ def outcomes(working: WorkingCopy) -> Iterator[AnswerOutcome]:
         keys = _outcome_keys(working, each)
         sentences = (say(f"outcome.{key}", term=each.skill, entry=entry) for key in keys)
         message = say("grammar.space").join(sentences)
-        yield AnswerOutcome(answer=each.answer, reply=each.reply, message=message)
+        outcome = AnswerOutcome(answer=each.answer, reply=each.reply, message=message)
+        if each.is_yes and each.skill and not is_surely_listable(working, each.skill):
+            outcome.met_requirement_ids.extend(
+                id
+                for id, asked in working.requirements.items()
+                if name_key(asked.name) in each.keys and not asked.years
+            )
+        yield outcome
+
+
+def similar_outcomes(
+    working: WorkingCopy, questions: Iterable[OpenQuestion]
+) -> Iterator[AnswerOutcome]:
+    """The questions that an earlier answer probably covers, to stand among the answered ones."""
+    for question, _, gap in questions:
+        if gap:
+            key = "outcome.similar_no" if gap.similar_denied else "outcome.similar_yes"
+            yield AnswerOutcome(
+                answer=Answer(question=question),
+                message=working.phrases.say(key, earlier=gap.similar_to, term=question.topic),
+                similar_to=gap.similar_to,
+                similar_denied=gap.similar_denied,
+            )
 
 
 def _outcome_keys(working: WorkingCopy, answer: ReadAnswer) -> list[str]:
@@ -43,10 +68,12 @@ def _done_with_skill(working: WorkingCopy, skill: str) -> str:
     if is_certified(working, skill):
         return "certified"
     edit = working.item_edit(skill)
-    if edit is None or edit.verdict != Verdict.VERDICT_SUPPORTED:
-        return "not_added"
+    if edit is None:
+        return "not_added" if is_surely_listable(working, skill) else "noted"
     if edit.decision == Decision.DECISION_REJECTED:
         return "skill_rejected"
+    if edit.verdict != Verdict.VERDICT_SUPPORTED and not edit.decision:
+        return "skill_offered"
     return "licence_added" if working.place(edit.entry_id)[0].kind in CERTIFICATES else "added"
 
 

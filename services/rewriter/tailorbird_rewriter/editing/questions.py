@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Question, Reply, Suggestion
 from tailorbird.v1.job_pb2 import Requirement, RequirementKind
-from tailorbird.v1.match_pb2 import GapCategory
+from tailorbird.v1.match_pb2 import Gap, GapCategory
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import Span, fold, split_words
@@ -43,6 +43,8 @@ class OpenQuestion(NamedTuple):
 
     question: Question
     suggestion: Suggestion
+    similar: Gap | None = None
+    """Its gap, if an earlier answer is probably about the same thing."""
 
 
 def find_questions(working: WorkingCopy) -> list[OpenQuestion]:
@@ -51,7 +53,13 @@ def find_questions(working: WorkingCopy) -> list[OpenQuestion]:
         each.answer.question.id for each in working.answers if each.reply != Reply.REPLY_NOT_SURE
     }
     found = {each.question.id: each for each in [*_missing(working), *_without_figures(working)]}
-    unanswered = (each for id, each in found.items() if id not in answered)
+    # A "not sure" is an answer of its own, and keeps the question open.
+    unsure = {each.answer.question.id for each in working.answers} - answered
+    unanswered = (
+        each._replace(similar=None) if id in unsure else each
+        for id, each in found.items()
+        if id not in answered
+    )
     return sorted(unanswered, key=lambda each: -each.question.points_at_stake)
 
 
@@ -71,7 +79,8 @@ def _missing(working: WorkingCopy) -> Iterator[OpenQuestion]:
                 why=say("why.gap", term=term),
                 how=say(how, term=term, instead=gap.shown_instead),
             )
-            yield from _about_requirement(working, asked, gap.nearest_line_id, advice)
+            for each in _about_requirement(working, asked, gap.nearest_line_id, advice):
+                yield each._replace(similar=gap if gap.similar_to else None)
 
 
 def _left_to_ask(working: WorkingCopy, row: Row) -> Row:

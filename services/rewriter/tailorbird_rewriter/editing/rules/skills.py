@@ -9,7 +9,7 @@ from tailorbird.v1.edit_pb2 import Reply
 from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.resume_pb2 import Entry, Line, SectionKind
 from tailorbird_common.entailment.pairs import Source
-from tailorbird_common.entailment.skills import show_skills
+from tailorbird_common.entailment.skills import is_surely_own_work, show_skills
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ASIDE, split_list
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
@@ -28,6 +28,7 @@ from tailorbird_rewriter.editing.keywords import (
     is_tool,
     names_term,
 )
+from tailorbird_rewriter.editing.listable import is_condition, is_surely_listable
 from tailorbird_rewriter.editing.phrases import capitalised, excerpt, word_set
 from tailorbird_rewriter.editing.skill_lists import (
     is_mostly,
@@ -43,8 +44,8 @@ CERTIFICATES = (SectionKind.SECTION_KIND_CERTIFICATES,)
 _MOST_ADDED = 5
 _FEWEST_FOR_A_NEW_SECTION = 3
 _LETTERS_IN_A_ROOT = 4
-# A skill that is added by default needs more than the benefit of the doubt.
-_SURELY_SHOWN = 0.8
+# The chances at which a skill is offered, and at which it is added unasked.
+_SHOWN, _SURELY_SHOWN = 0.8, 0.9
 
 
 class _Skill(NamedTuple):
@@ -52,16 +53,20 @@ class _Skill(NamedTuple):
     requirement_id: str
     why: str
     evidence: Sequence[str]
+    is_offer: bool = False
 
 
 def add_confirmed_skills(working: WorkingCopy) -> Iterator[Change]:
     for each in working.answers:
         if each.is_yes and each.skill and _is_new(working, each.skill):
+            requirement = working.requirements[each.requirement_id]
+            if is_condition(working, each.skill, requirement):
+                continue
             why = working.phrases.say("why.skills_answered", term=each.skill)
-            skill = _Skill(each.skill, each.requirement_id, why, working.facts_in(each))
+            is_offer = not is_surely_listable(working, each.skill)
+            skill = _Skill(each.skill, requirement.id, why, working.facts_in(each), is_offer)
             change = replace(_addition(working, "skills_answered", skill), answer=each.answer)
-            kind = working.requirements[each.requirement_id].kind
-            is_licence = kind == RequirementKind.REQUIREMENT_KIND_LICENCE
+            is_licence = requirement.kind == RequirementKind.REQUIREMENT_KIND_LICENCE
             yield _among_certificates(working, change, each.skill) if is_licence else change
 
 
@@ -103,7 +108,10 @@ def add_shown_skills(working: WorkingCopy) -> Iterator[Change]:
         return
     skills = list(islice(_shown_skills(working), _MOST_ADDED))
     changes = [_addition(working, "skills_added", skill) for skill in skills]
-    if _skill_entries(working) or len(changes) >= _FEWEST_FOR_A_NEW_SECTION:
+    if (
+        _skill_entries(working)
+        or sum(not at.is_offer for at in skills) >= _FEWEST_FOR_A_NEW_SECTION
+    ):
         yield from changes
 
 
@@ -127,7 +135,8 @@ def _shown_skills(working: WorkingCopy) -> Iterator[_Skill]:
         name = working.name_of(requirement_id)
         if not (_is_new(working, name) and _is_informative(working, term)):
             continue
-        if proof := _proof(working, term, proofs[requirement_id]):
+        proof, chance = _proof(working, term, proofs[requirement_id])
+        if chance >= _SHOWN:
             at = analyse(proof).implied_terms[term]
             # The vocabulary files ICD-9 under ICD-10, and the one does not show the other.
             is_same = fold(name) in fold(at.words) or fold(at.words) in fold(name)
@@ -139,7 +148,8 @@ def _shown_skills(working: WorkingCopy) -> Iterator[_Skill]:
                 continue
             why = working.phrases.say("why.skills_added", term=name, line=excerpt(proof, at.start))
             if not working.item_edit(name):
-                yield _Skill(name, requirement_id, why, [proof])
+                is_sure = chance >= _SURELY_SHOWN and is_surely_own_work(proof, at.words)
+                yield _Skill(name, requirement_id, why, [proof], is_offer=not is_sure)
 
 
 def _is_informative(working: WorkingCopy, term: Term) -> bool:
@@ -154,8 +164,8 @@ def _is_informative(working: WorkingCopy, term: Term) -> bool:
     return not (is_in_title or any(term in analyse(text).implied_terms for text in said))
 
 
-def _proof(working: WorkingCopy, term: Term, scorers_line_id: str) -> str:
-    """A line that shows the term. Only a tool may be implied, as Python is by Flask."""
+def _proof(working: WorkingCopy, term: Term, scorers_line_id: str) -> tuple[str, float]:
+    """A line, and the chance that it shows the term. Only a tool may be implied."""
     naming = [
         (line.id, Source(text, entry.role), at)
         for entry, line in working.lines(EXPERIENCE)
@@ -167,10 +177,9 @@ def _proof(working: WorkingCopy, term: Term, scorers_line_id: str) -> str:
     # One passing word, as in "sales dashboards", does not make a skill of a whole field.
     needed = 2 if is_field(term) else 1
     if len(naming) < needed:
-        return ""
+        return "", 0
     asked = [(source, term.name) for _, source, _ in naming[:needed]]
-    is_shown = all(each.chance >= _SURELY_SHOWN for each in show_skills(asked))
-    return asked[0][0].text if is_shown else ""
+    return asked[0][0].text, min(each.chance for each in show_skills(asked))
 
 
 def _addition(working: WorkingCopy, rule: str, skill: _Skill) -> Change:
@@ -200,6 +209,7 @@ def _addition(working: WorkingCopy, rule: str, skill: _Skill) -> Change:
         [skill.requirement_id],
         how=say("how.add", terms=skill.name),
         evidence=skill.evidence,
+        is_offer=skill.is_offer,
         is_item=True,
         label=label,
         after_line_id=after,

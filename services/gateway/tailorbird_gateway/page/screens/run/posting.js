@@ -147,7 +147,8 @@ function Evidence({ row, wasMissing, resume, runId, children }) {
       </p>
       ${proof &&
       html`
-        ${quote(proof.evidence, proof.words, proof.lineId)}
+        ${proof.evidence && quote(proof.evidence, proof.words, proof.lineId)}
+        ${proof.confirmed && !proof.lineId && html`<p>${t("perhaps.confirmed")}</p>`}
         ${!proof.confirmed &&
         html`
           <p>

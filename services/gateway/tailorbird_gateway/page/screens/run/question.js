@@ -17,7 +17,9 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
   const [choice, setChoice] = useState(outcome?.answer.choice ?? "");
   const [isChanging, setChanging] = useState(false);
   const answer = useAction(async (reply = "REPLY_YES") => {
-    const more = reply === "REPLY_YES" && { text, choice, entryId, noEntry: !entryId };
+    // A yes that was one tap has named no job.
+    const place = text === null || !entryId ? { noEntry: true } : { entryId };
+    const more = reply === "REPLY_YES" && { text: text ?? "", choice, ...place };
     await onAnswer({ questionId: question.id, reply, ...more });
     keepText(undefined);
     setChanging(false);
@@ -77,6 +79,8 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
     ${box({ placeholder: t("questions.placeholder"), takesFocus: "quietly" })}
     <div class="actions">${submit}${button("quiet", "common.cancel", () => keepText(undefined))}</div>
   `;
+  // One tap, unless a yes must say which.
+  const cover = () => (question.alternatives.length ? keepText("") : answer.run("REPLY_YES"));
   const controls = question.topic ? (text === null ? replies : details) : figure;
   return html`
     <form class="card stack tight" onSubmit=${answer.submit}>
@@ -86,16 +90,25 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
       </header>
       ${why && html`<p class="hint">${why}</p>`}
       ${(isAsking || !question.topic) && html`<p>${wordQuestion(question, resume)}</p>`}
-      ${outcome && html`<${Outcome} id="outcome-${question.id}" of=${outcome} run=${run} />`}
+      ${outcome?.similarTo
+        ? !isAsking && html`<p>${sayOfSimilar(outcome, topic)}</p>`
+        : outcome && html`<${Outcome} id="outcome-${question.id}" of=${outcome} run=${run} />`}
       <${Problem} failure=${answer.failure} />
       ${isAsking
         ? controls()
         : html`<div class="actions">
+            ${outcome?.similarTo &&
+            !outcome.similarDenied &&
+            button("small", "questions.covers", cover)}
             ${button("quiet", "questions.change", () => setChanging(true))}
           </div>`}
     </form>
   `;
 }
+
+/** For a gap or an outcome that an earlier answer is probably about. */
+export const sayOfSimilar = ({ similarTo, similarDenied }, name) =>
+  t(similarDenied ? "questions.similarNo" : "questions.similarYes", { earlier: similarTo, name });
 
 function Outcome({ id, of: { answer, reply, message }, run: { result } }) {
   const made = [...piecesOf(result).values()]
