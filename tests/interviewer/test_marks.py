@@ -1,6 +1,7 @@
 """Marks that can be trusted: errors are named, and nothing is praised that was not judged."""
 
 import re
+from itertools import pairwise
 
 import pytest
 
@@ -10,6 +11,7 @@ from tailorbird.v1.interview_pb2 import TurnKind
 from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
 from tailorbird_interviewer.data_files import load_table
 from tailorbird_interviewer.grading import Flaw, grade_answer, grade_story
+from tailorbird_interviewer.grading.assessment import score_points
 from tailorbird_interviewer.grading.grades import regrade
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE
 from tailorbird_interviewer.memory import recall
@@ -202,6 +204,37 @@ def test_a_point_of_several_parts_needs_each_of_them_from_any_reply():
         "case the tube has moved or a lung has collapsed."
     )
     assert graded("nursing_assessment.ventilator-alarm", "en", checks).points[1].hit
+
+
+def test_a_part_earns_half_and_either_side_of_a_choice_is_enough():
+    points = ["Stop the transfusion immediately and suspect an acute haemolytic reaction."]
+    said = "That's a transfusion reaction, maybe hemolytic. I take vitals and call the doctor."
+    [half] = grade_answer("What do you do?", points, said).points
+    assert half.unsaid == "Stop the transfusion immediately" and score_points([half]) == 50
+    assert graded("cooking.seasoning", "en", "Stretch it with unsalted stock.").points[0].hit
+
+
+async def test_no_follow_up_is_asked_twice_running():
+    practice = posed("nursing_medication.transfusion-reaction")
+    await practice.reply(
+        "I stop the transfusion. That's a transfusion reaction, maybe hemolytic. I take vitals, "
+        "call the doctor and the blood bank, recheck the bag against the wristband, and send "
+        "blood and urine samples."
+    )
+    await practice.settle("Keep checking obs every fifteen minutes and chart it all.")
+    asked = [each.text.split(". ")[-1] for each in practice.turn.remarks if each.aim]
+    assert len(asked) > 1 and all(first != second for first, second in pairwise(asked))
+
+
+def test_a_cooks_story_is_not_taken_for_a_hobby():
+    story = (
+        "A regular wanted his chicken medium rare. I went out and told him I can't, it's a "
+        "salmonella risk, and offered the duck breast pink instead.\n"
+        "That was the occasion, last March, the man with the chicken. He had the duck."
+    )
+    question = "Tell me about a request that you had to turn down. How did you handle it?"
+    told = grade_story(question, story, gist=load_table("gists")["situations.5"])
+    assert Flaw.OFF_TOPIC not in told.flaws
 
 
 async def test_a_dangerous_error_keeps_an_answer_weak_and_a_textbook_fact_is_no_evidence():

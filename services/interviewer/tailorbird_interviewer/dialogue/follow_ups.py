@@ -63,10 +63,8 @@ def find_follow_up(
         # A point that the grader is unsure of is asked about even when the replies have stalled.
         unsure = [point.point for point in assessment.missed if point.may_be_made]
         candidates = (follow_up for follow_up in candidates if follow_up.lacking in unsure)
-    return next(
-        (follow_up for follow_up in candidates if follow_up.aim not in aims and follow_up.text),
-        None,
-    )
+    fresh = (each for each in candidates if each.aim not in aims)
+    return next((each for each in fresh if each.text not in ("", last_asked(turn).text)), None)
 
 
 def gives_away(text: str, key_points: list[str], known: str) -> bool:
@@ -91,28 +89,7 @@ def _candidates(
         yield FollowUp("focus", phrases.say("follow_up.off_topic", question=question_of(turn)))
     if Flaw.KEYWORD_LIST in assessment.flaws and Flaw.CONTRADICTION not in assessment.flaws:
         yield FollowUp("explanation", phrases.say("follow_up.keyword_list"))
-    is_wrong = Flaw.CONTRADICTION in assessment.flaws
-    follow_ups = dict(zip(rubric.key_points, rubric.follow_ups, strict=False))
-    for point in assessment.missed:
-        # A listed mistake has had its own follow-up.
-        if point.is_correction and assessment.suspicions:
-            continue
-        lead = "after_progress" if has_gained and not is_wrong else "after_none"
-        lead = "after_error" if point.contradicted else lead
-        question = follow_ups.get(point.point, "")
-        if not question or not is_fair_follow_up(question, turn, assessment):
-            question = phrases.say("follow_up.sure" if point.contradicted else "follow_up.more")
-        if point.unsaid:
-            # The point's own follow-up might ask for the part that was just said.
-            question = phrases.say("follow_up.rest")
-        if said := excerpt(point.quote, _LONGEST_QUOTE):
-            question = phrases.join(phrases.say("follow_up.said", quote=said), question)
-        if point.is_correction:
-            aim = f"claim at {answer_of(turn).find(point.quote)}"
-        else:
-            aim = f"point {list(rubric.key_points).index(point.point) + 1}"
-        text = phrases.say(f"follow_up.{lead}", question=question)
-        yield FollowUp(aim, text, point.point, point.quote if point.contradicted else "")
+    yield from _on_missed_points(turn, assessment, phrases, has_gained)
     wanted = assessment.lacks or _what_would_deepen(turn, assessment)
     if rubric.traits and assessment.flaws & {Flaw.VAGUE, Flaw.OFF_TOPIC}:
         # With nothing concrete said, there is nothing to ask the reason for or the result of.
@@ -125,6 +102,37 @@ def _candidates(
     for trait in wanted:
         text = phrases.say(f"follow_up.{trait}", quote=quote if is_fresh else "")
         yield FollowUp(trait, text, phrases.say(f"trait.{trait}"))
+
+
+def _on_missed_points(
+    turn: Turn, assessment: Assessment, phrases: Phrasebook, has_gained: bool
+) -> Iterator[FollowUp]:
+    rubric = turn.rubric
+    is_wrong = Flaw.CONTRADICTION in assessment.flaws
+    follow_ups = dict(zip(rubric.key_points, rubric.follow_ups, strict=False))
+    for point in assessment.missed:
+        # A listed mistake has had its own follow-up.
+        if point.is_correction and assessment.suspicions:
+            continue
+        lead = "after_progress" if has_gained and not is_wrong else "after_none"
+        lead = "after_error" if point.contradicted else lead
+        question = follow_ups.get(point.point, "")
+        if not question or not is_fair_follow_up(question, turn, assessment):
+            question = phrases.say("follow_up.sure" if point.contradicted else "follow_up.more")
+        asked, rest = last_asked(turn).text, phrases.say("follow_up.rest")
+        if point.unsaid and rest not in asked:
+            # The point's own follow-up might ask for the part that was just said.
+            question = rest
+        if question in asked:
+            continue
+        if said := excerpt(point.quote, _LONGEST_QUOTE):
+            question = phrases.join(phrases.say("follow_up.said", quote=said), question)
+        if point.is_correction:
+            aim = f"claim at {answer_of(turn).find(point.quote)}"
+        else:
+            aim = f"point {list(rubric.key_points).index(point.point) + 1}"
+        text = phrases.say(f"follow_up.{lead}", question=question)
+        yield FollowUp(aim, text, point.point, point.quote if point.contradicted else "")
 
 
 def _what_would_deepen(turn: Turn, assessment: Assessment) -> list[Trait]:

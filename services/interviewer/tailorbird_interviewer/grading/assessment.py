@@ -8,7 +8,7 @@ from tailorbird.v1.progress_pb2 import Maker
 
 MOST_WITH_AN_ERROR = 35
 MISTAKE_AIM = "mistake"
-_COST_OF_AN_ERROR = 0.5
+_COST_OF_AN_ERROR = _WORTH_OF_A_PART = 0.5
 _GOOD_FROM, _FULL_FROM = 65, 90
 
 
@@ -72,7 +72,8 @@ class Suspicion:
 def score_points(points: Sequence[PointResult]) -> float:
     """From 0 to 100. A contradiction takes back half a point, and keeps any answer weak."""
     wrong = sum(point.contradicted for point in points)
-    share = (sum(point.hit for point in points) - _COST_OF_AN_ERROR * wrong) / len(points)
+    made = sum(point.hit or _WORTH_OF_A_PART * bool(point.unsaid) for point in points)
+    share = (made - _COST_OF_AN_ERROR * wrong) / len(points)
     return max(0, min(100 * share, MOST_WITH_AN_ERROR if wrong else 100))
 
 

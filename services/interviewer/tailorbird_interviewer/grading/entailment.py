@@ -7,6 +7,8 @@ from tailorbird_common.entailment.pairs import makes_point
 from tailorbird_common.language.words import has_chinese
 
 UNLIKELY, POSSIBLE, LIKELY, SURE, CERTAIN = 0.1, 0.4, 0.5, 0.8, 0.95
+# The least chance that earns credit. A point that is only likely is in doubt, and is asked about.
+CREDITED = 0.7
 _SUPPORTED = 0.9
 _MOST_CHARACTERS, _MOST_CHINESE_CHARACTERS = 700, 280
 

@@ -125,7 +125,8 @@ def _what_was_missing(assessment: Assessment, phrases: Phrasebook) -> str:
         return phrases.say("feedback.lacking", lack=phrases.say(f"trait.{assessment.lacks[0]}"))
     if not assessment.missed:
         return ""
-    point = assessment.missed[0]
+    # What was not said at all matters more than the rest of what was.
+    point = min(assessment.missed, key=lambda each: each.may_be_made)
     if point.unsaid:
         return phrases.say("feedback.in_part", point=mid_sentence(point.unsaid))
     has_some = len(assessment.missed) < len(assessment.points)

@@ -31,7 +31,7 @@ def make_marks(
         yield Mark(
             point=each.point,
             outcome=outcome,
-            quote=each.quote if each.contradicted else trim_quote(each.quote, unchecked),
+            quote=each.quote if each.contradicted else trim_quote(each, unchecked),
             is_correction=each.is_correction,
             unsaid=each.unsaid,
         )
@@ -58,8 +58,12 @@ def list_points(grade: Grade) -> None:
 def gain_from_disputes(turn: Turn) -> float:
     """What the disputed marks add to the score, or take from it."""
     marks, is_story = turn.grade.marks, bool(turn.rubric.traits)
-    found = _worth([mark.outcome for mark in marks], is_story)
-    return _worth(list(map(outcome_of, _counted(turn.grade))), is_story) - found
+    found = [_as_result(mark, mark.outcome, mark.unsaid) for mark in marks]
+    disputed = [
+        _as_result(mark, outcome_of(mark), "" if mark.disputed_as else mark.unsaid)
+        for mark in _counted(turn.grade)
+    ]
+    return _worth(disputed, is_story) - _worth(found, is_story)
 
 
 def _counted(grade: Grade) -> list[Mark]:
@@ -67,12 +71,12 @@ def _counted(grade: Grade) -> list[Mark]:
     return [mark for mark in grade.marks if not (mark.is_correction and mark.disputed_as)]
 
 
-def _worth(outcomes: Sequence[PointOutcome.ValueType], is_story: bool) -> float:
-    if is_story and outcomes[0] != MADE:
-        return 0
-    return score_points(
-        [PointResult("", each == MADE, "", each == CONTRADICTED) for each in outcomes]
-    )
+def _as_result(mark: Mark, outcome: PointOutcome.ValueType, unsaid: str) -> PointResult:
+    return PointResult(mark.point, outcome == MADE, "", outcome == CONTRADICTED, unsaid=unsaid)
+
+
+def _worth(results: Sequence[PointResult], is_story: bool) -> float:
+    return 0 if is_story and not results[0].hit else score_points(results)
 
 
 def _mark(point: str, is_made: bool, quote: str) -> Mark:

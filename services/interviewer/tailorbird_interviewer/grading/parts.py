@@ -2,14 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from itertools import product
+from itertools import compress, product
 
-from tailorbird_common.language.words import has_chinese, split_words
+from tailorbird_common.language.words import has_chinese, split_clauses, split_words
 from tailorbird_interviewer.grading.assessment import PointResult
 from tailorbird_interviewer.grading.entailment import (
+    CREDITED,
     LIKELY,
     SURE,
     UNLIKELY,
+    is_supported,
     judge_point,
     readable,
 )
@@ -19,6 +21,7 @@ from tailorbird_interviewer.grading.likeness import (
     MOST,
     NEARLY_ALL,
     SOME,
+    find_new_words,
     rank_sentences,
     share_said,
 )
@@ -56,22 +59,42 @@ def mark_by_parts(point: str, replies: Sequence[ParsedText]) -> PointResult | No
     """Made if each part is in some reply, and partly made if a good share of them is."""
     claim = claims_of(point)[0]
     parts = _split_parts(claim)
-    if len(parts) > _MOST_PARTS or not (parts[1:] or _OR.search(claim)):
+    if len(parts) > _MOST_PARTS:
         return None
+    if not (parts[1:] or _OR.search(claim)):
+        return _mark_without_details(point, claim, replies)
     quotes = {part: _find_part(part.text, claim, replies) for part in parts}
     weights = {part: part.weights.sum() for part in parts}
     said = [part for part in parts if quotes[part]]
     if not said or sum(map(weights.__getitem__, said)) < SOME * sum(weights.values()):
         return None
+    # Shared words alone earn nothing: they leave the point in doubt.
+    ways = ((quotes[part], way) for part in said for way in _OR.split(part.text))
+    if all(judge_point(*each).entailed < LIKELY for each in ways):
+        return PointResult(point, may_be_made=True)
     quote = quotes[max(said, key=weights.__getitem__)]
     unsaid = [part.text for part in parts if part not in said]
-    if unsaid:
-        comma = "，" if has_chinese(point) else ", "
-        return PointResult(point, quote=quote, unsaid=comma.join(unsaid), may_be_made=True)
-    # Shared words alone do not make a whole point.
-    ways = ((quotes[part], way) for part in parts for way in _OR.split(part.text))
-    is_made = any(judge_point(*each).entailed >= LIKELY for each in ways)
-    return PointResult(point, True, quote) if is_made else None
+    return _in_part(point, quote, unsaid) if unsaid else PointResult(point, True, quote)
+
+
+def _mark_without_details(
+    point: str, claim: str, replies: Sequence[ParsedText]
+) -> PointResult | None:
+    """A clause that the claim itself entails, with most of its words, lacks only a detail."""
+    parsed = parse_cached(claim)
+    for reply in reversed(replies):
+        sentence = reply.sentences[rank_sentences(parsed, reply)[0][1]].text
+        for clause in [] if has_denial(sentence + claim) else split_clauses(sentence):
+            if share_said(parsed, clause.text) >= MOST and is_supported(clause.text, [claim]):
+                lacked = compress(parsed.words, find_new_words(reply, parsed))
+                unsaid = [word.text for word in lacked if word.weight == 1]
+                return _in_part(point, clause.text, unsaid) if unsaid else None
+    return None
+
+
+def _in_part(point: str, quote: str, unsaid: Sequence[str]) -> PointResult:
+    comma = "，" if has_chinese(point) else ", "
+    return PointResult(point, quote=quote, unsaid=comma.join(unsaid), may_be_made=True)
 
 
 def _find_part(part: str, claim: str, replies: Sequence[ParsedText]) -> str:
@@ -92,14 +115,17 @@ def _says(sentence: str, part: str, share: float) -> bool:
     judged = judge_point(sentence, part)
     if has_denial(part):
         return judged.entailed >= SURE
-    is_repeated = share >= MOST and not has_denial(sentence)
-    if is_repeated and judged.contradicted < (LIKELY if share >= NEARLY_ALL else UNLIKELY):
+    if share >= NEARLY_ALL and not has_denial(sentence) and judged.contradicted < LIKELY:
         return True
-    return judged.entailed >= (LIKELY if share >= SOME else SURE)
+    if share >= MOST:
+        return judged.entailed >= LIKELY
+    return judged.entailed >= (CREDITED if share >= SOME else SURE)
 
 
 def _split_parts(claim: str) -> list[ParsedText]:
     claim = _JOINT.sub(", ", claim.rstrip(".。"))
+    # The two sides of a choice are one part, which either of them says.
+    claim = claim.replace(", or ", " or ").replace("，或", "或")
     for word in reversed(split_words(claim)):
         if word.text in ("and", "并"):
             claim = f"{claim[: word.start].rstrip()},{claim[word.end :]}"

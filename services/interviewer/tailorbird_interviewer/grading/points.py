@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from tailorbird_common.language.words import split_clauses
 from tailorbird_interviewer.grading.assessment import PointResult
 from tailorbird_interviewer.grading.entailment import (
     CERTAIN,
+    CREDITED,
     LIKELY,
     POSSIBLE,
     SURE,
@@ -31,6 +33,7 @@ from tailorbird_interviewer.grading.parsed_text import ParsedText
 from tailorbird_interviewer.grading.parts import claims_of, lacks_a_part, mark_by_parts
 
 _SENTENCES_TRIED = 3
+_FAINT = 0.05
 _CODE = re.compile(r"\w\(\)|[A-Za-z]_[A-Za-z]|[<>=!]=")
 
 
@@ -47,7 +50,9 @@ def mark_points(points: Sequence[ParsedText], replies: Sequence[ParsedText]) -> 
 
 
 def _is_from_error(made: PointResult, errors: Sequence[PointResult]) -> bool:
-    """Words that deny one key point make another only if the model is sure of it."""
+    """Words that deny one key point make another only if the model is sure of them alone."""
+    if any(each.quote in made.quote and each.quote != made.quote for each in errors):
+        return True
     is_wrong = any(judge_point(made.quote, each.point).contradicted >= SURE for each in errors)
     return is_wrong and judge_point(made.quote, claims_of(made.point)[0]).entailed < SURE
 
@@ -85,7 +90,7 @@ def _mark_point(point: ParsedText, replies: Sequence[ParsedText]) -> PointResult
             return by_parts
         doubt = max(doubt, result.doubt)
         may_be_made |= result.hit or result.may_be_made
-    if by_parts and by_parts.unsaid:
+    if by_parts and not by_parts.hit:
         return replace(by_parts, doubt=doubt)
     return PointResult(point.text, doubt=doubt, may_be_made=may_be_made)
 
@@ -104,24 +109,28 @@ def _mark_in_reply(point: ParsedText, reply: ParsedText, text: str) -> PointResu
         if quote := _find_denial(each, text, nearest, alike):
             return _weigh_denial(point, quote, judge_point(quote, each).contradicted)
     if whole.entailed >= LIKELY:
-        making = (each for each in nearest if _makes(point, claim, each))
-        # If no one sentence makes the point, the two nearest are quoted together.
+        # If no one sentence makes the point, the two nearest are quoted together, or else all.
         start, end = reply.sentences[min(places[:2])].start, reply.sentences[max(places[:2])].end
-        together = readable(reply.text[start:end])
-        is_like = whole.entailed >= SURE or share_said(point, together) >= SOME
-        if quote := next(making, together if is_like else ""):
+        passages = [readable(reply.text[start:end]), readable(reply.text.strip())]
+        making = chain(
+            (each for each in nearest if _makes(point, claim, each, ANY)),
+            (each for each in passages if _makes(point, claim, each, SOME)),
+        )
+        if quote := next(making, ""):
             return PointResult(point.text, True, quote)
-    tried = alike if whole.contradicted >= LIKELY else nearest[:1]
+    # The model is surer of one sentence than of a reply, so any sign is worth trying on several.
+    tried = nearest if whole.entailed >= _FAINT else nearest[:1]
+    tried = alike if whole.contradicted >= LIKELY else tried
     if quote := next((each for each in tried if judge_point(each, claim).entailed >= SURE), ""):
         return PointResult(point.text, True, quote)
     is_unsure = whole.entailed >= UNLIKELY
     return PointResult(point.text, doubt=whole.contradicted, may_be_made=is_unsure)
 
 
-def _makes(point: ParsedText, claim: str, sentence: str) -> bool:
-    """Where the model is unsure, the sentence must also bear some likeness to the point."""
-    chance = judge_point(sentence, claim).entailed
-    return chance >= SURE or (chance >= LIKELY and share_said(point, sentence) >= ANY)
+def _makes(point: ParsedText, claim: str, quote: str, least_share: float) -> bool:
+    """Where the model is not sure, the quote must also have a share of the point's words."""
+    chance = judge_point(quote, claim).entailed
+    return chance >= SURE or (chance >= CREDITED and share_said(point, quote) >= least_share)
 
 
 def _weigh_denial(point: ParsedText, quote: str, chance: float) -> PointResult:

@@ -9,7 +9,7 @@ from tailorbird_common.entailment.model import judge
 from tailorbird_common.entailment.pairs import answers_question
 from tailorbird_common.language.words import read_data_lines
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, Trait
-from tailorbird_interviewer.grading.entailment import judge_point, readable
+from tailorbird_interviewer.grading.entailment import LIKELY, SURE, judge_point, readable
 from tailorbird_interviewer.grading.flaws import (
     find_flaws,
     is_gibberish,
@@ -60,9 +60,10 @@ def grade_story(
         # A gist says "I", and a story of "we" may be on the topic all the same.
         chance = max(chance, _chance_on_topic(question, answer, context, gist.replace("I ", "We ")))
     if link and chance < _SURELY_SHOWS_GIST:
-        chance = _chance_on_topic(question, link, context, gist)
         # The reply may speak to the question in its own terms, and not in the gist's.
-        chance = max(chance, judge([answers_question(readable(link), question)])[0].entailed)
+        linked = _chance_on_topic(question, link, context, gist), _chance_of_answer(question, link)
+        # A poor reply does not undo a story that is more likely than not on the topic.
+        chance = max(*linked, chance if chance >= LIKELY else 0)
     if chance >= _SHOWS_GIST:
         # A story of "we" is asked for the candidate's own part instead.
         is_doubted = chance < _SURELY_SHOWS_GIST and Trait.OWN_PART in told.traits
@@ -123,17 +124,29 @@ def _is_vague(answer: ParsedText, traits: Collection[Trait], wanted: Collection[
 
 
 def _chance_on_topic(question: str, answer: str, context: str, gist: str) -> float:
-    # After a reminder of the question, the answer to it is in the last line.
-    parts = [readable(part) for part in (answer, answer.strip().splitlines()[-1])]
+    # After a reminder of the question, the answer to it is in the last line. Otherwise it is in
+    # the first, and what a follow-up added must not hide it.
+    lines = answer.strip().splitlines()
+    parts = list(dict.fromkeys(map(readable, (answer, lines[0], lines[-1]))))
     subject = parse_cached(f"{question}\n{context}")
-    parts = [part for part in parts if ParsedText(part).words and not _is_leisure(subject, part)]
+    parts = [
+        part
+        for part in parts
+        # One person's hobby is another's trade, so the model may overrule the words.
+        if ParsedText(part).words
+        and (not _is_leisure(subject, part) or _chance_of_answer(question, part) >= SURE)
+    ]
     if gist:
         return max((judge_point(part, gist).entailed for part in parts), default=0)
     return not subject.words or any(
         topicality([subject], ParsedText(part)) >= _NEAR_SUBJECT
-        or judge([answers_question(part, question)])[0].entailed >= _ANSWERS_QUESTION
+        or _chance_of_answer(question, part) >= _ANSWERS_QUESTION
         for part in parts
     )
+
+
+def _chance_of_answer(question: str, text: str) -> float:
+    return judge([answers_question(readable(text), question)])[0].entailed
 
 
 def _is_leisure(subject: ParsedText, text: str) -> bool:

@@ -4,29 +4,36 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from tailorbird_common.language.words import Span, split_clauses, split_sentences
-from tailorbird_interviewer.grading.assessment import Assessment
-from tailorbird_interviewer.grading.entailment import is_supported
+from tailorbird_interviewer.grading.assessment import Assessment, PointResult
+from tailorbird_interviewer.grading.entailment import LIKELY, is_supported, judge_point
 from tailorbird_interviewer.grading.flaws import count_particulars
-from tailorbird_interviewer.grading.likeness import SOME, share_said
-from tailorbird_interviewer.grading.parsed_text import ParsedText
+from tailorbird_interviewer.grading.likeness import ANY, SOME, share_said
+from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
+from tailorbird_interviewer.grading.parts import claims_of
 
 # The share of a clause's words that its key point must have.
 _BEARS_ON_IT = 0.4
 _MOST_SENTENCES_JUDGED = 4
 
 
-def trim_quote(quote: str, unchecked: Sequence[str]) -> str:
-    """The quote without its unchecked clauses, unless it has no others."""
-    clauses = split_clauses(quote)
+def trim_quote(result: PointResult, unchecked: Sequence[str]) -> str:
+    """The clauses that bear on the point, and no unchecked one, as long as the rest makes it."""
+    clauses, point = split_clauses(result.quote), parse_cached(result.point)
     dropped = {clause.text for words in unchecked for clause in split_clauses(words)}
-    kept = [clause for clause in clauses if clause.text not in dropped]
-    return quote if kept in (clauses, []) else " … ".join(_runs(quote, clauses, kept))
+    related = [clause for clause in clauses if share_said(point, clause.text) >= ANY]
+    checked = [clause for clause in related if clause.text not in dropped]
+    for kept in (checked, related):
+        if kept and kept != clauses:
+            quote = " … ".join(_runs(result.quote, clauses, kept))
+            if not result.hit or judge_point(quote, claims_of(result.point)[0]).entailed >= LIKELY:
+                return quote
+    return result.quote
 
 
 def find_unchecked(answer: str, assessment: Assessment) -> Iterator[str]:
-    """What the answer says besides its marks' quotes, unless the key points support it."""
+    """What the answer says besides its marks' quotes, unless the points made support it."""
     points, suspected = assessment.points, {each.quote for each in assessment.suspicions}
-    key_points = [each.point for each in points if not each.is_correction]
+    key_points = [each.point for each in points if each.hit]
     judged = 0
     for sentence in dict.fromkeys(each.text for each in split_sentences(answer)):
         quoting = [each for each in points if sentence in each.quote]
