@@ -1,4 +1,4 @@
-# The mesh on one machine; see docs/deploying.md. `make mesh` starts local processes from this file.
+# The mesh on one machine; see deploy/README.md. `make mesh` starts local processes from this file.
 name: tailorbird
 
 # A setting with no value is passed on from deploy/.env or the shell, if it is set there.
@@ -9,11 +9,11 @@ x-settings: &settings
   TAILORBIRD_MODEL_TIMEOUT:
 
 x-database: &database
-  TAILORBIRD_DATABASE_URL: postgresql://tailorbird:${POSTGRES_PASSWORD:?see docs/deploying.md}@postgres:5432/tailorbird
+  TAILORBIRD_DATABASE_URL: postgresql://tailorbird:${POSTGRES_PASSWORD:?see deploy/README.md}@postgres:5432/tailorbird
 
 x-member: &member
-  TAILORBIRD_REDIS_URL: redis://:${REDIS_PASSWORD:?see docs/deploying.md}@redis:6379
-  TAILORBIRD_MESH_TOKEN: ${TAILORBIRD_MESH_TOKEN:?see docs/deploying.md}
+  TAILORBIRD_REDIS_URL: redis://:${REDIS_PASSWORD:?see deploy/README.md}@redis:6379
+  TAILORBIRD_MESH_TOKEN: ${TAILORBIRD_MESH_TOKEN:?see deploy/README.md}
 
 x-container: &container
   image: tailorbird:local
@@ -136,7 +136,7 @@ services:
     environment:
       POSTGRES_USER: tailorbird
       POSTGRES_DB: tailorbird
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see docs/deploying.md}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?see deploy/README.md}
     volumes: ["postgres:/var/lib/postgresql/data"]
     networks: [database]
     shm_size: 256m
@@ -150,9 +150,9 @@ services:
   redis:
     image: redis:7
     # Nothing is saved: all that Redis holds may be lost.
-    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?see docs/deploying.md}"]
+    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD:?see deploy/README.md}"]
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD:?see docs/deploying.md}
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?see deploy/README.md}
     restart: unless-stopped
     healthcheck:
       test: [CMD, redis-cli, -e, ping]

@@ -55,7 +55,7 @@ def cross_validate(rows: list[Row]) -> float:
 def main() -> None:
     rows = read_graded(Path(sys.argv[1]))
     print(f"r {cross_validate(rows):.3f} in {FOLDS} folds, grouped by question")
-    lines = ["# Made by scripts/fit_grader.py. docs/grading.md credits the data."]
+    lines = ["# Made by scripts/fit_grader.py. grading/README.md credits the data."]
     lines += [f"{name} = {weight:.3f}" for name, weight in fit(rows).items()]
     WEIGHTS_FILE.write_text("\n".join(lines) + "\n", encoding="utf-8")
 

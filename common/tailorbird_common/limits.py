@@ -1,4 +1,4 @@
-"""How much a request, a resume and a posting may hold. docs/files.md lists the limits.
+"""How much a request, a resume and a posting may hold. docs/commands.md lists the limits.
 
 They apply where something comes in, so whatever is already stored still opens.
 """

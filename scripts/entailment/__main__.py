@@ -1,4 +1,4 @@
-"""Rebuilds the entailment model. docs/entailment.md says what it needs."""
+"""Rebuilds the entailment model. tailorbird_common/entailment/README.md says what it needs."""
 
 import argparse
 from pathlib import Path

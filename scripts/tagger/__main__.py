@@ -1,4 +1,4 @@
-"""Rebuilds the posting tagger. docs/postings.md says what it needs."""
+"""Rebuilds the posting tagger. tailorbird_scorer/posting/README.md says what it needs."""
 
 import argparse
 import tempfile

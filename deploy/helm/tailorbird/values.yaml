@@ -1,4 +1,4 @@
-# See docs/deploying.md. The chart installs neither Postgres nor Redis.
+# See deploy/README.md. The chart installs neither Postgres nor Redis.
 
 image:
   # Where you pushed the image of deploy/Dockerfile.

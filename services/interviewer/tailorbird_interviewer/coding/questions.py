@@ -1,4 +1,4 @@
-"""The code questions, from the files in `data/`. docs/grading.md says how to add one."""
+"""The code questions, from the files in `data/`. grading/README.md says how to add one."""
 
 import ast
 import tomllib

@@ -1,4 +1,4 @@
-"""Grades answers with no capable model. docs/grading.md says how, and how well."""
+"""Grades answers with no capable model. README.md says how, and how well."""
 
 from tailorbird_interviewer.grading.answers import grade_against, grade_answer
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, PointResult, Trait

@@ -1,4 +1,4 @@
-"""How well a resume fits a job, and why. docs/scoring.md gives the method."""
+"""How well a resume fits a job, and why. README.md gives the method."""
 
 from datetime import date
 

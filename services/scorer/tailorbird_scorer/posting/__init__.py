@@ -1,4 +1,4 @@
-"""Posting analysis: what a job posting asks for. docs/postings.md describes it."""
+"""Posting analysis: what a job posting asks for. README.md describes it."""
 
 from tailorbird_scorer.posting.analysis import analyze_posting
 from tailorbird_scorer.posting.model_pass import improve_with_model

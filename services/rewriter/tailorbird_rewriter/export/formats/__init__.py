@@ -1,4 +1,4 @@
-"""The formats of a new document, one module each. docs/exports.md says how to add one."""
+"""The formats of a new document, one module each. export/README.md says how to add one."""
 
 from typing import NamedTuple
 
