@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 from tailorbird.sources import to_source
 from tailorbird.v1.run_pb2 import Run
 from tailorbird_cli.connection import connect
-from tailorbird_common.resume.edits import apply_edits, live_edits
+from tailorbird_common.resume.edits import applied_edits, apply_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.working_copy import SKILLS
 
@@ -30,7 +30,7 @@ ADVICE = (
 
 
 def outcome(run: Run) -> dict[str, bool]:
-    edits = live_edits(run.result.edits)
+    edits = applied_edits(run.result.edits)
     tailored = apply_edits(run.result.resume, edits)
     kinds = {entry.id: section.kind for section, entry in all_entries(tailored)}
     changed = {kinds[each.entry_id] for each in edits}

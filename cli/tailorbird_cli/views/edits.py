@@ -25,8 +25,8 @@ from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEEDS_CONFIRMATION,
     SECTIONS_ID,
+    edit_target,
     final_text,
-    piece_of,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 
@@ -106,7 +106,9 @@ def refused_edits(result: RunResult) -> list[Edit]:
         if edit.verdict == edit_pb2.VERDICT_REFUSED:
             refused[edit.after] = edit
         elif edit.typed_text:
-            refused = {k: one for k, one in refused.items() if piece_of(one) != piece_of(edit)}
+            refused = {
+                k: one for k, one in refused.items() if edit_target(one) != edit_target(edit)
+            }
     return list(refused.values())
 
 

@@ -14,7 +14,7 @@ from tailorbird_cli.views.edits import merged_lines, show_edit, show_findings
 from tailorbird_cli.views.json_lines import print_row, to_row
 from tailorbird_cli.views.screen import heading, say
 from tailorbird_cli.views.trace import show_step
-from tailorbird_common.resume.edits import piece_of
+from tailorbird_common.resume.edits import edit_target
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,9 @@ def explain_edit(run: Run, trace: Trace, edit_id: str) -> Explanation:
     if edit is None:
         message = f"Run {run.id} has no edit {edit_id[:80]!r}; `runs show` gives their ids."
         raise TailorbirdError(Reason.NOT_FOUND, message)
-    attempts = [one for one in result.edits if piece_of(one) == piece_of(edit) and one != edit]
+    attempts = [
+        one for one in result.edits if edit_target(one) == edit_target(edit) and one != edit
+    ]
     return Explanation(
         run,
         edit,

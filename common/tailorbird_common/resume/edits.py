@@ -43,7 +43,7 @@ def final_text(edit: Edit) -> str:
     return edit.typed_text if edit.decision == Decision.DECISION_RETYPED else edit.after
 
 
-def piece_of(edit: Edit) -> tuple[str, str]:
+def edit_target(edit: Edit) -> tuple[str, str]:
     """What an edit changes: a line's text, a line's presence, an entry's order or one item."""
     match edit.kind:
         case EditKind.EDIT_KIND_REORDER:
@@ -58,7 +58,7 @@ def piece_of(edit: Edit) -> tuple[str, str]:
 
 def latest_edits(edits: Iterable[Edit]) -> list[Edit]:
     """The standing edit of each piece, rejected or not. An unconfirmed one does not stand."""
-    return list({piece_of(edit): edit for edit in edits if _can_stand(edit)}.values())
+    return list({edit_target(edit): edit for edit in edits if _can_stand(edit)}.values())
 
 
 def unconfirmed_edits(edits: Iterable[Edit]) -> list[Edit]:
@@ -67,7 +67,7 @@ def unconfirmed_edits(edits: Iterable[Edit]) -> list[Edit]:
     A piece has one at most, which is newer than its standing edit and leaves that in force.
     """
     newest = {
-        piece_of(edit): edit
+        edit_target(edit): edit
         for edit in edits
         if _can_stand(edit) or edit.verdict in NEEDS_CONFIRMATION
     }
@@ -87,7 +87,7 @@ def _can_stand(edit: Edit) -> bool:
     )
 
 
-def live_edits(edits: Iterable[Edit]) -> list[Edit]:
+def applied_edits(edits: Iterable[Edit]) -> list[Edit]:
     """The edits that apply. Rejecting a piece's latest gives the original, not an older draft."""
     return [edit for edit in latest_edits(edits) if edit.decision != Decision.DECISION_REJECTED]
 
@@ -96,35 +96,35 @@ def users_own_edits(edits: Iterable[Edit]) -> list[Edit]:
     """The live edits that the user typed or confirmed."""
     return [
         edit
-        for edit in live_edits(edits)
+        for edit in applied_edits(edits)
         if edit.decision == Decision.DECISION_RETYPED or edit.verdict in NEEDS_CONFIRMATION
     ]
 
 
-def simple_edits(resume: Resume, edits: Iterable[Edit]) -> list[Edit]:
-    """The live edits, and a leaving out of each line that one of them merges, under its id."""
-    live = live_edits(edits)
+def expand_merges(resume: Resume, edits: Iterable[Edit]) -> list[Edit]:
+    """The applied edits, and a LEAVE_OUT of each merged line, with the merging edit's id."""
+    live = applied_edits(edits)
     typed = {edit.line_id for edit in live if edit.decision == Decision.DECISION_RETYPED}
-    hosts = {id: edit for edit in live for id in edit.merged_line_ids if id not in typed}
-    if not hosts:
+    merged_into = {id: edit for edit in live for id in edit.merged_line_ids if id not in typed}
+    if not merged_into:
         return live
     simple = deepcopy(live)
     for edit in simple:
-        if edit.kind == EditKind.EDIT_KIND_ADD_ITEM and (host := hosts.get(edit.line_id)):
-            edit.entry_id, edit.line_id = host.entry_id, host.line_id
+        if edit.kind == EditKind.EDIT_KIND_ADD_ITEM and (merging := merged_into.get(edit.line_id)):
+            edit.entry_id, edit.line_id = merging.entry_id, merging.line_id
     return simple + [
         Edit(
-            id=host.id,
+            id=merging.id,
             kind=EditKind.EDIT_KIND_LEAVE_OUT,
             entry_id=entry.id,
             line_id=line.id,
             before=line.text,
-            reason=host.reason,
+            reason=merging.reason,
             verdict=Verdict.VERDICT_SUPPORTED,
         )
         for _, entry in all_entries(resume)
         for line in entry.body
-        if (host := hosts.get(line.id))
+        if (merging := merged_into.get(line.id))
     ]
 
 
@@ -132,7 +132,7 @@ def apply_edits(resume: Resume, edits: Iterable[Edit]) -> Resume:
     """A copy of the resume with its live edits made. Lines keep their ids and their anchors."""
     tailored = deepcopy(resume)
     by_entry: dict[str, list[Edit]] = {}
-    for edit in simple_edits(resume, edits):
+    for edit in expand_merges(resume, edits):
         by_entry.setdefault(edit.entry_id, []).append(edit)
     for edit in by_entry.pop(HEADLINE_ID, []):
         _set_headline(tailored, edit)

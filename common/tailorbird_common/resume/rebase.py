@@ -11,9 +11,9 @@ from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NOT_ENTRIES,
     SECTIONS_ID,
+    applied_edits,
+    edit_target,
     latest_edits,
-    live_edits,
-    piece_of,
 )
 from tailorbird_common.resume.lines import ENTRY_TEXTS, pattern_of
 from tailorbird_common.resume.structure import joined
@@ -53,16 +53,16 @@ class Rebase:
 
     def edits(self, edits: Sequence[Edit]) -> list[Edit]:
         """Each edit as it now is. If only its evidence has changed, see `needs_check`."""
-        typed = {e.line_id: e for e in live_edits(edits) if _is_typed_line(e)}
+        typed = {e.line_id: e for e in applied_edits(edits) if _is_typed_line(e)}
         found = [self._rebased(edit, typed) for edit in edits]
         stale = [old for old, new in zip(edits, found, strict=True) if new is None]
         # These go too, or else an older draft would apply again, or only half of a split line.
-        pieces = {piece_of(edit) for edit in latest_edits(edits) if edit in stale}
+        pieces = {edit_target(edit) for edit in latest_edits(edits) if edit in stale}
         splits = {edit.split_id for edit in stale} - {""}
         return [
             superseded(old)
             if new is None
-            or piece_of(old) in pieces
+            or edit_target(old) in pieces
             or (old.split_id in splits and old.decision != pb.DECISION_RETYPED)
             else new
             for old, new in zip(edits, found, strict=True)

@@ -323,8 +323,8 @@ class Question(_message.Message):
 
     @_builtins.property
     def requirement_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In the stored answer to a perhaps: what the line was asked to show, any one of which would do.
-        These are keys, not words to display. It has no topic, as it is no evidence for an edit.
+        """In the stored answer to a perhaps: the keys of the requirements, of which one is enough.
+        They are not words to display. It has no topic, as it is no evidence for an edit.
         """
 
     def __init__(
@@ -601,7 +601,7 @@ Global___Edits: _TypeAlias = Edits  # noqa: Y015
 
 @_typing.final
 class Piece(_message.Message):
-    """One thing that edits can change, and how its edits stand. It has one of them at least."""
+    """One thing that edits can change, and how its edits stand. At least one edit's id is set."""
 
     DESCRIPTOR: _descriptor.Descriptor
 

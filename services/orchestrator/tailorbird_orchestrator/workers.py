@@ -42,7 +42,7 @@ class Listener:
     def call_begins(self) -> None:
         pass
 
-    async def hear(self, progress: Progress) -> None:
+    async def on_progress(self, progress: Progress) -> None:
         if progress.HasField("notice"):
             self.notices.append(progress.notice)
         add_usage(self.usage, progress.usage)
@@ -100,7 +100,7 @@ class Workers:
                     listener.call_begins()
                     async for response in responses:
                         if response.HasField("progress"):
-                            await listener.hear(response.progress)  # type: ignore[attr-defined]
+                            await listener.on_progress(response.progress)  # type: ignore[attr-defined]
                     return response
 
     async def collect(

@@ -5,7 +5,7 @@ import pytest
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Decision, EditKind, Verdict
 from tailorbird_common.language.lists import split_list
-from tailorbird_common.resume.edits import awaiting_confirmation, live_edits
+from tailorbird_common.resume.edits import applied_edits, awaiting_confirmation
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tests.rewriter.drafting.teacher import CALLS, POSTING, RESUME, TRACKS, TRAINED, start_teacher
 from tests.rewriter.editing.tailoring import start, start_job
@@ -213,7 +213,7 @@ async def test_a_line_may_rest_on_an_answer_and_is_tied_to_it():
     entry_id, line = run.tailoring.answers[0].question.entry_id, "Logged 60 donors in Salesforce."
     await run.submit({entry_id: [line], "skills": ["Software: Excel, Salesforce, Canvas"]})
     assert line in run.lines
-    tied = [edit.after for edit in live_edits(run.tailoring.edits) if edit.HasField("answer")]
+    tied = [edit.after for edit in applied_edits(run.tailoring.edits) if edit.HasField("answer")]
     assert tied == [line, "Salesforce"]
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tailorbird.v1.edit_pb2 import Decision, EditKind
 from tailorbird_common.language.words import fold, split_words
-from tailorbird_common.resume.edits import live_edits
+from tailorbird_common.resume.edits import applied_edits
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_rewriter.editing.phrases import read_table
 from tailorbird_rewriter.editing.rules.filler import without_filler
@@ -19,7 +19,7 @@ async def test_code_writes_no_word_that_is_not_the_resumes_or_the_postings(trade
     first = await run.advise()
     before, known = run.tailoring.match.score, fold(" ".join(run.lines) + run.tailoring.job.text)
     await run.finish()
-    edits = live_edits(run.tailoring.edits)
+    edits = applied_edits(run.tailoring.edits)
     is_asked = any(gap.perhaps for gap in run.tailoring.match.gaps)
     assert edits or is_asked or any(not each.supported for each in first.suggestions)
     assert not [at for e in edits for at in split_words(e.after) if fold(at.text) not in known]

@@ -76,11 +76,11 @@ class _Meter(Listener):
     def call_begins(self) -> None:
         self._listener.call_begins()
 
-    async def hear(self, progress: Progress) -> None:
+    async def on_progress(self, progress: Progress) -> None:
         if progress.HasField("usage"):
             # The tokens are spent even if the work is cancelled now.
             await asyncio.shield(self._store(progress.usage))
-        await self._listener.hear(progress)
+        await self._listener.on_progress(progress)
 
     async def _store(self, used: Usage) -> None:
         try:

@@ -79,4 +79,4 @@ class LetterService(LetterServiceServicer):
         run_context = await RunContext.open(
             self._backend, Lease(caller(), run, epoch=0, trace_parent="")
         )
-        return await editing.describe(run_context, run_context.found)
+        return await editing.build_tailoring(run_context, run_context.found)

@@ -16,7 +16,7 @@ from tailorbird.v1.progress_pb2 import MAKER_CODE, Notice
 from tailorbird.v1.resume_pb2 import SECTION_KIND_SUMMARY, Entry, Line, Resume
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.resume.edits import HEADLINE_ID, NEW_SUMMARY_ID, final_text, live_edits
+from tailorbird_common.resume.edits import HEADLINE_ID, NEW_SUMMARY_ID, applied_edits, final_text
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines
 from tailorbird_orchestrator.profiles import targeting
 from tailorbird_orchestrator.profiles.corrections import as_read
@@ -59,7 +59,7 @@ def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edi
     ids = position_ids(candidate, found.resume) | {NEW_SUMMARY_ID: "", HEADLINE_ID: ""}
     jobs = {entry.id for at, entry in all_entries(found.resume) if at.kind in EXPERIENCE}
     texts = {line.id: line.text for line in all_lines(found.resume)}
-    for edit in live_edits(found.edits):
+    for edit in applied_edits(found.edits):
         text, is_offer = final_text(edit), edit.verdict == edit_pb2.VERDICT_OFFERED
         is_confirmed = edit.verdict == edit_pb2.VERDICT_DOUBTFUL and edit.entry_id in jobs
         is_own = is_offer or is_confirmed or edit.decision == edit_pb2.DECISION_RETYPED

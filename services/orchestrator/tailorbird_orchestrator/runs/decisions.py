@@ -11,9 +11,9 @@ from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.resume.decisions import check_decision
 from tailorbird_common.resume.edits import (
+    applied_edits,
+    edit_target,
     latest_edits,
-    live_edits,
-    piece_of,
     unconfirmed_edits,
 )
 from tailorbird_common.resume.typed_text import one_line
@@ -30,7 +30,7 @@ async def decide(context: RunContext, decisions: Iterable[api.EditDecision]) -> 
     decided += _rest_of_splits(context.found, decided)
     # A line that was left out comes back when it is retyped.
     typed = {("presence", edit.line_id) for edit in decided if edit.typed_text}
-    dropped = (edit for edit in live_edits(context.found.edits) if piece_of(edit) in typed)
+    dropped = (edit for edit in applied_edits(context.found.edits) if edit_target(edit) in typed)
     return decided + [changed(edit, decision=edit_pb2.DECISION_REJECTED) for edit in dropped]
 
 
@@ -39,9 +39,9 @@ async def _decide(context: RunContext, decision: api.EditDecision) -> Edit:
     await asyncio.sleep(0)
     check_decision(decision)
     edit = _edit_named(context.found, decision)
-    edits, piece = context.found.edits, piece_of(edit)
-    standing = [one for one in latest_edits(edits) if piece_of(one) == piece]
-    unconfirmed = [one for one in unconfirmed_edits(edits) if piece_of(one) == piece]
+    edits, piece = context.found.edits, edit_target(edit)
+    standing = [one for one in latest_edits(edits) if edit_target(one) == piece]
+    unconfirmed = [one for one in unconfirmed_edits(edits) if edit_target(one) == piece]
     views = [api.SeenEdit(edit_id=one.id, decision=one.decision) for one in standing + unconfirmed]
     if not standing:
         views.append(api.SeenEdit())
@@ -69,7 +69,7 @@ def _rest_of_splits(found: RunResult, decided: list[Edit]) -> list[Edit]:
         edit.split_id: edit.decision
         for edit in sorted(decided, key=lambda edit: edit.decision == edit_pb2.DECISION_REJECTED)
         if edit.split_id and not edit.typed_text
-        if bool(live_edits([edit])) != (edit.id in was_live)
+        if bool(applied_edits([edit])) != (edit.id in was_live)
     }
     return [
         changed(edit, decision=turns[edit.split_id])
@@ -89,7 +89,7 @@ def _edit_named(found: RunResult, decision: api.EditDecision) -> Edit:
     for _, entry in all_entries(found.resume):
         for line in entry.body:
             if line.id == decision.line_id:
-                live = (edit for edit in live_edits(found.edits) if edit.line_id == line.id)
+                live = (edit for edit in applied_edits(found.edits) if edit.line_id == line.id)
                 return Edit(
                     kind=edit_pb2.EDIT_KIND_REPLACE,
                     entry_id=entry.id,

@@ -8,9 +8,9 @@ from tailorbird_common.language.diff import word_diff
 from tailorbird_common.resume.edits import (
     apply_edits,
     awaiting_confirmation,
+    edit_target,
     final_text,
     latest_edits,
-    piece_of,
     unconfirmed_edits,
 )
 from tailorbird_common.resume.walk import all_lines
@@ -40,7 +40,7 @@ def _pieces(edits: Sequence[Edit]) -> list[Piece]:
     for edit in edits:
         if edit.verdict in _OUTDATED and edit.id not in standing:
             continue
-        key = ":".join(piece_of(edit))
+        key = ":".join(edit_target(edit))
         piece = pieces.setdefault(key, Piece(key=key))
         if edit.id in standing:
             piece.standing_edit_id = edit.id

@@ -6,7 +6,7 @@ from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.match_pb2 import Match
 from tailorbird.v1.progress_pb2 import Notice, Usage
 from tailorbird.v1.run_pb2 import RunResult, StepResult
-from tailorbird_common.resume.edits import live_edits
+from tailorbird_common.resume.edits import applied_edits
 
 _REPLACED_FIELDS = ("resume", "job", "judgements", "gap_analysis", "advice")
 
@@ -48,7 +48,7 @@ def absorb(found: RunResult, result: StepResult) -> None:
     edits = updated_edits(found.edits, result.edits)
     found.edits.clear()
     found.edits.extend(edits)
-    found.applied_edit_ids[:] = [edit.id for edit in live_edits(edits)]
+    found.applied_edit_ids[:] = [edit.id for edit in applied_edits(edits)]
 
 
 def _replace_original_score(found: RunResult, before: Match) -> None:

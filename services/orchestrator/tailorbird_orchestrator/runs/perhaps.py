@@ -25,7 +25,7 @@ from tailorbird.v1.progress_pb2 import MAKER_CODE
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes_holds_for
 from tailorbird_common.requirements import Row, key_of, keys_of, row_name, rows_by_id, rows_of
-from tailorbird_common.resume.edits import apply_edits, live_edits, users_own_edits
+from tailorbird_common.resume.edits import applied_edits, apply_edits, users_own_edits
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_orchestrator.profiles.identity import ID_CHARACTERS
 from tailorbird_orchestrator.runs.outcome import changed
@@ -63,7 +63,7 @@ def find_settled(
     about_lines = [one for one in stored if one.answer.question.requirement_keys]
     if not about_lines:
         return []
-    typed = {edit.line_id for edit in live_edits(edits) if edit.typed_text}
+    typed = {edit.line_id for edit in applied_edits(edits) if edit.typed_text}
     retyped = {line.text for line in all_lines(found.resume) if line.id in typed}
     about_lines = [
         at for at in about_lines if at.answer.reply == REPLY_YES or at.line not in retyped
@@ -191,7 +191,7 @@ def _line_shown(given: Settlement, row: Row, found: RunResult) -> str:
     line_id, shown = next((lines[one.id] for one in row if one.id in lines), ("", ""))
     if shown and given.seen_line and given.seen_line != shown:
         raise TailorbirdError(Reason.CONFLICT, "That line has been changed elsewhere meanwhile.")
-    typed = [edit for edit in live_edits(found.edits) if edit.typed_text]
+    typed = [edit for edit in applied_edits(found.edits) if edit.typed_text]
     versions = (apply_edits(found.resume, found.edits), apply_edits(found.resume, typed))
     texts = {line.id: line.text for resume in versions for line in all_lines(resume)}
     return texts.get(line_id, "") if line_id else ""

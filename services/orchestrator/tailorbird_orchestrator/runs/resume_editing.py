@@ -15,7 +15,7 @@ from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import JudgeMatchRequest
 from tailorbird_common.resume.corrections import correct_resume
-from tailorbird_common.resume.edits import NOT_ENTRIES, live_edits, unconfirmed_edits
+from tailorbird_common.resume.edits import NOT_ENTRIES, applied_edits, unconfirmed_edits
 from tailorbird_common.resume.rebase import Rebase, superseded
 from tailorbird_orchestrator.backend import Backend
 from tailorbird_orchestrator.runs.outcome import absorb, changed, sum_up, with_result
@@ -24,7 +24,7 @@ from tailorbird_orchestrator.store import documents, results, runs
 from tailorbird_orchestrator.store.names import new_id
 from tailorbird_orchestrator.store.schema import Caller
 from tailorbird_orchestrator.tailoring import editing, profile_edits, scoring
-from tailorbird_orchestrator.tailoring.inheritance import CAUGHT_UP, EDITED, UNDONE
+from tailorbird_orchestrator.tailoring.inheritance import EDITED, SYNCED, UNDONE
 from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.tailoring.step_context import ResultId
 from tailorbird_orchestrator.workers import Listener
@@ -40,7 +40,7 @@ async def edit_resume(backend: Backend, caller: Caller, request: EditResumeReque
             message = "That resume is being changed elsewhere; try again."
             raise TailorbirdError(Reason.WRONG_STATE, message)
         if newer := await backend.database.read(_newer_resume, caller, run.id, run.resume.id):
-            await review_run(backend, caller, run.id, CAUGHT_UP, partial(_change_to, newer))
+            await review_run(backend, caller, run.id, SYNCED, partial(_change_to, newer))
 
         async def correct(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
             resume = correct_resume(context.found.resume, request.corrections)
@@ -69,12 +69,12 @@ async def _change_to(
     result.edits.extend(new for old, new in zip(found.edits, edits, strict=True) if new != old)
     await _rejudge(context, rebase, result, listener)
     await scoring.score_original(context, result, listener)
-    await profile_edits.draw_for_change(context, result, place.key)
+    await profile_edits.add_edits_from_profile(context, result, place.key)
     # A summary, or a line of an answer, is made again. The user's new words are left as they are.
     gone = {edit.id for edit in result.edits if edit.verdict == edit_pb2.VERDICT_SUPERSEDED}
     entry_ids = [
         edit.entry_id
-        for edit in live_edits(found.edits)
+        for edit in applied_edits(found.edits)
         if edit.id in gone and (edit.entry_id in NOT_ENTRIES or edit.HasField("answer"))
     ]
     remade = await _rewritten(context, with_result(found, result), entry_ids, listener)
@@ -92,7 +92,7 @@ async def _checked(context: RunContext, rebase: Rebase, edits: Sequence[Edit]) -
             evidence=rebase.evidence(edit),
             rewrite=edit.typed_text or edit.after,
         )
-        for edit in (*live_edits(edits), *unconfirmed_edits(edits))
+        for edit in (*applied_edits(edits), *unconfirmed_edits(edits))
         if edit.after and (rebase.needs_check(edit) or edit.before != befores[edit.id])
     ]
     workers, request = context.backend.workers, CheckFactsRequest(claims=claims)
@@ -159,7 +159,7 @@ async def _undo(context: RunContext, place: ResultId, listener: Listener) -> Ste
         elif rebased != edit:
             result.edits.append(rebased)
     await scoring.score_original(context, result, listener)
-    await profile_edits.draw_for_change(context, result, place.key)
+    await profile_edits.add_edits_from_profile(context, result, place.key)
     return result
 
 
@@ -169,7 +169,7 @@ def _last_change(reached: Mapping[str, StepResult]) -> str:
         name = ResultId.from_key(key).name
         if name == EDITED:
             changes.append(key)
-        elif name in (UNDONE, CAUGHT_UP):
+        elif name in (UNDONE, SYNCED):
             # What came before a change from elsewhere would take that back too.
             del changes[-1 if name == UNDONE else 0 :]
     if not changes:

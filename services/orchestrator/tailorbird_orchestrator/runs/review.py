@@ -18,8 +18,8 @@ from tailorbird.v1.rewriter_pb2 import CheckDraftRequest, WritePromptRequest
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import JudgeMatchRequest
 from tailorbird_common.resume.edits import (
+    applied_edits,
     apply_edits,
-    live_edits,
 )
 from tailorbird_common.resume.typed_text import one_line
 from tailorbird_common.resume.walk import all_entries
@@ -69,7 +69,7 @@ async def answer_questions(
             for edit in answering.from_answers(found.edits)
             if edit.answer.question.id in asked and edit.decision == edit_pb2.DECISION_REJECTED
         ]
-        edits = await answering.work_in(context, StepResult(edits=rejected), listener)
+        edits = await answering.apply_answers(context, StepResult(edits=rejected), listener)
         return StepResult(edits=editing.name_edits(place.key, [*rejected, *edits]))
 
     await review_run(backend, caller, request.run_id, inheritance.ANSWERS, act)
@@ -96,7 +96,7 @@ async def get_prompt(backend: Backend, caller: Caller, run_id: str) -> str:
 
 async def submit_draft(backend: Backend, caller: Caller, request: api.SubmitDraftRequest) -> None:
     async def act(context: RunContext, place: ResultId, listener: Listener) -> StepResult:
-        check = CheckDraftRequest(tailoring=await editing.describe(context, context.found))
+        check = CheckDraftRequest(tailoring=await editing.build_tailoring(context, context.found))
         if request.HasField("draft"):
             check.draft.CopyFrom(request.draft)
         else:
@@ -114,7 +114,7 @@ async def submit_draft(backend: Backend, caller: Caller, request: api.SubmitDraf
 
 async def _prompt(context: RunContext) -> str:
     workers = context.backend.workers
-    request = WritePromptRequest(tailoring=await editing.describe(context, context.found))
+    request = WritePromptRequest(tailoring=await editing.build_tailoring(context, context.found))
     return (await workers.ask(workers.rewriter.WritePrompt, request)).text
 
 
@@ -125,7 +125,7 @@ async def correct_posting(backend: Backend, caller: Caller, request: api.Correct
         await scoring.score_original(context, result, listener)
         if job.requirements != context.found.job.requirements:
             # A new requirement may be one that the resume shows, or that an answer is about.
-            edits = await answering.work_in(context, result, listener)
+            edits = await answering.apply_answers(context, result, listener)
             result.edits.extend(editing.name_edits(place.key, edits))
         return result
 
@@ -165,7 +165,7 @@ async def review_run(backend: Backend, caller: Caller, run_id: str, name: str, a
         result = await _with_score_and_advice(context, result, listener)
         if name != inheritance.ANSWERS and answering.has_outside_answer(context.found, result):
             # An answer was given in another run, and this run's edits must follow it.
-            edits = await answering.work_in(context, _without_advice(result), listener)
+            edits = await answering.apply_answers(context, _without_advice(result), listener)
             result.edits.extend(editing.name_edits(f"{place.key}/answers", edits))
             result = await _with_score_and_advice(context, result, listener)
         result.MergeFrom(StepResult(notices=listener.notices, usage=listener.usage))
@@ -251,7 +251,7 @@ async def _rejudge(context: RunContext, result: StepResult, listener: Listener) 
     """New evidence has the model judge its own requirements again, and no others."""
     found, workers = with_result(context.found, result), context.backend.workers
     judged = {judgement.requirement_id for judgement in found.judgements.judgements}
-    for edit in answering.from_answers(live_edits(result.edits)):
+    for edit in answering.from_answers(applied_edits(result.edits)):
         if edit.id in found.judgements_by_edit:
             continue
         if requirement_ids := [one for one in edit.requirement_ids if one in judged]:

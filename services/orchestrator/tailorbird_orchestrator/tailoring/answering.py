@@ -27,7 +27,7 @@ def is_outdated(edit: Edit, answers: Iterable[Answer]) -> bool:
     )
 
 
-async def work_in(context: RunContext, result: StepResult, listener: Listener) -> list[Edit]:
+async def apply_answers(context: RunContext, result: StepResult, listener: Listener) -> list[Edit]:
     """The edits of changed answers, retracted, and then the edits that the answers now make."""
     found = with_result(context.found, result)
     answers = await editing.answers_of(context, found)

@@ -22,7 +22,7 @@ async def answers_of(context: RunContext, found: RunResult) -> list[Answer]:
     return (await context.profile(found.resume)).confirmed(found.resume)
 
 
-async def describe(context: RunContext, found: RunResult) -> Tailoring:
+async def build_tailoring(context: RunContext, found: RunResult) -> Tailoring:
     run, edits = context.lease.run, list(found.edits)
     if not run.HasField("end_time"):
         # The user's inherited edits are added at the end, and no rewrite may replace them first.
@@ -46,7 +46,7 @@ async def advise(
     context: RunContext, found: RunResult, listener: Listener, *, make_plan: bool = False
 ) -> Advice:
     request = SuggestRequest(
-        tailoring=await describe(context, found),
+        tailoring=await build_tailoring(context, found),
         gap_analysis=found.gap_analysis,
         original=await original_docx(context, found) if found.edits else None,
         make_plan=make_plan,
@@ -64,7 +64,7 @@ async def rewrite_entry(
     context: RunContext, found: RunResult, entry_id: str, listener: Listener, instruction: str = ""
 ) -> list[Edit]:
     request = RewriteEntryRequest(
-        tailoring=await describe(context, found),
+        tailoring=await build_tailoring(context, found),
         entry_id=entry_id,
         suggestions=[s for s in found.advice.suggestions if s.supported and s.entry_id == entry_id],
         instruction=instruction,
@@ -81,7 +81,9 @@ def name_edits(result_key: str, edits: Iterable[Edit]) -> list[Edit]:
     ]
 
 
-def adopt(context: RunContext, result_key: str, edits: Iterable[Edit]) -> list[Edit]:
+def assign_ids_and_decisions(
+    context: RunContext, result_key: str, edits: Iterable[Edit]
+) -> list[Edit]:
     """A step's edits, with their ids and any decision made on them in an earlier run."""
     named = name_edits(result_key, edits)
     return [with_inherited_decision(context.inherited, edit) for edit in named]

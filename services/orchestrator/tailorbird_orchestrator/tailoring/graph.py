@@ -149,8 +149,8 @@ def _node(work: Work) -> Any:
 async def _perform(
     runtime: Runtime[RunContext], work: Work, round_: int, entry_id: str = ""
 ) -> StepResult:
-    place = ResultId(work.__name__, round_, entry_id)
-    return await perform(runtime.context, place, work, _successors(place.name))
+    result_id = ResultId(work.__name__, round_, entry_id)
+    return await perform(runtime.context, result_id, work, _successors(result_id.name))
 
 
 def _successors(name: str) -> list[str]:

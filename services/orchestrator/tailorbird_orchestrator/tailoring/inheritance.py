@@ -20,9 +20,9 @@ from tailorbird_common.resume.edits import (
     HEADLINE_ID,
     NEEDS_CONFIRMATION,
     NOT_ENTRIES,
+    edit_target,
     final_text,
     latest_edits,
-    piece_of,
 )
 from tailorbird_common.resume.rebase import Rebase
 from tailorbird_common.resume.walk import all_entries, all_lines
@@ -35,7 +35,7 @@ from tailorbird_orchestrator.tailoring.step_context import ResultId, step_named
 DECISIONS, ANSWERS, INSTRUCTION = "decisions", "answers", "instruction"
 CORRECTIONS, SETTLEMENTS, DRAFT = "corrections", "settlements", "draft"
 # Changes of the resume: the user's, their undoing, and those made through another run.
-RESUME_CHANGES = EDITED, UNDONE, CAUGHT_UP = "edited", "undone", "caught_up"
+RESUME_CHANGES = EDITED, UNDONE, SYNCED = "edited", "undone", "caught_up"
 REVIEWS = DECISIONS, ANSWERS, INSTRUCTION, CORRECTIONS, SETTLEMENTS, DRAFT, *RESUME_CHANGES
 # The edits that the user decided on, and those that are the user's own work.
 _DECIDED, _OWN = "decided", "own"
@@ -43,6 +43,8 @@ _DECIDED, _OWN = "decided", "own"
 _CORRECTED = "corrected"
 # The edits of the draft that the user submitted, with the resume that they were checked against.
 _SUBMITTED = "submitted"
+# Steps run in the order in which the proto lists them. A new one's number may be higher.
+_position = Step.values().index
 
 Results = Mapping[str, StepResult]
 
@@ -51,18 +53,20 @@ def results_to_inherit(
     parent: Results, older: Results, from_step: Step.ValueType, redone: set[Step.ValueType]
 ) -> dict[str, StepResult]:
     """What a rerun from a step inherits, by key. `older` is what the parent inherited."""
-    places = {key: ResultId.from_key(key) for key in parent}
-    if any(place.name in RESUME_CHANGES for place in places.values()):
+    result_ids = {key: ResultId.from_key(key) for key in parent}
+    if any(result_id.name in RESUME_CHANGES for result_id in result_ids.values()):
         redone = redone | {run_pb2.STEP_PARSE_RESUME}
-    if any(place.name in (ANSWERS, DRAFT) for place in places.values()):
+    if any(result_id.name in (ANSWERS, DRAFT) for result_id in result_ids.values()):
         # The parent's suggestions were made before these.
-        from_step = min(from_step, run_pb2.STEP_GENERATE_SUGGESTIONS)
-    if redone or any(place.name in (CORRECTIONS, SETTLEMENTS) for place in places.values()):
-        from_step = min(from_step, run_pb2.STEP_EVALUATE_MATCH)
+        from_step = min(from_step, run_pb2.STEP_GENERATE_SUGGESTIONS, key=_position)
+    if redone or any(
+        result_id.name in (CORRECTIONS, SETTLEMENTS) for result_id in result_ids.values()
+    ):
+        from_step = min(from_step, run_pb2.STEP_EVALUATE_MATCH, key=_position)
     inherited = {
         key: parent[key]
-        for key, place in places.items()
-        if place.name not in REVIEWS and _comes_before(place, from_step, redone)
+        for key, result_id in result_ids.items()
+        if result_id.name not in REVIEWS and _comes_before(result_id, from_step, redone)
     }
     found = sum_up(parent.values())
     job = found.job if found.HasField("job") else corrected_job(older)
@@ -76,7 +80,7 @@ def results_to_inherit(
     edits += [edit for edit in earlier_own if all(edit.id != other.id for other in edits)]
     own_ids = {edit.id for edit in earlier_own}
     own_ids |= {
-        e.id for key in parent if places[key].name == INSTRUCTION for e in parent[key].edits
+        e.id for key in parent if result_ids[key].name == INSTRUCTION for e in parent[key].edits
     }
     own = [e for e in latest_edits(edits) if e.decision == DECISION_RETYPED or e.id in own_ids]
     # These may have had a decision in an earlier run, which has been taken back since.
@@ -161,7 +165,7 @@ def edits_to_keep(inherited: Results, found: RunResult) -> list[Edit]:
 
 
 def _held_if_for_another(edit: Edit, origin: Job, found: RunResult) -> Edit:
-    """A line that names the employer of the parent's posting waits in a rerun for another."""
+    """A line that names the parent's employer needs confirming when the employer changes."""
     text, is_other = final_text(edit), fold(origin.company) != fold(found.job.company)
     if edit.decision == DECISION_REJECTED or not (
         is_other and targeting.names_employer(text, origin.company, found.resume)
@@ -188,19 +192,23 @@ def _submitted(parent: Results, older: Results, found: RunResult) -> StepResult 
     return StepResult(edits=edits, resume=found.resume) if edits else None
 
 
-def _comes_before(place: ResultId, from_step: Step.ValueType, redone: set[Step.ValueType]) -> bool:
-    step = step_named(place.name)
+def _comes_before(
+    result_id: ResultId, from_step: Step.ValueType, redone: set[Step.ValueType]
+) -> bool:
+    step = step_named(result_id.name)
     if step in (run_pb2.STEP_PARSE_RESUME, run_pb2.STEP_ANALYZE_JOB):
         # Neither needs the other.
         return step != from_step and step not in redone
-    follows_a_rewrite = place.round > (0 if step == run_pb2.STEP_EVALUATE_MATCH else 1)
-    return max(step, run_pb2.STEP_REWRITE_SECTIONS if follows_a_rewrite else step) < from_step
+    follows_a_rewrite = result_id.round > (0 if step == run_pb2.STEP_EVALUATE_MATCH else 1)
+    if follows_a_rewrite:
+        step = max(step, run_pb2.STEP_REWRITE_SECTIONS, key=_position)
+    return _position(step) < _position(from_step)
 
 
 def _as_own(edit: Edit) -> Edit:
     """Under an id that no step of the rerun gives out."""
-    return changed(edit, id=digest(_OWN, *piece_of(edit))[: len(edit.id)])
+    return changed(edit, id=digest(_OWN, *edit_target(edit))[: len(edit.id)])
 
 
 def _proposal(edit: Edit) -> object:
-    return piece_of(edit), edit.before, edit.after, list(edit.order), list(edit.merged_line_ids)
+    return edit_target(edit), edit.before, edit.after, list(edit.order), list(edit.merged_line_ids)

@@ -11,7 +11,7 @@ from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird_common.language.words import fold
-from tailorbird_common.resume.edits import apply_edits, piece_of, users_own_edits
+from tailorbird_common.resume.edits import apply_edits, edit_target, users_own_edits
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_orchestrator.profiles import lines, targeting
 from tailorbird_orchestrator.profiles.positions import find_entries
@@ -24,7 +24,7 @@ _MOST_IN_AN_ENTRY = 3
 _WHERE = "You can see and delete all that your profile holds."
 
 
-async def draw_edits(context: RunContext, result_key: str) -> StepResult:
+async def edits_from_profile(context: RunContext, result_key: str) -> StepResult:
     """The edits that the profile makes, with the score that follows and what to tell the user."""
     found = context.found
     candidate = (await context.profile(found.resume)).candidate
@@ -36,7 +36,9 @@ async def draw_edits(context: RunContext, result_key: str) -> StepResult:
     edits = await _worth_adding(context, found, edits, kept)
     others = _other_employers(candidate, found)
     undone = _undoing(found.resume, others, [*kept, *edits])
-    result = StepResult(edits=editing.adopt(context, f"{result_key}/profile", [*edits, *undone]))
+    result = StepResult(
+        edits=editing.assign_ids_and_decisions(context, f"{result_key}/profile", [*edits, *undone])
+    )
     if result.edits:
         result.match.CopyFrom(await scoring.score(context, with_result(found, result)))
     if edits:
@@ -52,7 +54,7 @@ async def draw_edits(context: RunContext, result_key: str) -> StepResult:
     return result
 
 
-async def draw_for_change(context: RunContext, result: StepResult, result_key: str) -> None:
+async def add_edits_from_profile(context: RunContext, result: StepResult, result_key: str) -> None:
     """Add to a change of the resume the lines of each job of the profile that it has brought in."""
     candidate = (await context.profile(context.found.resume)).candidate
     if not candidate.facts:
@@ -83,20 +85,20 @@ def _undoing(resume: Resume, others: list[TypedFor], edits: list[Edit]) -> list[
 async def _worth_adding(
     context: RunContext, found: RunResult, edits: list[Edit], kept: list[Edit]
 ) -> list[Edit]:
-    pieces, texts = set(map(piece_of, kept)), {edit.after for edit in kept}
-    edits = [edit for edit in edits if piece_of(edit) not in pieces and edit.after not in texts]
+    pieces, texts = set(map(edit_target, kept)), {edit.after for edit in kept}
+    edits = [edit for edit in edits if edit_target(edit) not in pieces and edit.after not in texts]
     typed = [at for at in edits if at.decision or at.rule == lines.HELD_RULE]
     spare = [at for at in edits if at not in typed]
     return [*typed, *await _choose(context, found, typed, spare)]
 
 
-def tell_of_corrections(count: int) -> Iterator[Notice]:
+def correction_notices(count: int) -> Iterator[Notice]:
     if count:
         message = f"This file got {_count(count, 'change')} that you made to an earlier one."
         yield Notice(code="PROFILE_CORRECTIONS", message=f"{message} {_WHERE}")
 
 
-def tell_of_answers(count: int) -> Iterator[Notice]:
+def answer_notices(count: int) -> Iterator[Notice]:
     if count:
         message = f"Your profile already answered {_count(count, 'question')} of this posting's."
         yield Notice(code="PROFILE_ANSWERS", message=f"{message} {_WHERE}")

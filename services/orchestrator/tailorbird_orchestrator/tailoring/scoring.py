@@ -21,7 +21,7 @@ from tailorbird.v1.match_pb2 import (
 )
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import ScoreMatchesRequest
-from tailorbird_common.resume.edits import apply_edits, live_edits
+from tailorbird_common.resume.edits import applied_edits, apply_edits
 from tailorbird_orchestrator.profiles import lines, similar_answers, targeting
 from tailorbird_orchestrator.runs import perhaps
 from tailorbird_orchestrator.runs.outcome import changed, updated_edits, with_result
@@ -73,7 +73,9 @@ async def withdraw_harmful(
         edits = updated_edits(found.edits, withdrawn)
         match = await _score_version(context, found, edits)
         # What the user chose stands.
-        live = [edit for edit in live_edits(edits) if edit.id in suspect_ids and not edit.decision]
+        live = [
+            edit for edit in applied_edits(edits) if edit.id in suspect_ids and not edit.decision
+        ]
         lost = {
             edit.id: proof for edit in live if (proof := _proof_lost(edit, found.before, match))
         }
@@ -116,7 +118,7 @@ async def _score_version(context: RunContext, found: RunResult, edits: Sequence[
     settled = await asyncio.to_thread(perhaps.find_settled, found, found.edits, stored)
     judgements = _judgements_in_force(found, perhaps.judgements_of(settled))
     # A judgement of a merged line applies to the line that it was merged into.
-    merged_into = {id: edit.line_id for edit in live_edits(edits) for id in edit.merged_line_ids}
+    merged_into = {id: edit.line_id for edit in applied_edits(edits) for id in edit.merged_line_ids}
     for judgement in judgements.judgements:
         judgement.line_id = merged_into.get(judgement.line_id, judgement.line_id)
     request = ScoreMatchesRequest(

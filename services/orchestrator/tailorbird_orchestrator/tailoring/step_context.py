@@ -45,10 +45,12 @@ class ResultId:
 class StepContext(Listener):
     """What a step works on. It relays the workers' progress as the run's events."""
 
-    def __init__(self, context: RunContext, place: ResultId, until_stored: AsyncExitStack) -> None:
+    def __init__(
+        self, context: RunContext, result_id: ResultId, until_stored: AsyncExitStack
+    ) -> None:
         super().__init__()
         self.context = context
-        self.place = place
+        self.result_id = result_id
         # Set by a step whose result other runs may use.
         self.cache_key: str | None = None
         self.calls: list[Call] = []
@@ -67,15 +69,15 @@ class StepContext(Listener):
         return await look()
 
     def add_event(self, **kind: Any) -> None:
-        self.context.outbox.add_event(self.place.event(**kind))
+        self.context.outbox.add_event(self.result_id.event(**kind))
 
     def call_begins(self) -> None:
         self._worker_attempt = None
 
-    async def hear(self, progress: Progress) -> None:
+    async def on_progress(self, progress: Progress) -> None:
         if progress.HasField("notice") and progress.notice in self.notices:
             return
-        await super().hear(progress)
+        await super().on_progress(progress)
         match progress.WhichOneof("news"):
             case "note":
                 self.add_event(note=progress.note)
@@ -101,22 +103,22 @@ Work = Callable[[StepContext], Awaitable[StepResult]]
 
 
 async def perform(
-    context: RunContext, place: ResultId, work: Work, successors: Sequence[str]
+    context: RunContext, result_id: ResultId, work: Work, successors: Sequence[str]
 ) -> StepResult:
-    if place.key in context.results:
+    if result_id.key in context.results:
         # An earlier owner stored the result, and died before its checkpoint.
-        return context.results[place.key]
-    attributes = {tracing.STEP_ROUND: place.round, tracing.ENTRY_ID: place.entry_id}
-    with tracing.step_span(place.name, attributes) as span:
+        return context.results[result_id.key]
+    attributes = {tracing.STEP_ROUND: result_id.round, tracing.ENTRY_ID: result_id.entry_id}
+    with tracing.step_span(result_id.name, attributes) as span:
         async with AsyncExitStack() as until_stored:
-            step = StepContext(context, place, until_stored)
+            step = StepContext(context, result_id, until_stored)
             started = time.monotonic()
             step.add_event(step_started=StepStarted(next=map(step_named, successors)))
-            inherited = context.inherited.get(place.key)
+            inherited = context.inherited.get(result_id.key)
             with tracing.timing_calls(step.calls.append):
                 result = inherited or await work(step)
             for notice in result.notices:
-                await step.hear(Progress(notice=notice))
+                await step.on_progress(Progress(notice=notice))
             result.notices.clear()
             result.notices.extend(step.notices)
             result.usage.CopyFrom(step.usage)
@@ -127,6 +129,6 @@ async def perform(
                 calls=step.calls,
             )
             finished.duration.FromTimedelta(timedelta(seconds=time.monotonic() - started))
-            event = place.event(step_finished=finished)
-            await context.record(place.key, result, event, step.cache_key)
+            event = result_id.event(step_finished=finished)
+            await context.record(result_id.key, result, event, step.cache_key)
             return result

@@ -32,7 +32,7 @@ async def parse_resume(step: StepContext) -> StepResult:
     taken = await backend.database.write(updating.take_resume, lease, resume)
     lease.run.candidate_id, resume, count = taken
     return StepResult(
-        resume=resume, notices=[*resume.notices, *profile_edits.tell_of_corrections(count)]
+        resume=resume, notices=[*resume.notices, *profile_edits.correction_notices(count)]
     )
 
 
@@ -72,7 +72,7 @@ async def _score_meanwhile(step: StepContext, posting: AnalyzeJobRequest) -> Non
 
 async def evaluate_match(step: StepContext) -> StepResult:
     context = step.context
-    if step.place.round > 0:
+    if step.result_id.round > 0:
         return await editing.add_score_and_advice(context, StepResult(), step, is_reviewed=False)
     match = await scoring.score(context, context.found)
     scorer = await context.scorer()
@@ -109,40 +109,40 @@ async def deep_gap_analyze(step: StepContext) -> StepResult:
 
 async def generate_suggestions(step: StepContext) -> StepResult:
     context = step.context
-    if step.place.round > 1:
+    if step.result_id.round > 1:
         # The last evaluation has already found what is still unmet.
         return StepResult(advice=context.found.advice)
     make_plan = not has_submitted_draft(context.inherited)
-    result = await profile_edits.draw_edits(context, step.place.key)
+    result = await profile_edits.edits_from_profile(context, step.result_id.key)
     found = with_result(context.found, result)
     result.advice.CopyFrom(await editing.advise(context, found, step, make_plan=make_plan))
-    result.notices.extend(profile_edits.tell_of_answers(len(result.advice.outcomes)))
+    result.notices.extend(profile_edits.answer_notices(len(result.advice.outcomes)))
     return result
 
 
 async def rewrite_sections(step: StepContext) -> StepResult:
-    context, place = step.context, step.place
-    edits = await editing.rewrite_entry(context, context.found, place.entry_id, step)
-    return StepResult(edits=editing.adopt(context, place.key, edits))
+    context, result_id = step.context, step.result_id
+    edits = await editing.rewrite_entry(context, context.found, result_id.entry_id, step)
+    return StepResult(edits=editing.assign_ids_and_decisions(context, result_id.key, edits))
 
 
 async def compose_final(step: StepContext) -> StepResult:
     context, workers = step.context, step.context.backend.workers
     found = context.found
     request = ComposeRequest(
-        tailoring=await editing.describe(context, found),
+        tailoring=await editing.build_tailoring(context, found),
         original=await editing.original_docx(context, found),
     )
     composed = (await workers.follow(workers.rewriter.Compose, request, step)).result
     own = edits_to_keep(context.inherited, found)
     own_ids = {edit.id for edit in own}
     new = (edit for edit in composed.edits if edit.id not in own_ids)
-    edits = editing.adopt(context, step.place.key, new)
+    edits = editing.assign_ids_and_decisions(context, step.result_id.key, new)
     edits += [edit for edit in own if not answering.is_outdated(edit, request.tailoring.answers)]
     if any(answering.is_outdated(e, request.tailoring.answers) for e in request.tailoring.edits):
         # An inherited step was done before the answer changed.
-        redone = await answering.work_in(context, StepResult(edits=edits), step)
-        edits += editing.name_edits(f"{step.place.key}/answers", redone)
+        redone = await answering.apply_answers(context, StepResult(edits=edits), step)
+        edits += editing.name_edits(f"{step.result_id.key}/answers", redone)
     is_drafted = any(edit.maker == MAKER_MODEL for edit in found.edits)
     if found.edits and not (edits or is_drafted or context.inherited):
         # Nothing has changed since the last evaluation.

@@ -9,7 +9,7 @@ from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
-from tailorbird_common.resume.edits import apply_edits, live_edits
+from tailorbird_common.resume.edits import applied_edits, apply_edits
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_common.rpc.computing import compute
 from tailorbird_common.rpc.progress import Reporter
@@ -71,7 +71,7 @@ async def review(
 async def polish(sources: Sources, model: ModelClient, report: Reporter) -> None:
     """A last pass over the whole. Only what the check supports is kept, so nothing is lost."""
     working, changes = sources.working, Changes(sources, sources.working.phrases.say("why.polish"))
-    live = {edit.line_id: edit for edit in live_edits(working.edits) if edit.after}
+    live = {edit.line_id: edit for edit in applied_edits(working.edits) if edit.after}
     lines = [
         (entry.id, line)
         for _, entry in all_entries(apply_edits(working.original, working.edits))

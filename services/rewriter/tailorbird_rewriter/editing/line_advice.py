@@ -13,7 +13,7 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.verbs import first_word, is_past, is_present
 from tailorbird_common.language.words import fold
-from tailorbird_common.resume.edits import live_edits
+from tailorbird_common.resume.edits import applied_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.keywords import keywords_in
@@ -40,7 +40,7 @@ class _Fault(NamedTuple):
 
 def advise_on_lines(working: WorkingCopy, asked_about: set[str]) -> Iterator[Suggestion]:
     """A few of each kind, and one for a line. Retyping a line does not bring on the next."""
-    live = live_edits(working.edits)
+    live = applied_edits(working.edits)
     retyped = {edit.line_id for edit in live if edit.decision == Decision.DECISION_RETYPED}
     taken: set[str] = set()
     for rule, faults in (

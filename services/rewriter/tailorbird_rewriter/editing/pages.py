@@ -13,7 +13,7 @@ from tailorbird_common.language.lists import ListItem, split_list
 from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import fold
 from tailorbird_common.observability.tracing import current_span_id
-from tailorbird_common.resume.edits import apply_edits, live_edits
+from tailorbird_common.resume.edits import applied_edits, apply_edits
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.editing.rules.order import movable_runs
@@ -53,7 +53,7 @@ class _Cuts:
 
     def __init__(self, working: WorkingCopy) -> None:
         self._working = working
-        live = live_edits(working.edits)
+        live = applied_edits(working.edits)
         items = [edit for edit in live if edit.kind == EditKind.EDIT_KIND_ADD_ITEM]
         # Added skills go on top of whatever their line becomes.
         resume = apply_edits(working.original, [edit for edit in live if edit not in items])

@@ -21,11 +21,11 @@ from tailorbird_common.resume.edits import (
     NEW_SKILLS_ID,
     NEW_SUMMARY_ID,
     SECTIONS_ID,
+    applied_edits,
     edit_entry,
+    edit_target,
+    expand_merges,
     latest_edits,
-    live_edits,
-    piece_of,
-    simple_edits,
     unconfirmed_edits,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
@@ -215,8 +215,8 @@ class WorkingCopy:
         if change.text and change.text == self.text.get(change.line_id):
             return False
         [edit] = self.check([change])
-        piece = piece_of(edit)
-        tried = (other for other in self.edits_of(edit.entry_id) if piece_of(other) == piece)
+        piece = edit_target(edit)
+        tried = (other for other in self.edits_of(edit.entry_id) if edit_target(other) == piece)
         if edit.findings or self.is_settled(piece) or any(_repeats(edit, each) for each in tried):
             return False
         if earlier := self._latest.get(piece):
@@ -309,16 +309,16 @@ class WorkingCopy:
             if id in self._entry_id_of
         }
         merges = [edit for edit in self.edits if edit.merged_line_ids]
-        simple = simple_edits(self.original, self.edits) if merges else None
+        simple = expand_merges(self.original, self.edits) if merges else None
         for entry_id in sorted(ids):
             edits = self._edits[entry_id]
-            live = live_edits(edits) if simple is None else simple
+            live = applied_edits(edits) if simple is None else simple
             self._remake(entry_id, [edit for edit in live if edit.entry_id == entry_id])
             for edit in edits:
-                self._latest.pop(piece_of(edit), None)
-                self._unconfirmed.discard(piece_of(edit))
-            self._unconfirmed.update(map(piece_of, unconfirmed_edits(edits)))
-            self._latest |= {piece_of(edit): edit for edit in latest_edits(edits)}
+                self._latest.pop(edit_target(edit), None)
+                self._unconfirmed.discard(edit_target(edit))
+            self._unconfirmed.update(map(edit_target, unconfirmed_edits(edits)))
+            self._latest |= {edit_target(edit): edit for edit in latest_edits(edits)}
 
     def _remake(self, entry_id: str, live: list[Edit]) -> None:
         (section, old), entry = self.place(entry_id), Entry(id=entry_id)

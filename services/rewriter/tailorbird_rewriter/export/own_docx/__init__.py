@@ -17,7 +17,7 @@ from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.resume.corrections import is_corrected, is_restructured
-from tailorbird_common.resume.edits import live_edits, piece_of
+from tailorbird_common.resume.edits import applied_edits, edit_target
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.notices import added_pages
 from tailorbird_rewriter.export.own_docx.planning.plan import Plan
@@ -42,7 +42,7 @@ def edit_docx(
     original: File, resume: Resume, edits: Sequence[Edit], *, track: bool
 ) -> tuple[bytes, list[Notice]] | None:
     """None if the file cannot hold one of the user's own corrections."""
-    if not (live_edits(edits) or is_corrected(resume)):
+    if not (applied_edits(edits) or is_corrected(resume)):
         return original.content, []
     document = _open(original)
     change_writer = TrackedChangeWriter if track else ChangeWriter
@@ -69,7 +69,7 @@ def count_docx_pages(original: File, resume: Resume, edits: Sequence[Edit]) -> i
 
 
 def unwritten_in_docx(original: File, resume: Resume, edits: Sequence[Edit]) -> list[Notice]:
-    planned = _plan(_open(original), resume, edits) if live_edits(edits) else None
+    planned = _plan(_open(original), resume, edits) if applied_edits(edits) else None
     return [
         Notice(code=each.notice.code, message=each.notice.message, target_id=each.edit.id)
         for each in (planned[1].unwritten() if planned else ())
@@ -94,7 +94,7 @@ def _plan(
     plan = Plan(layout, resume, edits)
     # A correction that is left out would print words that the user has rejected.
     corrected = {("text", line.id) for line in all_lines(resume) if line.text_as_read}
-    if any(piece_of(each.edit) in corrected for each in plan.unwritten()):
+    if any(edit_target(each.edit) in corrected for each in plan.unwritten()):
         return None
     return layout, plan
 

@@ -7,19 +7,19 @@ from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind, Verdict
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
+    applied_edits,
     apply_edits,
-    live_edits,
-    piece_of,
-    simple_edits,
+    edit_target,
+    expand_merges,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tailorbird_rewriter.export.wording import wording
 
 
 def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edit]]:
-    """The resume as the file has it, and the live edits, with one for each other corrected line."""
-    as_read, live = deepcopy(resume), [_of_whole_line(resume, at) for at in live_edits(edits)]
-    edited = set(map(piece_of, live))
+    """The resume as in the file, and its edits, plus a REPLACE of each unedited corrected line."""
+    as_read, live = deepcopy(resume), [_of_whole_line(resume, at) for at in applied_edits(edits)]
+    edited = set(map(edit_target, live))
     entry_ids = {line.id: entry.id for _, entry in all_entries(resume) for line in entry.body}
     corrections = []
     for line in (line for line in all_lines(as_read) if line.text_as_read):
@@ -31,7 +31,7 @@ def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edi
             reason=wording(resume.language)["correction_reason"],
             verdict=Verdict.VERDICT_SUPPORTED,
         )
-        if piece_of(correction) not in edited:
+        if edit_target(correction) not in edited:
             corrections.append(correction)
         line.text = line.text_as_read
     return as_read, corrections + live
@@ -42,7 +42,7 @@ def steps_of(resume: Resume, live: Sequence[Edit]) -> list[Edit]:
     numbered = list(map(deepcopy, live))
     for number, edit in enumerate(numbered):
         edit.id = str(number)
-    steps = simple_edits(resume, numbered)
+    steps = expand_merges(resume, numbered)
     for step in steps:
         step.ClearField("merged_line_ids")
     return steps
