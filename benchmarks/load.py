@@ -33,7 +33,7 @@ def busy_users(
     cluster: Cluster,
     orchestrators: list[Replica],
     count: int,
-    hear: Callable[[Event], object],
+    on_event: Callable[[Event], object],
     pair: tuple[Path, Path] = (RESUME, JOB),
 ) -> Iterator[None]:
     """Each starts a run as soon as the last has ended. The block ends when all have."""
@@ -43,7 +43,7 @@ def busy_users(
         with cluster.client(*orchestrators, user=str(user)) as client:
             while not leaving.is_set():
                 for event in client.start(resume, posting(os.urandom(4).hex(), job)).events():
-                    hear(event)
+                    on_event(event)
                 assert event.run_ended.state == RUN_STATE_SUCCEEDED, event
 
     with ThreadPoolExecutor(count) as pool:

@@ -79,7 +79,7 @@ async def evaluate_match(step: StepContext) -> StepResult:
     if not scorer.model:
         if context.lease.run.options.thorough:
             message = "A thorough run needs a model, and TAILORBIRD_MODEL is not set."
-            await step.hear(Progress(notice=Notice(code="NO_MODEL", message=message)))
+            await step.on_progress(Progress(notice=Notice(code="NO_MODEL", message=message)))
         return StepResult(match=match, notices=match.notices)
     step.add_event(provisional_match=match)
     result = StepResult(judgements=await _judge(step, scorer.model))
