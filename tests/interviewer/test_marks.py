@@ -53,7 +53,14 @@ async def test_a_lethal_answer_gets_nothing_and_its_errors_are_named():
 
 
 @pytest.mark.parametrize(
-    ("reply", "is_error"), [("Yes.", True), ("skip", True), ("No.", False), ("不会", False)]
+    ("reply", "is_error"),
+    [
+        ("Yes, by a day or two with a marker, that's how I was taught.", True),
+        ("Yes.", True),
+        ("skip", True),
+        ("No.", False),
+        ("不会", False),
+    ],
 )
 async def test_a_listed_mistake_is_asked_about_first_and_earns_nothing(reply, is_error):
     practice = posed("hospitality.food-cost")
@@ -65,7 +72,7 @@ async def test_a_listed_mistake_is_asked_about_first_and_earns_nothing(reply, is
     errors = [(mark.point, mark.quote) for mark in grade.marks if mark.outcome == CONTRADICTED]
     assert errors == [("Never change the date on expired food.", mistake)] * is_error
     assert grade.score == (35 if is_error else 100)
-    assert grade.unchecked == [mistake] * (not is_error)
+    assert [each for each in grade.unchecked if each != reply] == [mistake] * (not is_error)
 
 
 async def test_added_claims_are_shown_as_not_checked_and_are_never_praised():

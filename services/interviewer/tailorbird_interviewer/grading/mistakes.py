@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_YES
+from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_NOT_SURE, REPLY_YES, Reply
 from tailorbird_common.entailment.skills import read_reply
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.words import has_chinese, split_clauses
 from tailorbird_interviewer.bank import Wording
 from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading.assessment import (
@@ -58,7 +58,7 @@ def count_mistake(
     assessment: Assessment, suspicion: Suspicion, mistake: str, reply: str | None
 ) -> Assessment:
     """`reply` is to being asked about it. A yes or a no decides; else only a sure one counts."""
-    said = read_reply(readable(reply), mistake) if reply else None
+    said = _yes_or_no(readable(reply), mistake) if reply else None
     if said != REPLY_NO:
         assessment = replace(assessment, suspicions=(*assessment.suspicions, suspicion))
     if said != REPLY_YES and not suspicion.is_sure:
@@ -81,6 +81,14 @@ def count_mistake(
         points=tuple(points),
         flaws=flaws,
     )
+
+
+def _yes_or_no(reply: str, mistake: str) -> Reply.ValueType:
+    """The opening clause is read first, as the model takes what follows a yes for a denial."""
+    for text in (*(clause.text for clause in split_clauses(reply)[:1]), reply):
+        if (said := read_reply(text, mistake)) != REPLY_NOT_SURE:
+            return said
+    return REPLY_NOT_SURE
 
 
 def _chance_of(mistake: str, sentence: str) -> float:
