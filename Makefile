@@ -26,10 +26,10 @@ bench: .venv/installed-dev build/tokenizer
 try-model: .venv/installed
 	@$(BIN)/python -m benchmarks.your_model
 
-# Each core has a worker, so a model's second thread would only wait for one.
+# Three workers keep two cores busy while tests wait, so a model's second thread would find none.
 test: .venv/installed-dev
 	sh scripts/install_test_programs.sh
-	OMP_NUM_THREADS=1 $(BIN)/pytest -rsfE --numprocesses auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -rsfE --numprocesses 3 --dist worksteal
 
 lint: .venv/installed-dev wheels
 	$(BIN)/ruff check

@@ -10,7 +10,7 @@ def logged_by(program):
     """What a serving process writes to standard error. Each line must be JSON."""
     start = """
         import asyncio, logging, sys, threading, warnings
-        from tailorbird_common import telemetry, tracing
+        from tailorbird_common.observability import telemetry, tracing
         telemetry.start_telemetry("tailorbird-parser")
         secret = sys.argv[1]
     """

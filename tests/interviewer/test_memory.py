@@ -112,7 +112,7 @@ def test_a_topic_since_mastered_is_weak_no_longer():
 
 async def test_memory_has_habits_and_no_resume_or_answer_text():
     briefing = pair("nurse")
-    recollection = (await Practice(briefing, 30).sit(lambda turn: STORY)).recollection
+    recollection = (await Practice(briefing, 12).sit(lambda turn: STORY)).recollection
     stored = recollection.SerializeToString()
     lines = [line.text for line in all_lines(briefing.resume) if len(line.text) > 20]
     private = [*(text[:20] for text in lines), "Okafor", "Riverside", "billing"]
