@@ -46,6 +46,8 @@ def test_a_line_with_its_words_in_another_form_is_found(skill, line):
 def test_a_lower_degree_is_named():
     match = score(resume_of(education=[study("大专", "会计")]), job_of("", need("本科", "degree")))
     assert gaps(match)["本科"].shown_instead == "大专"
+    resume = resume_of(education=[study("Diploma", "Industrial Maintenance")])
+    assert verdict(resume, "Bachelor's degree") == "missing"
 
 
 def test_own_work_beside_a_partner_is_met():
@@ -260,6 +262,13 @@ def test_a_required_soft_skill_is_not_called_nice_to_have():
 @pytest.mark.parametrize(
     ("skill", "broader", "whole"),
     [
+        (
+            "managing pediatric patients",
+            "Assessed and gave medications to 5-6 adult patients per shift",
+            "Managed 5 patients a shift in pediatrics",
+        ),
+        ("supervising union employees", "Supervised 12 employees", "Led 15 unionized workers"),
+        ("海外客户开发", "开发本地客户30家", "开拓欧美市场，新签国外客户20家"),
         ("ECMO patients", "Cared for 4 telemetry patients", "Cared for patients on ECMO"),
         (
             "standard cost accounting",

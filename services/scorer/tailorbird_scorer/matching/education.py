@@ -138,10 +138,12 @@ def _levels(degree: Term | None) -> set[Term]:
 def _unread_degree(option: Option, pair: Pair) -> Verdict:
     """Where the vocabulary knows either degree by no name, only the candidate can compare them."""
     resume = pair.resume
+    is_college_level = load_vocabulary().lookup("bachelor's degree") in _levels(option.term)
     for study in resume.studies:
         lines = resume.lines_of(study)
         is_read = any(at.term.kind is TermKind.DEGREE for line in lines for at in line.mentions)
         is_read |= load_vocabulary().lookup(study.degree) is not None
+        is_read |= is_college_level and bool(cue("below_a_degree").search(fold(study.degree)))
         index = _degree_index(study, resume)
         if not (is_read and option.term) and not is_in_progress(index, resume):
             return Verdict(False, PERHAPS_CREDIT, 1.0, index, perhaps=True)

@@ -8,7 +8,7 @@ from tailorbird_common.entailment.skills import Showing, show_skills
 
 Result = TypeVar("Result")
 
-_ASSUMED = Showing(is_shown=True, chance=1.0, words="")
+ASSUMED = Showing(is_shown=True, chance=1.0, words="")
 
 
 class EntailmentBatch:
@@ -25,7 +25,7 @@ class EntailmentBatch:
     def ask(self, source: Source, skill: str) -> Showing:
         """Only to be called within `settle`."""
         if (source, skill) not in self._answers:
-            self._answers[source, skill] = _ASSUMED
+            self._answers[source, skill] = ASSUMED
             self._open.append((source, skill))
         return self._answers[source, skill]
 

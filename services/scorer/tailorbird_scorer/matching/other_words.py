@@ -1,30 +1,32 @@
 """Finding a line that shows something without naming it."""
 
+import re
 from collections.abc import Collection, Iterator
+from itertools import groupby
 from math import exp
 from typing import NamedTuple
 
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import needs_naming
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.encoder import Encoder
 from tailorbird_common.language.verbs import find_verb
-from tailorbird_common.language.vocabulary import Mention, Term, TermKind, load_vocabulary
-from tailorbird_common.language.words import fold, stem
+from tailorbird_common.language.vocabulary import Mention, Term, TermKind
+from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word
 from tailorbird_scorer.cues import cue
+from tailorbird_scorer.matching.entailment import ASSUMED
 from tailorbird_scorer.matching.lines import Part
-from tailorbird_scorer.matching.meaning import key_stems, key_words
+from tailorbird_scorer.matching.meaning import key_stems, read_meaning
 from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.prepared_job import DUTY, SKILL, YEARS, Option
 
 # The chance at which a line meets a requirement, and at which it may.
 MET, PERHAPS = 0.5, 0.25
 _MERE_MENTION = 0.3
-# How like a skill's most specific word one of the line's must be. Less does if the model is sure.
-_LIKE_WORD, _LIKE_WORD_IF_SURE, _SURE = 0.33, 0.15, 0.9
-# The model is swayed by a shared verb, whatever its object.
-_LIKE_WORD_AFTER_THE_SAME_VERB = 0.6
-# It also takes a broad field for a narrow one within it.
-_LIKE_NARROWING_WORD = 0.6
+# What a word's likeness to the line, and the model's chance for that word alone, must add up to.
+_ACCOUNTED_FOR = 0.85
+# A word that points to a trade less than this, as 当地 does, narrows nothing.
+_LEAST_SPECIFIC = 0.17
 _MOST_LINES_ASKED = 3
 # How near a line must be for the model to be asked. In another trade it is seldom any use.
 _WORTH_ASKING, _WORTH_ASKING_IN_ANOTHER_TRADE = 0.22, 0.9
@@ -55,11 +57,11 @@ def find_in_other_words(
             chance = weigh_by_nearness(chance, nearness)
         if option.kind == DUTY and nearness < _NEAR_ENOUGH_FOR_A_DUTY * pair.job.length_factor:
             chance = PERHAPS * (chance >= MET)
-        is_proof = _can_prove(part, option) and not showing.may_be_anothers
-        if not is_proof or _lacks_the_key_word(part, option, pair, chance):
-            chance = min(chance, PERHAPS)
         is_credential = option.kind == SKILL and index in pair.resume.credentials
-        if chance > PERHAPS and (is_credential or _lacks_the_specifics(part, option, pair)):
+        if is_credential or showing.may_be_anothers or not _can_prove(part, option):
+            chance = min(chance, PERHAPS)
+        is_likely = chance > PERHAPS and showing is not ASSUMED
+        if is_likely and _lacks_a_deciding_word(part, index, option, pair):
             chance = PERHAPS
         if chance >= PERHAPS and (terms := _merely_mentioned(part, option, pair)):
             # The model is surer of a tool's name than of a practice's.
@@ -91,67 +93,68 @@ def _can_prove(part: Part, option: Option) -> bool:
     return not option.term and (has_tool or bool(cue("software").search(fold(part.source.text))))
 
 
-def _lacks_the_key_word(part: Part, option: Option, pair: Pair, chance: float) -> bool:
-    """Whether nothing in the line is like a skill's most specific word: what is titrated."""
-    if option.kind != SKILL or chance < MET:
-        return False
-    encoder = pair.job.encoder
-    words = encoder.combine([[word] for word in part.meaning])
-    likeness = (words @ encoder.encode(key_words(option.subject, encoder)).T).max(initial=-1)
-    least = _LIKE_WORD_IF_SURE if chance >= _SURE else _LIKE_WORD
-    verb = option.subject.partition(" ")[0]
-    if verb.endswith("ing") and stem(fold(verb)) in analyse(part.source.text).stems:
-        least = _LIKE_WORD_AFTER_THE_SAME_VERB
-    return bool(-1 < likeness < least)
-
-
-def _lacks_the_specifics(part: Part, option: Option, pair: Pair) -> bool:
-    """Whether the line lacks what sets the skill apart from a broader or a neighbouring one."""
+def _lacks_a_deciding_word(part: Part, index: int, option: Option, pair: Pair) -> bool:
+    """The model takes any patients for "ventilated patients", so each word is checked alone."""
     if option.kind not in (SKILL, YEARS):
         return False
-    encoder, line, subject = pair.job.encoder, analyse(part.source.text), analyse(option.subject)
-    shown = {at.term for at in line.terms}.union(line.implied_terms)
-    words = encoder.combine([[word] for word in part.meaning])
+    encoder, line, text = pair.job.encoder, pair.resume.lines[index], part.source.text
+    whole, subject = analyse(f"{line.role}\n{line.text}"), analyse(option.subject)
+    shown = {at.term for at in whole.terms}.union(whole.implied_terms)
     term = option.term if option.kind == SKILL else None
-    if term and term not in shown and _has_a_sibling(term, line.terms):
+    if term and term not in shown and _has_a_sibling(term, analyse(text).terms):
         return True
-    for word, start, end in subject.words:
-        if not word.isalpha() or key_stems(word) <= line.stems:
+    meaning = part.meaning | read_meaning(line.role, encoder)
+    vectors = encoder.combine([[word] for word in meaning])
+    deciding = _deciding_words(option.subject, encoder)
+    for word in subject.words:
+        named = next((at.term for at in subject.terms if at.start <= word.start < at.end), None)
+        if named in shown or key_stems(word.text) <= whole.stems:
             continue
-        mention = next((at for at in subject.terms if at.start <= start < at.end), None)
-        if mention and mention.term in shown:
-            continue
-        # Nothing is like a tool's name, or like a word that is too rare for the encoder.
-        if (mention and needs_naming(mention.term)) or not encoder.find_words(word):
+        # Nothing is like the name of a tool or a licence.
+        if needs_naming(named):
             return True
-        if mention:
-            is_narrowing = start < _start_of_broader(mention, option.subject)
-        else:
-            # As "graph" is in "graph databases", unlike the verb of "tuning databases".
-            is_before_a_term = any(at.start == end + 1 for at in subject.terms)
-            is_narrowing = is_before_a_term and not find_verb(word) and not option.term
-        if is_narrowing:
-            likeness = (words @ encoder.encode([word]).T).max(initial=-1)
-            if likeness < _LIKE_NARROWING_WORD:
-                return True
+        needed = _ACCOUNTED_FOR - (vectors @ encoder.encode([word.text]).T).max(initial=0)
+        is_open = word in deciding and needed > 0
+        if is_open and pair.entailment.ask(Source(text), word.text).chance < needed:
+            return True
     return False
+
+
+def _deciding_words(subject: str, encoder: Encoder) -> list[Span]:
+    """All but the general words: the action, and a noun that other words narrow."""
+    # A lone letter or character means nothing to the model or to the encoder.
+    words = [word for word in analyse(subject).words if word.text.isalpha() and len(word.text) > 1]
+    if len(words) > 1 and words[0].text.endswith("ing") and find_verb(words[0].text):
+        return words[1:]
+    deciding: list[Span] = []
+    for _, group in groupby(words, lambda word: is_stop_word(word.text)):
+        *modifiers, noun = group
+        if any(key_stems(word.text) for word in modifiers):
+            deciding += (word for word in modifiers if not _is_general(word, subject, encoder))
+        # Nouns in a pair are mostly two names for one thing: "blueprints and drawings".
+        elif not re.search(rf"\band {noun.text}|{noun.text} and\b", subject):
+            deciding.append(noun)
+    return deciding
+
+
+def _is_general(word: Span, subject: str, encoder: Encoder) -> bool:
+    """Whether a word before a noun is only the action, or points to no trade."""
+    mentions = analyse(subject).terms
+    is_in_a_name = any(at.start <= word.start < at.end for at in mentions)
+    if has_chinese(word.text):
+        import rjieba
+
+        # Chinese puts the action after its object: 订单管理.
+        is_action = word.start > 0 and rjieba.tag(word.text)[0][1].startswith("v")
+    else:
+        verb = find_verb(word.text) if word.start == 0 and not is_in_a_name else None
+        is_action = verb is not None and verb.base == fold(word.text)
+    return is_action or (not is_in_a_name and 0 < encoder.specificity(word.text) < _LEAST_SPECIFIC)
 
 
 def _has_a_sibling(term: Term, mentions: list[Mention]) -> bool:
     """Whether one is another of the same class, as MIG welding is to TIG welding."""
     return any(term.implies and at.term.implies == term.implies for at in mentions)
-
-
-def _start_of_broader(mention: Mention, subject: str) -> int:
-    """Where a skill's name goes on to a broader term, as after the "cost" of "cost accounting"."""
-    vocabulary = load_vocabulary()
-    starts = (
-        word.start
-        for word in analyse(subject).words
-        for end in (mention.end, len(subject))
-        if vocabulary.lookup(subject[word.start : end]) in vocabulary.implied_by(mention.term)
-    )
-    return max(starts, default=0)
 
 
 def _merely_mentioned(part: Part, option: Option, pair: Pair) -> list[Term]:

@@ -37,6 +37,8 @@ from tailorbird_scorer.matching.verdict import (
 )
 
 _DOUBTFUL_MENTION, _MET_IF_DOUBTFUL = 0.4, 0.85
+# A line with a word this like each of a skill's words counts as having them.
+_SYNONYM = 0.8
 # Under this chance, a line that names the thing surely does not show it.
 _RULED_OUT = 0.05
 # Likeness of meaning alone never brings a skill all the way.
@@ -86,7 +88,11 @@ def _find_skill(option: Option, pair: Pair) -> Verdict:
 
 def _is_sure(found: Found, option: Option, pair: Pair) -> bool:
     """The model errs most about software, and where the line has none of the skill's words."""
-    is_unlike = option.stems.isdisjoint(analyse(pair.resume.lines[found.line_index].text).stems)
+    line, encoder = pair.resume.lines[found.line_index], pair.job.encoder
+    asked = encoder.encode([word.text for word in analyse(option.subject).words])
+    likeness = (encoder.combine([[word] for word in line.meaning]) @ asked.T).max(0, initial=0)
+    has_synonyms = bool((likeness >= _SYNONYM).all())
+    is_unlike = option.stems.isdisjoint(analyse(line.text).stems) and not has_synonyms
     is_doubtful = option.kind == SKILL and (is_unlike or option.is_software)
     return found.chance >= (_MET_IF_DOUBTFUL if is_doubtful else MET)
 
