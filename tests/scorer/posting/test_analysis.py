@@ -324,6 +324,10 @@ def test_a_sites_notice_is_not_the_company():
 def test_items_under_a_heading_of_extras_are_preferred():
     text = "采购专员\n任职资格\n1. 熟练使用Excel。\n\n加分项\n持有CPSM证书；会使用Tableau。"
     assert listed(text) == "Excel, CPSM证书?, Tableau?"
+    text = (
+        "机械工程师\n任职资格\n1. 有设备现场调试经验。\n加分项\n- 有锂电行业经验\n- 有团队管理经验"
+    )
+    assert listed(text).endswith("锂电行业?, 团队管理?")
 
 
 def test_a_licence_is_named_without_its_holder():

@@ -41,6 +41,12 @@ _RETRY_SECONDS = 1
 
 # DBOS would print its own lines, and not as JSON, unless it finds a handler.
 logging.getLogger("dbos").addHandler(logging.NullHandler())
+# A frozen owner that wakes looks for a workflow that another has finished, which is no fault.
+logging.getLogger("dbos").addFilter(
+    lambda record: (
+        not (record.exc_info and record.exc_info[0] is dbos_error.DBOSNonExistentWorkflowError)
+    )
+)
 
 
 async def migrate(database: Database) -> None:

@@ -54,7 +54,8 @@ def with_list_roles(items: list[Item], heading: str = "") -> list[Item]:
     is_stated = cue("preferred_heading").fullmatch(fold(heading).strip("【】[]"))
     is_alone = len(odd) == 1 and len(items) > 2
     sure = _REQUIRED_ANYWHERE if is_stated else _SURELY_REQUIRED
-    for entity in (entity for item in odd for entity in item.entities if is_stated or is_alone):
+    in_doubt = items if is_stated else odd * is_alone
+    for entity in (entity for item in in_doubt for entity in item.entities):
         if entity.roles.argmax() == Role.REQUIRED and entity.roles.max() < sure:
             entity.roles = CERTAIN[Role.PREFERRED]
     return items
