@@ -7,10 +7,12 @@ import docx
 
 from tailorbird import FORMATS
 from tailorbird.v1.edit_pb2 import Verdict
+from tailorbird.v1.letters_pb2 import Letter
 from tailorbird.v1.rewriter_pb2 import RenderLetterRequest
 from tailorbird_rewriter.facts import finding
 from tailorbird_rewriter.letters.checking import _as_written
 from tailorbird_rewriter.letters.rendering import render_letter
+from tailorbird_rewriter.letters.sentences import compose
 from tailorbird_rewriter.letters.wording import ANSWER, GREETING
 from tests.letters.test_writing import MECHANIC, analyst, codes, find, framed, revise, write
 from tests.rewriter.editing.tailoring import start
@@ -155,3 +157,11 @@ async def test_a_sentence_that_is_hidden_with_one_held_back_is_counted():
     assert "This made" not in letter.text
     [notice] = (each for each in letter.notices if each.code == "LETTER_HELD_BACK")
     assert notice.message.endswith(": 2.")
+
+
+def test_stand_ins_of_one_job_name_it_once():
+    stand_ins = [f"From my work at Acme: “{at}.”" for at in ("Help", "Cook", "Close")]
+    held = [{"id": at, "text": "Held.", "stand_in": at} for at in stand_ins]
+    letter = Letter(sentences=held, options={"language": "en"})
+    compose(letter)
+    assert letter.text == f"{stand_ins[0]} Also: “Cook.” From my work there: “Close.”"

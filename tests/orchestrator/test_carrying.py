@@ -6,11 +6,13 @@ from tailorbird import Reason
 from tailorbird.v1 import candidates_pb2 as api
 from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_YES, VERDICT_DOUBTFUL, Answer
 from tailorbird.v1.job_pb2 import Job
+from tailorbird.v1.letters_pb2 import WriteLetterRequest
 from tailorbird.v1.match_pb2 import Match
 from tailorbird.v1.orchestrator_pb2 import EditResumeRequest, StoredAnswer
 from tailorbird.v1.resume_pb2 import CORRECTION_ACTION_ADD, SECTION_KIND_WORK, Resume
 from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird.v1.run_pb2 import RunResult
+from tailorbird_common.entailment.topics import is_named_in
 from tailorbird_common.requirements import name_key
 from tailorbird_common.resume.edits import awaiting_confirmation
 from tailorbird_orchestrator.profiles import targeting
@@ -169,6 +171,85 @@ def test_an_answer_is_not_asked_for_again_in_other_words_and_writes_no_fragment(
         run = client.run(second.id).answer(similar.answer.question.id, reply) if reply else second
         assert any("ice makers" in at.name for at in run.result.after.matched) == is_met
         assert "ice makers" not in text_of(client, run).lower()
+
+
+COOK = """Marisol Okafor
+mokafor@example.com
+
+OBJECTIVE
+Hard working cook looking for a position.
+
+WORK HISTORY
+Lead Line Cook, The Copper Kettle, March 2021 - Present
+- Cut food waste about 12% by changing prep lists
+- Trained 6 new cooks on station set up
+
+CERTIFICATIONS
+ServSafe Food Handler (2024)
+
+SKILLS
+Saute, grill, butchery, knife skills
+"""
+
+
+def test_a_confirmed_certificate_item_and_summary_reach_a_posting_in_other_words(client):
+    def start(*wanted):
+        return client.start(COOK, "\n- ".join(["Sous Chef\nRequirements", *wanted])).result()
+
+    licence, passed = "ServSafe Manager certification", "Passed the exam in October 2024"
+    first = start(licence, "Knowledge of HACCP", "Experience with ice machines")
+    handle = client.run(first.id)
+    answer(client, first, licence, REPLY_YES, passed)
+    answer(client, first, "HACCP", REPLY_NO)
+    edits = answer(client, first, "ice machines", REPLY_YES).result.edits
+    offers = {at.after.lower(): at.id for at in awaiting_confirmation(edits)}
+    handle.decide(offers[passed.lower()], accept=True)
+    retype(client, first, "Hoshizaki ice machines", edit_id=offers["ice machines"])
+    summary = "Lead line cook. Cut food waste about 12% by changing prep lists."
+    old = "Hard working cook looking for a position."
+    edits = handle.submit_draft(COOK.replace(old, summary)).result.edits
+    typed = summary.replace("Lead", "Steady lead")
+    retype(client, first, typed, edit_id=next(at.id for at in edits if at.after == summary))
+
+    spelt_out = "Hazard Analysis and Critical Control Points (HACCP) procedures"
+    for wanted in (
+        ("Current ServSafe Food Protection Manager certificate", "Familiar with HACCP plans"),
+        ("Must be ServSafe Manager certified", spelt_out),
+    ):
+        run = start(*wanted, "Experience with ice machines")
+        text = text_of(client, run)
+        assert [text.count(at) for at in (licence, passed, "Hoshizaki ice machines")] == [1, 1, 1]
+        assert not any(topics(run))
+        assert all(at.similar_to for at in run.result.after.gaps if at.perhaps)
+    [offer] = held(run)
+    text = text_of(client, client.run(run.id).decide(offer.id, accept=True))
+    assert typed in text and old not in text
+
+    reply = "Hello, I am applying for the Sous Chef role. I am ServSafe Manager certified."
+    asked = WriteLetterRequest(run_id=run.id, kind="LETTER_KIND_GREETING", reply=reply)
+    assert "Manager certified" in client.call(client.letter_rpc.WriteLetter, asked).text
+
+
+@pytest.mark.parametrize(
+    ("answered", "asked", "is_named"),
+    [
+        ("HACCP", "HACCP plans", True),
+        ("WMS系统", "WMS仓储管理", True),
+        ("5S管理", "仓库现场5S", True),
+        ("Excel macros", "Excel pivot tables", False),
+        ("sales", "sales tax", False),
+    ],
+)
+def test_a_topic_that_has_an_answered_name_in_it_is_probably_the_same(answered, asked, is_named):
+    assert is_named_in(answered, asked) == is_named
+
+
+@pytest.mark.parametrize(("answered", "is_listed"), [("安全员证", True), ("安全员", False)])
+def test_a_licence_keeps_its_confirmed_name_and_is_not_made_of_work(answered, is_listed):
+    job = Job(requirements=[{"id": "r1", "name": "安全员证书", "kind": "REQUIREMENT_KIND_LICENCE"}])
+    given = Answer(question={"id": "q", "topic": answered}, reply=REPLY_YES)
+    found = read_answers(Tailoring(job=job, answers=[given]), "zh")
+    assert [at.skill for at in found] == [answered] * is_listed
 
 
 def read(name, reply, text="", **question):

@@ -4,7 +4,7 @@ from tailorbird.v1.edit_pb2 import REPLY_NO, Answer
 from tailorbird_common.entailment import pairs
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import Term, load_vocabulary
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.words import fold, has_chinese, is_stop_word
 from tailorbird_common.loading import importing
 from tailorbird_common.requirements import name_key
 
@@ -12,6 +12,9 @@ _FOLLOWS = 0.7
 # With more, it is a duty that mentions the skill, and no name for it.
 _MOST_WORDS_MORE = 3
 _CONFLICTS = 0.3
+# A term leaves "5S管理" open, where it all but rules out "Excel macros".
+_MAY_FOLLOW = 0.1
+_SHORTEST_ACRONYM = 3
 # The cosines at which two names are worth the model's time, and are alike without it.
 _RELATED, _ALIKE = 0.3, 0.7
 
@@ -54,6 +57,28 @@ def are_probably_same(one: str, other: str) -> bool:
         return True
     # The model knows few of a trade's synonyms, and few of the bodies that issue its licences.
     return share_acronym(one, other) or (len(shared) > 1 and likeness >= _ALIKE)
+
+
+def is_named_in(answered: str, asked: str) -> bool:
+    """Whole, as in "HACCP plans", or by a term that says as much, as WMS does for "WMS系统"."""
+    if _is_within(answered, asked):
+        return True
+    terms = analyse(answered).terms
+    if len(terms) != 1 or terms[0].term not in _terms(asked):
+        return False
+    return _follows(terms[0].words, answered, _MAY_FOLLOW)
+
+
+def is_spelt_out(answered: str, asked: str, sentence: str) -> bool:
+    """Whether the sentence spells out the answered acronym, in words that include the asked."""
+    words = [at for at in analyse(sentence).words if not is_stop_word(at.text)]
+    initials = "".join(at.text[0].upper()[0] for at in words)
+    for acronym in {at.text for at in analyse(answered).words} & {at.text for at in words}:
+        if len(acronym) >= _SHORTEST_ACRONYM and (start := initials.find(acronym)) >= 0:
+            long_form = sentence[words[start].start : words[start + len(acronym) - 1].end]
+            if fold(asked) in fold(long_form):
+                return True
+    return False
 
 
 def share_acronym(one: str, other: str) -> bool:
@@ -121,10 +146,10 @@ def _terms(name: str) -> set[Term]:
     return {whole} if whole else {at.term for at in analyse(name).terms}
 
 
-def _follows(had: str, claimed: str) -> bool:
+def _follows(had: str, claimed: str, least: float = _FOLLOWS) -> bool:
     # The model loads numpy, which most commands have no use for.
     with importing:
         from tailorbird_common.entailment.model import judge
 
     [judgement] = judge([pairs.shows_skill(pairs.Source(had), claimed)])
-    return judgement.entailed >= _FOLLOWS
+    return judgement.entailed >= least

@@ -358,6 +358,7 @@ class Answer(_message.Message):
     REPLY_FIELD_NUMBER: _builtins.int
     CHOICE_FIELD_NUMBER: _builtins.int
     IS_FACT_FIELD_NUMBER: _builtins.int
+    ENTRY_ABSENT_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     """The candidate's own words, if any."""
     reply: Global___Reply.ValueType
@@ -366,8 +367,10 @@ class Answer(_message.Message):
     """Which of the question's alternatives a yes is about. If empty, it is read from the text."""
     is_fact: _builtins.bool
     """Whether it is a line of the candidate's profile, which nobody asked for. Its question then has
-    only the fact's id and an entry.
+    only the fact's id and an entry. For a confirmed item of a list, the choice is what was offered.
     """
+    entry_absent: _builtins.bool
+    """Whether it was given for a job or a line that this resume lacks. Set by the orchestrator."""
     @_builtins.property
     def question(self) -> Global___Question:
         """What was asked. Its entry is the one that the answer belongs to, or empty for none."""
@@ -380,10 +383,11 @@ class Answer(_message.Message):
         reply: Global___Reply.ValueType = ...,
         choice: _builtins.str = ...,
         is_fact: _builtins.bool = ...,
+        entry_absent: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["question", b"question"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "is_fact", b"is_fact", "question", b"question", "reply", b"reply", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["choice", b"choice", "entry_absent", b"entry_absent", "is_fact", b"is_fact", "question", b"question", "reply", b"reply", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -199,8 +199,9 @@ async def test_a_yes_that_belongs_to_no_job_still_adds_the_skill():
     question.entry_id = ""
     run.tailoring.answers.add(question=question, reply="REPLY_YES", text="I run a home cluster")
     await run.edit()
-    assert [edit.after for edit in run.tailoring.edits] == ["Kubernetes"]
-    assert "no job" in (await run.advise()).outcomes[0].message
+    assert {edit.after for edit in run.tailoring.edits} == {"Kubernetes", "Run a home cluster"}
+    assert "Run a home cluster" not in run.lines
+    assert "offered under Summary" in (await run.advise()).outcomes[0].message
 
 
 async def test_rejecting_a_confirmed_skill_takes_no_other_away():

@@ -49,6 +49,7 @@ def answers_for(
         # A number that was given for a line belongs to that line alone.
         question.entry_id = entry.id if line_id or question.topic else ""
         question.line_id = line_id
+        one.answer.entry_absent = bool(one.entry) and not question.entry_id
         answers.append(one.answer)
     return answers
 

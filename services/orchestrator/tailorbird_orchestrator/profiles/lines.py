@@ -30,6 +30,8 @@ HELD_RULE = "profile_held"
 OTHER_EMPLOYER_RULE = "other_employer"
 # The rewriter's, by which it knows that an answer has had its line.
 _OFFER_RULE = "answer"
+# The field of a fact that holds the confirmed words for an item of a list.
+_ITEM = "item"
 _TEXT_EDITS = (edit_pb2.EDIT_KIND_REPLACE, edit_pb2.EDIT_KIND_INSERT)
 _SHARE_OF_SAME_WORDS = 0.7
 _FEWEST_WORDS = 4
@@ -59,12 +61,19 @@ def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edi
     ids = position_ids(candidate, found.resume) | {NEW_SUMMARY_ID: "", HEADLINE_ID: ""}
     jobs = {entry.id for at, entry in all_entries(found.resume) if at.kind in EXPERIENCE}
     texts = {line.id: line.text for line in all_lines(found.resume)}
+    summaries = {at.id for at in _summaries(found.resume)}
     for edit in applied_edits(found.edits):
         text, is_offer = final_text(edit), edit.verdict == edit_pb2.VERDICT_OFFERED
         is_confirmed = edit.verdict == edit_pb2.VERDICT_DOUBTFUL and edit.entry_id in jobs
         is_own = is_offer or is_confirmed or edit.decision == edit_pb2.DECISION_RETYPED
         is_as_carried = (edit.fact_id or edit.rule == OTHER_EMPLOYER_RULE) and text in edit.evidence
-        if not is_own or is_as_carried or edit.kind not in _TEXT_EDITS or text == edit.before:
+        if not is_own or is_as_carried or text == edit.before:
+            continue
+        if edit.kind == edit_pb2.EDIT_KIND_ADD_ITEM and edit.HasField("answer"):
+            item = Fact(kind=FACT_KIND_REWORDING, field=_ITEM, original=edit.after, text=text)
+            item.answer.CopyFrom(edit.answer)
+            yield with_id(item), edit
+        if edit.kind not in _TEXT_EDITS:
             continue
         if not edit.fact_id and edit.entry_id not in ids:
             continue
@@ -72,14 +81,19 @@ def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edi
         fact.typed_for.CopyFrom(targeting.typed_for(found.job))
         if edit.HasField("answer"):
             fact.answer.CopyFrom(edit.answer)
+        merged = [texts[id] for id in edit.merged_line_ids if id in texts]
         if edit.entry_id == HEADLINE_ID:
             fact.kind, fact.original, fact.field = FACT_KIND_REWORDING, edit.before, HEADLINE_ID
+        # A draft's summary is a new line, into which the old ones are merged.
+        elif edit.entry_id in summaries and merged and not edit.before:
+            fact.kind, fact.original = FACT_KIND_REWORDING, merged[0]
+            fact.merged.extend(merged[1:])
         # In place of a line that was split, it would lose the other part.
         elif edit.kind == edit_pb2.EDIT_KIND_INSERT or edit.split_id:
             fact.kind, fact.always = FACT_KIND_LINE, True
         else:
             fact.kind, fact.original = FACT_KIND_REWORDING, edit.before
-            fact.merged.extend(texts[id] for id in edit.merged_line_ids if id in texts)
+            fact.merged.extend(merged)
         yield with_id(fact), edit
 
 
@@ -91,20 +105,26 @@ def edits_of(candidate: Candidate, resume: Resume, job: Job) -> list[Edit]:
     """
     entries = find_entries(candidate, resume)
     entries[""] = next(_summaries(resume), Entry(id=NEW_SUMMARY_ID))
-    placed = [fact for fact in candidate.facts if fact.position_id in entries]
+    placed = [
+        fact for fact in candidate.facts if fact.position_id in entries and fact.field != _ITEM
+    ]
     edits = [
         edit
         for fact in placed
         if fact.kind == FACT_KIND_REWORDING
         if (edit := _rewording(fact, entries[fact.position_id], resume))
     ]
+    overview = {HEADLINE_ID, NEW_SUMMARY_ID, *(at.id for at in _summaries(resume))}
     texts = [*(line.text for line in all_lines(resume)), *(edit.after for edit in edits)]
     lines = (fact for fact in placed if fact.kind == FACT_KIND_LINE)
     for fact in sorted(lines, key=lambda fact: not fact.always):
-        if not any(_says_the_same(fact.text, text) for text in texts):
-            edits.append(_insertion(fact, entries[fact.position_id], resume))
+        entry = entries[fact.position_id]
+        # A summary repeats the lines below it on purpose.
+        is_summary = entry.id in overview and fact.typed_for.digest
+        others = [line.text for line in entry.body] if is_summary else texts
+        if not any(_says_the_same(fact.text, text) for text in others):
+            edits.append(_insertion(fact, entry, resume))
             texts.append(fact.text)
-    overview = {HEADLINE_ID, NEW_SUMMARY_ID, *(at.id for at in _summaries(resume))}
     by_id = {fact.id: fact for fact in placed}
     for edit in edits:
         fact = by_id[edit.fact_id]
@@ -179,6 +199,14 @@ def citable_lines(candidate: Candidate, resume: Resume) -> Iterable[Answer]:
         yield Answer(question=question, text=fact.text, reply=REPLY_YES, is_fact=True)
 
 
+def confirmed_items(candidate: Candidate) -> Iterable[Answer]:
+    """Each has the words that were offered for a list as its choice, and the user's as its text."""
+    for fact in (at for at in candidate.facts if at.field == _ITEM):
+        item = Answer(question=Question(id=fact.id), choice=fact.original, text=fact.text)
+        item.reply, item.is_fact = REPLY_YES, True
+        yield item
+
+
 def _summaries(resume: Resume) -> Iterator[Entry]:
     entries = all_entries(resume)
     return (at for section, at in entries if section.kind == SECTION_KIND_SUMMARY)
@@ -248,7 +276,8 @@ def _edit(fact: Fact, entry: Entry, resume: Resume, *, is_own: bool) -> Edit:
     )
     if fact.HasField("answer"):
         edit.answer.CopyFrom(fact.answer)
-        edit.answer.question.entry_id = entry.id
+        if any(at.id == entry.id and part.kind in EXPERIENCE for part, at in all_entries(resume)):
+            edit.answer.question.entry_id = entry.id
         edit.rule, edit.verdict = _OFFER_RULE, edit_pb2.VERDICT_OFFERED
         edit.evidence.append(fact.answer.text)
         edit.decision = edit_pb2.DECISION_ACCEPTED if is_own else edit.decision

@@ -21,7 +21,11 @@ class Profile(NamedTuple):
     def confirmed(self, resume: Resume) -> list[Answer]:
         """What they have answered and added, under this resume's ids."""
         given = answers_for(self.candidate, resume, self.answers)
-        return [*given, *lines.citable_lines(self.candidate, resume)]
+        return [
+            *given,
+            *lines.confirmed_items(self.candidate),
+            *lines.citable_lines(self.candidate, resume),
+        ]
 
 
 def read_profile(db: Connection, caller: Caller, candidate_id: str) -> Profile:

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_YES
-from tailorbird.v1.job_pb2 import Job
+from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.match_pb2 import Gap, Match
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
-from tailorbird_common.entailment.topics import are_probably_same
+from tailorbird_common.entailment.topics import are_probably_same, is_named_in, is_spelt_out
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_common.requirements import name_key, rows_by_id
 
@@ -24,8 +24,8 @@ def mark_similar(match: Match, job: Job, stored: Iterable[StoredAnswer]) -> None
     earlier = sorted((said for one in stored for said in _said_in(one)), key=lambda at: at.is_no)
     rows = rows_by_id(job.requirements)
     for gap in (gap for gap in match.gaps if not gap.denied):
-        names = [one.name for one in rows.get(gap.requirement_id, ())]
-        similar = (at for at in earlier if any(_may_cover(at, gap, name) for name in names))
+        row = rows.get(gap.requirement_id, ())
+        similar = (at for at in earlier if any(_may_cover(at, gap, one) for one in row))
         if said := next(similar, None):
             gap.similar_to, gap.similar_denied = said.name, said.is_no
 
@@ -39,7 +39,8 @@ def _said_in(stored: StoredAnswer) -> Iterator[_Said]:
         yield from (_Said(name, answer.reply == REPLY_NO, line) for name in names if name)
 
 
-def _may_cover(said: _Said, gap: Gap, name: str) -> bool:
+def _may_cover(said: _Said, gap: Gap, asked: Requirement) -> bool:
+    name = asked.name
     # Under the very same name, an answer has already carried wherever it holds.
     if name_key(said.name) == name_key(name):
         return False
@@ -48,4 +49,5 @@ def _may_cover(said: _Said, gap: Gap, name: str) -> bool:
     term = load_vocabulary().lookup(name)
     if said.is_no and (is_other_line or (term and term.kind is TermKind.TOOL)):
         return False
-    return are_probably_same(said.name, name)
+    is_named = is_named_in(said.name, name) or is_spelt_out(said.name, name, asked.sentence)
+    return is_named or are_probably_same(said.name, name)

@@ -9,6 +9,7 @@ from tailorbird.v1.candidates_pb2 import Candidate, TypedFor
 from tailorbird.v1.edit_pb2 import REPLY_NO
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult
+from tailorbird_common.resume.edits import applied_edits
 from tailorbird_orchestrator.profiles import corrections, facts, lines, positions, targeting
 from tailorbird_orchestrator.profiles.identity import full_name, identify
 from tailorbird_orchestrator.store import answers, candidates, runs
@@ -104,7 +105,9 @@ def _save_corrections(
 
 def _save_typed_lines(candidate: Candidate, earlier: set[str], after: RunResult) -> None:
     typed = list(lines.facts_of(candidate, after))
-    facts.remove(candidate, earlier - facts.ids_of(fact for fact, _ in typed))
+    # After a draft has replaced a list, its confirmed items come back as the profile's.
+    in_use = {edit.fact_id for edit in applied_edits(after.edits)}
+    facts.remove(candidate, earlier - in_use - facts.ids_of(fact for fact, _ in typed))
     for fact, edit in typed:
         if fact.id in earlier:
             continue

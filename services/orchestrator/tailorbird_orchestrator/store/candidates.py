@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, select, update
 from tailorbird.v1.candidates_pb2 import Candidate, Fact
 from tailorbird.v1.orchestrator_pb2 import StoredAnswer
 from tailorbird.v1.run_pb2 import Run
+from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_orchestrator.profiles import facts, positions
 from tailorbird_orchestrator.profiles.identity import THE_USER, Identity, choose_id, full_name
 from tailorbird_orchestrator.store import queue
@@ -175,4 +176,6 @@ def _has_rows(db: Connection, caller: Caller, table: Table, candidate_id: str) -
 def _came_from(candidate: Candidate, fact: Fact, stored: StoredAnswer) -> bool:
     gists = {(at.question.id, at.reply, at.text, at.choice) for at in (fact.answer, stored.answer)}
     position_id = positions.position_described(candidate, stored.entry)
-    return len(gists) == 1 and position_id == fact.position_id
+    # What went to a list or the summary holds whichever job the answer is under.
+    jobs = {one.id for one in candidate.positions if one.kind in EXPERIENCE}
+    return len(gists) == 1 and (position_id == fact.position_id or fact.position_id not in jobs)

@@ -10,7 +10,14 @@ from tailorbird.v1.job_pb2 import Job, Requirement
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird_common.entailment.skills import read_reply
-from tailorbird_common.entailment.topics import bears_on, denied_beside, no_holds_for, yes_holds_for
+from tailorbird_common.entailment.topics import (
+    are_probably_same,
+    bears_on,
+    denied_beside,
+    is_named_in,
+    no_holds_for,
+    yes_holds_for,
+)
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import detect_language, fold, has_chinese, is_stop_word
@@ -18,6 +25,7 @@ from tailorbird_common.requirements import name_for_reader, name_key, subject_of
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.keywords import (
     CREDENTIAL_KINDS,
+    has_credential_word,
     is_tool,
     name_of,
     names_credential,
@@ -77,7 +85,8 @@ class ReadAnswer:
     def says_more_than_yes(self) -> bool:
         if not self.skill:
             return bool(self.words)
-        if self.is_credential or not self.line:
+        # Of a licence, words alone may say that it has lapsed, so they need a chosen yes.
+        if (self.is_credential and not self.answer.reply) or not self.line:
             return False
         more = analyse(self.words).stems - analyse(self.skill).stems
         # Where the yes was chosen, no word is spent on it.
@@ -125,8 +134,9 @@ def _about_skill(
         topics = [choice]
     denied, is_one = _answered(topics, by_key, is_no=True), len(topics) == 1
     asked = topics[0] if is_one else answer.question.topic
+    nearest = denied or _related(topics, by_key)
     is_credential = names_credential(asked) or any(
-        each.kind in CREDENTIAL_KINDS for each in denied[:1]
+        each.kind in CREDENTIAL_KINDS for each in nearest[:1]
     )
     reply = _reply_about_skill(answer, asked, is_credential=is_credential)
     settled = denied if reply == Reply.REPLY_NO else _answered(topics, by_key, is_no=False)
@@ -175,12 +185,17 @@ def _answered(
 
 
 def _related(topics: list[str], by_key: dict[str, Requirement]) -> list[Requirement]:
-    return [
-        at
-        for at in by_key.values()
-        if at.kind not in CREDENTIAL_KINDS
-        if any(bears_on(topic, at.name) or yes_holds_for(topic, at.name) for topic in topics)
-    ]
+    """The requirements that make a yes worth listing, under the name that it was given for."""
+    return [at for at in by_key.values() if any(_is_related(topic, at) for topic in topics)]
+
+
+def _is_related(topic: str, asked: Requirement) -> bool:
+    name = asked.name
+    if asked.kind not in CREDENTIAL_KINDS:
+        return bears_on(topic, name) or yes_holds_for(topic, name) or is_named_in(topic, name)
+    # To have done something is not to hold its licence.
+    is_credential = names_credential(topic) or has_credential_word(topic)
+    return is_credential and (is_named_in(topic, name) or are_probably_same(topic, name))
 
 
 def _tool_in_words(answer: Answer, category: str) -> str:

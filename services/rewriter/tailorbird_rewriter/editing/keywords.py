@@ -11,9 +11,9 @@ from tailorbird_common.language.vocabulary import (
     TermKind,
     load_vocabulary,
 )
-from tailorbird_common.language.words import fold
+from tailorbird_common.language.words import detect_language, fold
 from tailorbird_common.requirements import is_skill, name_for_reader, subject_of
-from tailorbird_rewriter.editing.phrases import read_table
+from tailorbird_rewriter.editing.phrases import Phrases, read_table
 
 CREDENTIAL_KINDS = (
     RequirementKind.REQUIREMENT_KIND_LICENCE,
@@ -53,6 +53,13 @@ def is_tool(name: str) -> bool:
 def names_credential(name: str) -> bool:
     term = load_vocabulary().lookup(name)
     return term is not None and term.kind in CREDENTIAL_TERMS
+
+
+def has_credential_word(text: str) -> bool:
+    """Such as "certification" or "证书"."""
+    words, folded = Phrases("zh" if detect_language(text) == "zh" else "en").words, fold(text)
+    is_document = folded.endswith(tuple(words("credential_endings")))
+    return is_document or any(word in folded for word in words("credentials"))
 
 
 def names_term(text: str, name: str) -> bool:

@@ -1,21 +1,31 @@
 """Offers an answer's words as a line, which the candidate changes and confirms."""
 
-from tailorbird.v1.edit_pb2 import Edit, Verdict
+from tailorbird.v1.edit_pb2 import Edit, EditKind, Verdict
+from tailorbird_common.resume.edits import NEW_SUMMARY_ID
 from tailorbird_rewriter.editing.answers import ReadAnswer
 from tailorbird_rewriter.editing.phrases import split_stop
-from tailorbird_rewriter.editing.working_copy import Change, WorkingCopy
+from tailorbird_rewriter.editing.working_copy import CERTIFICATES, SUMMARY, Change, WorkingCopy
 
 OFFER_RULE = "answer"
+OFFER_LINE = "answer-"
 
 
 def answers_to_offer(working: WorkingCopy) -> list[ReadAnswer]:
-    """Those that say more than yes about a job, and have not been offered as they now read."""
+    """Those that say more than yes, and have not been offered as they now read."""
     return [
         each
         for each in working.answers
-        if each.is_yes and each.entry_id and each.says_more_than_yes
-        if working.is_in_focus(each.entry_id) and not offers_of(working, each)
+        if each.is_yes and each.says_more_than_yes and not each.answer.entry_absent
+        if working.is_in_focus(entry_for_words(working, each)) and not offers_of(working, each)
     ]
+
+
+def entry_for_words(working: WorkingCopy, answer: ReadAnswer) -> str:
+    """The certificates for a licence, or else the answer's job, or with no job the summary."""
+    certificates = working.entries(CERTIFICATES) if working.is_licence(answer) else []
+    ids = [at.id for at in certificates if not at.heading]
+    ids += [answer.entry_id, *(at.id for at in working.entries(SUMMARY)), NEW_SUMMARY_ID]
+    return next(filter(None, ids))
 
 
 def offer_as_typed(working: WorkingCopy) -> None:
@@ -26,8 +36,8 @@ def offers_of(working: WorkingCopy, answer: ReadAnswer) -> list[Edit]:
     """With any line of a draft that already says it."""
     return [
         edit
-        for edit in working.edits_of(answer.entry_id)
-        if edit.verdict != Verdict.VERDICT_REFUSED
+        for edit in working.edits_of(entry_for_words(working, answer))
+        if edit.verdict != Verdict.VERDICT_REFUSED and edit.kind != EditKind.EDIT_KIND_ADD_ITEM
         if (
             edit.line_id == _line_id(answer) and answer.words in edit.evidence
             if edit.rule == OFFER_RULE
@@ -48,7 +58,7 @@ def as_typed(working: WorkingCopy, answer: ReadAnswer) -> Change:
         why = say("why.answer_count")
     return Change(
         OFFER_RULE,
-        answer.entry_id,
+        entry_for_words(working, answer),
         why,
         _line_id(answer),
         text,
@@ -60,4 +70,4 @@ def as_typed(working: WorkingCopy, answer: ReadAnswer) -> Change:
 
 
 def _line_id(answer: ReadAnswer) -> str:
-    return answer.line_id or f"answer-{answer.answer.question.id}"
+    return answer.line_id or f"{OFFER_LINE}{answer.answer.question.id}"

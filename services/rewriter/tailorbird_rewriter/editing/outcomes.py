@@ -6,10 +6,10 @@ from tailorbird.v1.edit_pb2 import Answer, AnswerOutcome, Decision, Edit, Reply,
 from tailorbird_common.requirements import name_key
 from tailorbird_rewriter.editing.answers import ReadAnswer
 from tailorbird_rewriter.editing.listable import is_surely_listable
-from tailorbird_rewriter.editing.offers import offers_of
+from tailorbird_rewriter.editing.offers import entry_for_words, offers_of
 from tailorbird_rewriter.editing.questions import OpenQuestion
-from tailorbird_rewriter.editing.rules.skills import CERTIFICATES, is_certified, is_listed
-from tailorbird_rewriter.editing.working_copy import WorkingCopy
+from tailorbird_rewriter.editing.rules.skills import is_certified, is_listed
+from tailorbird_rewriter.editing.working_copy import CERTIFICATES, WorkingCopy
 
 
 def outcomes(working: WorkingCopy) -> Iterator[AnswerOutcome]:
@@ -20,7 +20,7 @@ def outcomes(working: WorkingCopy) -> Iterator[AnswerOutcome]:
     for each in working.answers:
         first.setdefault(each.answer.question.id, each)
     for each in first.values():
-        entry = working.label(each.entry_id) if each.entry_id else ""
+        entry = working.label(entry_for_words(working, each))
         keys = _outcome_keys(working, each)
         sentences = (say(f"outcome.{key}", term=each.skill, entry=entry) for key in keys)
         message = say("grammar.space").join(sentences)
@@ -78,7 +78,7 @@ def _done_with_skill(working: WorkingCopy, skill: str) -> str:
 
 
 def _done_with_words(working: WorkingCopy, answer: ReadAnswer) -> str:
-    if not answer.entry_id:
+    if answer.answer.entry_absent:
         return "no_job"
     *_, last = Edit(), *offers_of(working, answer)
     if not last.decision:

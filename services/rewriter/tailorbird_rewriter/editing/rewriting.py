@@ -56,6 +56,8 @@ async def _write(
         await writer.write_entry(entry_id)
     if instruction:
         await review(sources, list(working.made), model, report)
-    answers = await compute(answers_to_offer, working)
+    offered = await compute(answers_to_offer, working)
+    # A model words only the lines of a job.
+    answers = [each for each in offered if each.entry_id == entry_id]
     if answers and not instruction:
         await writer.write_offers([as_typed(working, each) for each in answers])

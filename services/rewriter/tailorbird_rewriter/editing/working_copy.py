@@ -7,6 +7,7 @@ from datetime import date
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.edit_pb2 import Answer, Decision, Edit, EditKind, Edits, Finding, Verdict
+from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.match_pb2 import Proof
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird.v1.resume_pb2 import Entry, Line, Section, SectionKind
@@ -25,6 +26,7 @@ from tailorbird_common.resume.edits import (
     edit_entry,
     edit_target,
     expand_merges,
+    final_text,
     latest_edits,
     unconfirmed_edits,
 )
@@ -36,6 +38,7 @@ from tailorbird_rewriter.facts import OVERVIEWS, check_lookups, heading_of, verd
 
 SUMMARY = (SectionKind.SECTION_KIND_SUMMARY,)
 SKILLS = (SectionKind.SECTION_KIND_SKILLS,)
+CERTIFICATES = (SectionKind.SECTION_KIND_CERTIFICATES,)
 JOBS = (SectionKind.SECTION_KIND_WORK,)
 
 _OBSOLETE = (Verdict.VERDICT_RETRACTED, Verdict.VERDICT_SUPERSEDED)
@@ -69,6 +72,8 @@ class Change:
     label: str = ""
     # The items of the list that a new one goes before.
     later_items: Sequence[str] = ()
+    # The profile's fact, if the user has confirmed this item in another application.
+    confirmed: Answer | None = None
 
 
 class WorkingCopy:
@@ -266,6 +271,11 @@ class WorkingCopy:
                 edit.after_line_id = change.after_line_id
         if change.is_item:
             edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, ""
+        if fact := change.confirmed:
+            edit.fact_id, edit.decision = fact.question.id, Decision.DECISION_ACCEPTED
+            if fact.text != fact.choice:
+                edit.decision, edit.typed_text = Decision.DECISION_RETYPED, fact.text
+            edit.evidence.append(final_text(edit))
         return edit
 
     def facts_in(self, answer: ReadAnswer, line_id: str = "") -> list[str]:
@@ -273,7 +283,12 @@ class WorkingCopy:
         if not answer.skill:
             return [answer.words] if answer.line_id == line_id else []
         words = [answer.words] if answer.says_more_than_yes else []
-        return [self.phrases.say("grammar.confirmed", term=answer.skill), *words]
+        key = "grammar.holds" if self.is_licence(answer) else "grammar.confirmed"
+        return [self.phrases.say(key, term=answer.skill), *words]
+
+    def is_licence(self, answer: ReadAnswer) -> bool:
+        asked = self.requirements.get(answer.requirement_id)
+        return asked is not None and asked.kind == RequirementKind.REQUIREMENT_KIND_LICENCE
 
     def record(self, *edits: Edit) -> None:
         for edit in edits:

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from tailorbird.v1.letters_pb2 import LetterOptions
-from tailorbird.v1.resume_pb2 import Entry, SectionKind
+from tailorbird.v1.resume_pb2 import Entry
 from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird_common.caching import cached_property
 from tailorbird_common.entailment.pairs import Source
@@ -14,7 +14,7 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.sources import Sources
-from tailorbird_rewriter.editing.working_copy import WorkingCopy
+from tailorbird_rewriter.editing.working_copy import CERTIFICATES, WorkingCopy
 from tailorbird_rewriter.facts import heading_of, time_worked
 from tailorbird_rewriter.facts.evidence import time_in_role
 from tailorbird_rewriter.letters.wording import say, words_of
@@ -78,12 +78,17 @@ class Evidence:
         resume, today = self.sources.resume, self.sources.working.today
         titled = {text for job in jobs_of(resume) for text in time_in_role(resume, today, job)}
         lines = (each for each in self.sources.everything if each.text not in titled)
-        return list(dict.fromkeys([*lines, *self.time_in(self.entries), *self.years]))
+        return list(
+            dict.fromkeys([*lines, *self.licences, *self.time_in(self.entries), *self.years])
+        )
 
     @cached_property
     def licences(self) -> list[Source]:
         """They are the candidate's in every job."""
-        return list(map(Source, self.sources.texts_of([SectionKind.SECTION_KIND_CERTIFICATES])))
+        working = self.sources.working
+        confirmed = (at for at in working.answers if at.is_yes and working.is_licence(at))
+        facts = (text for at in confirmed for text in working.facts_in(at))
+        return list(map(Source, [*self.sources.texts_of(CERTIFICATES), *facts]))
 
     @cached_property
     def of_no_job(self) -> list[Source]:

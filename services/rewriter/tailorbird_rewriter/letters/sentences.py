@@ -10,6 +10,7 @@ from tailorbird.v1.letters_pb2 import Letter, LetterSentence, SentenceState
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird_common.language.words import split_sentences
 from tailorbird_rewriter.letters.options import excess
+from tailorbird_rewriter.letters.wording import read_job_line, say
 
 BLANK = re.compile(r"\[[^\[\]\n]+\]|【[^【】\n]+】")
 INCLUDED = SentenceState.SENTENCE_STATE_INCLUDED
@@ -80,7 +81,9 @@ def compose(letter: Letter) -> None:
     for sentence in _orphaned_lead_ins(letter.sentences, shown):
         sentence.state = SentenceState.SENTENCE_STATE_DEPENDENT
         del shown[sentence.id]
-    letter.text = _join([each for each in letter.sentences if each.id in shown], shown)
+    sentences = [each for each in letter.sentences if each.id in shown]
+    shown |= _continued_stand_ins(sentences, shown, letter.options.language)
+    letter.text = _join(sentences, shown)
     kept = [notice for notice in letter.notices if notice.code not in _NOTICES]
     letter.ClearField("notices")
     letter.notices.extend([*kept, *_notices(letter)])
@@ -116,6 +119,22 @@ def _orphaned_lead_ins(
         if led and shown.keys().isdisjoint(led) and sentence.state == INCLUDED:
             found += [sentence] * (not sentence.typed)
     return found
+
+
+def _continued_stand_ins(
+    sentences: Sequence[LetterSentence], shown: dict[str, str], language: str
+) -> dict[str, str]:
+    """New words for each stand-in whose job the sentence before it has just named."""
+    reworded, form = {}, ""
+    for previous, sentence in pairwise(sentences):
+        before, own = (read_job_line(language, shown[at.id]) for at in (previous, sentence))
+        if before and own and before[1] == own[1] and sentence.state != INCLUDED:
+            goes_on = previous.paragraph == sentence.paragraph and form != "_more"
+            form = "_more" if goes_on else "_there"
+            reworded[sentence.id] = say(language, own[0] + form, line=own[2])
+        else:
+            form = ""
+    return reworded
 
 
 def space_after(text: str) -> str:

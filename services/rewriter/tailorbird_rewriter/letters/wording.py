@@ -24,6 +24,16 @@ def blank(language: str, name: str, **values: str) -> str:
     return say(language, "blank", question=re.sub(r"[\[\]【】]", "", say(language, name, **values)))
 
 
+def read_job_line(language: str, text: str) -> tuple[str, str, str] | None:
+    """The phrase's name, the place and the line, if the text tells a line of a named job."""
+    phrases = _table().get(language, {})
+    for name in (at for at in ("told", "told_past", "quoted", "quoted_past") if at in phrases):
+        pattern = re.sub(r"\\{(\w+)\\}", r"(?P<\1>.+?)", re.escape(phrases[name]))
+        if found := re.fullmatch(pattern, text):
+            return name.removesuffix("_past"), found["place"].strip(), found["line"]
+    return None
+
+
 def examples(name: str) -> list[str]:
     return list(_table()["questions"][name])
 

@@ -5,13 +5,15 @@ from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.editing.rules.filler import trim_filler
 from tailorbird_rewriter.editing.rules.order import put_relevant_first
 from tailorbird_rewriter.editing.rules.skill_order import put_keywords_first
-from tailorbird_rewriter.editing.rules.skills import (
-    CERTIFICATES,
-    add_confirmed_skills,
-    add_shown_skills,
-)
+from tailorbird_rewriter.editing.rules.skills import add_confirmed_skills, add_shown_skills
 from tailorbird_rewriter.editing.rules.terms import use_postings_names
-from tailorbird_rewriter.editing.working_copy import SKILLS, SUMMARY, Change, WorkingCopy
+from tailorbird_rewriter.editing.working_copy import (
+    CERTIFICATES,
+    SKILLS,
+    SUMMARY,
+    Change,
+    WorkingCopy,
+)
 
 # In the order in which they run, each with the kinds of section that it changes.
 _RULES = (

@@ -6,8 +6,7 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Reply
-from tailorbird.v1.job_pb2 import RequirementKind
-from tailorbird.v1.resume_pb2 import Entry, Line, SectionKind
+from tailorbird.v1.resume_pb2 import Entry, Line
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import is_surely_own_work, show_skills
 from tailorbird_common.language.analysis import analyse
@@ -37,9 +36,7 @@ from tailorbird_rewriter.editing.skill_lists import (
     takes_items,
     unwrapped_lists,
 )
-from tailorbird_rewriter.editing.working_copy import JOBS, SKILLS, Change, WorkingCopy
-
-CERTIFICATES = (SectionKind.SECTION_KIND_CERTIFICATES,)
+from tailorbird_rewriter.editing.working_copy import CERTIFICATES, JOBS, SKILLS, Change, WorkingCopy
 
 _MOST_ADDED = 5
 _FEWEST_FOR_A_NEW_SECTION = 3
@@ -57,16 +54,18 @@ class _Skill(NamedTuple):
 
 
 def add_confirmed_skills(working: WorkingCopy) -> Iterator[Change]:
+    confirmed = {name_key(at.choice): at for at in working.tailoring.answers if at.is_fact}
     for each in working.answers:
         if each.is_yes and each.skill and _is_new(working, each.skill):
             requirement = working.requirements[each.requirement_id]
-            if is_condition(working, each.skill, requirement):
+            if is_condition(each.skill, requirement):
                 continue
             why = working.phrases.say("why.skills_answered", term=each.skill)
             is_offer = not is_surely_listable(working, each.skill)
             skill = _Skill(each.skill, requirement.id, why, working.facts_in(each), is_offer)
             change = replace(_addition(working, "skills_answered", skill), answer=each.answer)
-            is_licence = requirement.kind == RequirementKind.REQUIREMENT_KIND_LICENCE
+            change = replace(change, confirmed=confirmed.get(name_key(each.skill)))
+            is_licence = working.is_licence(each)
             yield _among_certificates(working, change, each.skill) if is_licence else change
 
 

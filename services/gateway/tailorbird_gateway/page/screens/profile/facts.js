@@ -22,10 +22,12 @@ export function FactRow({ candidate, fact, onChange }) {
   const request = { candidateId: candidate.id, factId: fact.id };
   const isAnswer = fact.kind === "FACT_KIND_ANSWER";
   const said = isAnswer ? answerOf(fact.answer) : fact.text || fact.original;
-  const was = fact.text && fact.original && t("profile.was", { text: fact.original });
+  const was = fact.text && fact.original && fact.original !== fact.text && t("profile.was", { text: fact.original });
   // A question about a skill may name another job than the one that its answer was put under.
   const context = isAnswer ? !fact.answer.question.topic && fact.answer.question.text : was;
-  const kind = isLine(fact) ? (fact.always ? "always" : "whenRelevant") : fact.kind;
+  // A summary that was typed for one posting is only offered for the others.
+  const always = !fact.positionId && fact.typedFor?.digest ? "FACT_KIND_REWORDING" : "always";
+  const kind = isLine(fact) ? (fact.always ? always : "whenRelevant") : fact.kind;
   if (text !== null) {
     return html`
       <li>

@@ -106,6 +106,7 @@ export function LetterSheet({ letter, onChanged, onDeleted, onAgain }) {
             sheet=${sheet}
             isReady=${!waiting.length}
             unfilled=${places.find((place) => letter.text.includes(place))}
+            undecided=${waiting.find((each) => stateOf(each) === "held")?.text}
           />
         `}
         ${letter.maker === "MAKER_CODE" && html`<p class="hint">${t("letters.isOutline")}</p>`}
@@ -130,7 +131,9 @@ function lengthOf({ text, options: { maxCharacters, maxWords } }) {
   return dotted(characters, maxWords > 0 && t("letters.mostWords", { most: maxWords }));
 }
 
-function CopyAndDownload({ letter, sheet, isReady, unfilled }) {
+function CopyAndDownload({ letter, sheet, isReady, unfilled, undecided }) {
+  const unfinished = unfilled ?? undecided;
+  const warning = t(unfilled ? "letters.unfilled" : "letters.undecided");
   const dialog = useRef();
   const [wanted, setWanted] = useState();
   const [copied, setCopied] = useState({});
@@ -158,7 +161,7 @@ function CopyAndDownload({ letter, sheet, isReady, unfilled }) {
           href=${downloadAddress("ExportLetter", { letterId: letter.id, options })}
           data-revision=${letter.revision}
           download
-          onClick=${unfilled && askFirst}
+          onClick=${unfinished && askFirst}
         >
           <strong>${t(`letters.formats.${format}`)}</strong>
         </a>
@@ -174,13 +177,13 @@ function CopyAndDownload({ letter, sheet, isReady, unfilled }) {
     ${kindOf(letter) === "letter"
       ? downloads
       : html`<details><summary>${t("letters.asFile")}</summary>${downloads}</details>`}
-    ${unfilled &&
+    ${unfinished &&
     html`
-      <dialog ref=${dialog} aria-label=${t("letters.unfilled")}>
-        <p>${t("letters.unfilled")}</p>
-        <blockquote lang=${tagOf(letter.options.language)}>${unfilled}</blockquote>
+      <dialog ref=${dialog} aria-label=${warning}>
+        <p>${warning}</p>
+        <blockquote lang=${tagOf(letter.options.language)}>${unfinished}</blockquote>
         <div class="actions">
-          <${Button} kind="primary" onClick=${close}>${t("letters.fillIn")}<//>
+          <${Button} kind="primary" onClick=${close}>${t(unfilled ? "letters.fillIn" : "letters.decideFirst")}<//>
           <a class="button" href=${wanted} download onClick=${close}>${t("letters.anyway")}</a>
         </div>
       </dialog>
