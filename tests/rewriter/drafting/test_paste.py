@@ -58,6 +58,15 @@ async def test_remarks_and_the_way_it_was_copied_change_nothing(reply):
     assert [e.after for e in run.tailoring.edits] == [e.after for e in plain.tailoring.edits]
 
 
+@pytest.mark.parametrize(("ending", "is_kept"), [("", True), ("\n\n---\n", False)])
+async def test_a_reply_that_may_be_cut_off_among_the_skills_loses_none(ending, is_kept):
+    skills = re.search(r"## Skills\n.*?\n\n", REPLY, re.DOTALL)[0]
+    reply = f"{REPLY.replace(skills, '')}\n## Skills\n- **Software:** Excel, Canvas{ending}"
+    run = await start_teacher().paste(reply)
+    assert TRAINED in run.lines
+    assert any("basic Spanish" in line for line in run.lines) == is_kept
+
+
 @pytest.mark.parametrize(
     "last_words",
     ["Canvas, Zo", "and wrote step-by-step gu", TRACKS, "phone and", "email.", "## Education"],

@@ -20,7 +20,7 @@ from tailorbird_rewriter.drafting.checking import is_list_of_skills
 from tailorbird_rewriter.drafting.cut_off import require_complete
 from tailorbird_rewriter.drafting.similarity import REWORDED, share_in, similarities
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
-from tailorbird_rewriter.editing.working_copy import SUMMARY
+from tailorbird_rewriter.editing.working_copy import SKILLS, SUMMARY
 
 _ID = r"(?:[les]\d+|f[0-9a-f]{4,10}|summary|skills|(?:new|answer|e\d+)-[\w-]+)"
 _IDS = re.compile(rf"\s*[\[【]({_ID}(?:[\s,，、;]+{_ID})*)[\]】]")
@@ -52,8 +52,10 @@ class Alignment:
         self._old = {id: sources.citable(home)[id] for id, home in sources.entry_id_of.items()}
         self._original_ids = self._pair_entries()
         self._require_same_resume()
-        if not (self._remove_remarks() or has_ending):
+        if not (has_ending := self._remove_remarks() or has_ending):
             require_complete(sources, reply, self._ids, set(self._original_ids.values()))
+        # A list that is cut between two items looks whole.
+        self.may_end_early = not has_ending and reply.sections[-1].kind in SKILLS
         # The lines of new jobs, and others that nothing in the resume has a place for.
         self.unplaced: list[str] = []
 

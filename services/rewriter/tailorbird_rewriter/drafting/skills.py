@@ -82,6 +82,11 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     return edits
 
 
+def leaves_out_skills(sources: Sources, drafted: Sequence[DraftLine]) -> bool:
+    written = " ".join(plain(line.text) for line in drafted)
+    return not all(_is_in(item, written) for item in _own_items(sources))
+
+
 def _items_of(texts: Sequence[str]) -> list[str]:
     return [item.text for text in texts for item in split_list(text).items]
 

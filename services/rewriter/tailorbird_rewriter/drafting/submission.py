@@ -1,6 +1,7 @@
 """A draft from outside: the prompt that asks for one, and the checking of what comes back."""
 
 from tailorbird.errors import Reason, TailorbirdError
+from tailorbird.v1.draft_pb2 import ResumeDraft
 from tailorbird.v1.edit_pb2 import Edits
 from tailorbird.v1.rewriter_pb2 import CheckDraftRequest, Tailoring
 from tailorbird_common.model import ModelClient
@@ -11,7 +12,8 @@ from tailorbird_rewriter.drafting.alignment import Alignment
 from tailorbird_rewriter.drafting.briefing import chat_prompt
 from tailorbird_rewriter.drafting.drafts import CheckedDraft, limit_lines
 from tailorbird_rewriter.drafting.reviewing import review
-from tailorbird_rewriter.drafting.sources import Sources
+from tailorbird_rewriter.drafting.skills import leaves_out_skills
+from tailorbird_rewriter.drafting.sources import SKILLS_PART, Sources
 from tailorbird_rewriter.editing.offers import offer_as_typed
 from tailorbird_rewriter.editing.phrases import shortened
 from tailorbird_rewriter.editing.rules import apply_rules
@@ -46,6 +48,17 @@ def _quoted(texts: list[str]) -> str:
     return quoted + " and more" * (len(texts) > _MOST_QUOTED)
 
 
+def _remove_partial_skills(sources: Sources, draft: ResumeDraft, report: Reporter) -> None:
+    for entry in draft.entries:
+        if entry.entry_id == SKILLS_PART and leaves_out_skills(sources, entry.lines):
+            entry.ClearField("lines")
+            message = (
+                "The reply ends among the skills, and may be cut off, so your own list is kept."
+                " If the reply is whole, paste it again with a last line of ---."
+            )
+            report.warn("DRAFT_MAY_BE_CUT_OFF", message)
+
+
 def _check(sources: Sources, request: CheckDraftRequest, report: Reporter) -> CheckedDraft:
     draft, (_, mask) = request.draft, chat_prompt(sources)
     if request.HasField("reply"):
@@ -55,6 +68,8 @@ def _check(sources: Sources, request: CheckDraftRequest, report: Reporter) -> Ch
         if texts := alignment.unplaced:
             message = f"The resume has no place for this part of a pasted reply: {_quoted(texts)}."
             report.warn("DRAFT_LINES_UNUSED", message)
+        if alignment.may_end_early:
+            _remove_partial_skills(sources, draft, report)
     elif not (draft.headline or draft.entries or draft.section_order):
         raise TailorbirdError(Reason.BAD_REQUEST, "The draft is empty.")
     else:
