@@ -62,6 +62,16 @@ async def test_the_candidates_own_words_stand_in_for_a_held_part_of_a_split():
     assert run.edit_to(CALLS).split_id == run.edit_to(TRACKS).split_id != ""
 
 
+async def test_a_split_waits_whole_if_the_own_words_would_repeat_its_other_part():
+    old = "Handle employee complaints and write-ups and keep personnel files."
+    run = start_job(old)
+    held, line_id = "Handle 40 employee complaints and write-ups.", run.id_of("personnel")
+    await run.submit(
+        {run.entry_of("personnel"): [(held, line_id), ("Keep personnel files.", line_id)]}
+    )
+    assert body(run, "personnel") == [old]
+
+
 async def test_a_graded_list_that_is_held_loses_none_of_the_candidates_skills():
     run = start_job("负责销售报表。", rest="## 专业技能\n- Excel（VLOOKUP）、纷享销客、PPT")
     await run.submit(

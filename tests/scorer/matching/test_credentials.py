@@ -65,6 +65,7 @@ def test_only_a_plain_credential_is_a_must_have(name, is_must_have):
         ("CFA", "CFA Level I candidate", False),
         ("ACCA", "ACCA (9/13 papers)", False),
         ("BLS", "BLS, American Heart Association, expires 05/2028", True),
+        ("BLS", "BLS (American Heart Association), expires 2028", True),
         ("CPA", "CPA, passed all 4 sections", True),
         ("CPA", "Licensed CPA in Texas; passed 2 of 3 CFA exams", True),
     ],

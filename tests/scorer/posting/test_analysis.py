@@ -316,6 +316,11 @@ def test_a_lone_adjective_of_a_duty_is_no_skill():
     )
 
 
+def test_a_chinese_title_after_its_label_is_whole():
+    text = "公司：星河科技有限公司\n职位：高级Java开发工程师\n\n任职要求\n1. 熟悉Java和MySQL"
+    assert analyze_posting("", text).title == "高级Java开发工程师"
+
+
 def test_a_sites_notice_is_not_the_company():
     text = "测试工程师\n职位要求\n1、熟悉Python；\n投递\n相关职位\n沪公网安备 31010502001234号"
     assert analyze_posting("", text).company == ""

@@ -27,7 +27,7 @@ from tailorbird_rewriter.drafting.briefing import sections
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, is_objective
 from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
-from tailorbird_rewriter.drafting.splits import mark_splits, words_left_over
+from tailorbird_rewriter.drafting.splits import mark_splits, rejoined, words_left_over
 from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.keywords import keywords_in
 from tailorbird_rewriter.editing.phrases import split_stop
@@ -107,6 +107,8 @@ class Changes:
             after_id = target if target in self._working.original_text else after_id
         pairs = [(lines[at], edit) for at, edit in made.items()]
         for held, edit, text in list(words_left_over(sources, part, pairs)):
+            if sources.is_experience(entry.id) and (joined := rejoined(sources, lines, held, text)):
+                return self.of_part(part, joined)
             line = CheckedLine(entry.id, text, held.source_ids, held.evidence)
             stand_in = self._stand_in(edit, text)
             edits.insert(next(n for n, at in enumerate(edits) if at.after == held.text), stand_in)

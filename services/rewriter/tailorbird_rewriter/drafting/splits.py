@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from tailorbird.v1.edit_pb2 import Edit, EditKind
 from tailorbird_common.language.analysis import analyse
@@ -10,7 +11,7 @@ from tailorbird_rewriter.drafting.checking import CheckedLine
 from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 from tailorbird_rewriter.editing.answers import short_hash
-from tailorbird_rewriter.editing.phrases import capitalised, split_stop
+from tailorbird_rewriter.editing.phrases import capitalised, split_stop, uncapitalised
 from tailorbird_rewriter.facts import level_of
 
 Made = Sequence[tuple[CheckedLine, Edit]]
@@ -64,6 +65,25 @@ def words_left_over(
             kept = [edit.before] * bool(edit.before)
             text = sources.working.phrases.say("grammar.semicolon").join([*kept, *pieces])
             yield line, edit, capitalised(text) + split_stop(line.text)[1]
+
+
+def rejoined(
+    sources: Sources, lines: Sequence[CheckedLine], held: CheckedLine, left_over: str
+) -> list[CheckedLine] | None:
+    """The lines with a split undone, if the old words for its held part would repeat another."""
+    parts = [
+        line
+        for line in lines
+        if line is held
+        or (line.source_ids == held.source_ids and share_in(line.text, left_over) >= _SAID)
+    ]
+    if len(parts) == 1:
+        return None
+    first, *rest = (split_stop(line.text)[0] for line in parts)
+    text = sources.working.phrases.say("grammar.semicolon").join([first, *map(uncapitalised, rest)])
+    findings = [finding for line in parts for finding in line.findings]
+    whole = replace(held, text=text + split_stop(held.text)[1], findings=findings)
+    return [whole if line is held else line for line in lines if line is held or line not in parts]
 
 
 def _pieces(part: str, text: str) -> list[str]:

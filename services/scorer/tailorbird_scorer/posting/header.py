@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tailorbird_common.language.posting_header import stated_header
-from tailorbird_common.language.words import find_phrases, fold, is_word_edge, trim
+from tailorbird_common.language.words import HAN, find_phrases, fold, is_word_edge, trim
 from tailorbird_scorer.posting.sentences import with_whole_brackets
 from tailorbird_scorer.posting.tagger.model import Name, Role, Tags
 
@@ -27,6 +27,8 @@ _ON_ITS_OWN_LINE = 2
 _SPECIALITY = re.compile(r", [A-Z][\w&-]+(?: [A-Z&][\w-]*){0,2}$", re.MULTILINE)
 # Words with capitals that go on to the end of the line.
 _REST_OF_A_NAME = re.compile(r"(?: [A-Z][a-z]+){1,2}$", re.MULTILINE)
+# Chinese has no spaces to show that the 高级 of "职位：高级工程师" is part of the title.
+_AFTER_A_LABEL = re.compile(rf"(?<=[:：])[{HAN}]{{1,4}}$")
 _LOWER_CASE_ENDING = re.compile(r"(?: [a-z]{4,})+$")
 _EDGES = " \t,;:|-–—*#/，；：、【】"
 
@@ -85,6 +87,8 @@ def _candidates(text: str, tags: Tags, name: Name) -> Iterator[tuple[str, float]
             start -= 1
         while not is_word_edge(folded, end):
             end += 1
+        if name is Name.TITLE and (label := _AFTER_A_LABEL.search(text, max(0, start - 5), start)):
+            start = label.start()
         if name is Name.TITLE and (rest := _SPECIALITY.match(text, end)):
             is_employer = (
                 tags.within(*rest.span()).names[:, Name.EMPLOYER].max(initial=0) > _PART_OF_A_NAME
