@@ -41,6 +41,7 @@ def test_find(text, names):
         ("CET-6", "CET-4"),
         ("博士", "bachelor's degree"),
         ("bank reconciliation", "会计"),
+        ("A.A.S.", "associate degree"),
     ],
 )
 def test_implications_go_one_way(narrow, wide):
@@ -48,6 +49,16 @@ def test_implications_go_one_way(narrow, wide):
     narrow, wide = vocabulary.lookup(narrow), vocabulary.lookup(wide)
     assert wide in vocabulary.implied_by(narrow)
     assert narrow not in vocabulary.implied_by(wide)
+
+
+@pytest.mark.parametrize(
+    ("held", "other"),
+    [("Form I-9", "E-Verify"), ("Sage 50", "Sage Intacct"), ("dental assisting", "dental hygiene")],
+)
+def test_a_neighbouring_term_is_not_the_same(held, other):
+    vocabulary = load_vocabulary()
+    (held,), (other,) = vocabulary.find(held), vocabulary.find(other)
+    assert other.term not in {held.term, *vocabulary.implied_by(held.term)}
 
 
 def test_names_by_language():
