@@ -9,6 +9,8 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from google.protobuf.json_format import MessageToDict
+
 from benchmarks.large_inputs import Inputs
 from tailorbird import Client, InterviewHandle, RunHandle
 from tailorbird.sources import to_source
@@ -19,6 +21,7 @@ from tailorbird.v1.run_pb2 import Run, RunOptions
 
 Timed = Callable[[str], AbstractContextManager[None]]
 
+_TYPED = "Trained six new colleagues."
 _ANSWER = "I used it every day for two years, in a team of 6."
 
 
@@ -47,7 +50,7 @@ def use_commands(home: Path, inputs: Inputs, timed: Timed) -> None:
     command("tailor a PDF to a page less", "tailor", pdf, "--job", job, "--pages", _fewer(inputs))
     run_id = json.loads(command("tailor a DOCX", "tailor", docx, "--job", job)[0])["runId"]
     result = json.loads(command("show the run", "runs", "show", run_id)[0])["result"]
-    command("reject an edit", "runs", "decide", run_id, "--reject", result["appliedEditIds"][0])
+    command("retype a line", "runs", "decide", run_id, "--retype", f"{_a_line(result)}={_TYPED}")
     question = result["advice"]["questions"][0]["id"]
     command("answer a question", "runs", "answer", run_id, question, _ANSWER)
     for ending in ("docx", "pdf"):
@@ -121,9 +124,10 @@ def _tailor(client: Client, inputs: Inputs, timed: Timed) -> RunHandle:
         handle.result()
     with timed("show the run"):
         result = handle.get().result
-    with timed("reject an edit"):
+    with timed("retype a line"):
         deciding = api.DecideEditsRequest(run_id=handle.id)
-        deciding.decisions.add(edit_id=result.applied_edit_ids[0], decision="DECISION_REJECTED")
+        line_id = _a_line(MessageToDict(result))
+        deciding.decisions.add(line_id=line_id, decision="DECISION_RETYPED", typed_text=_TYPED)
         client.call(client.rpc.DecideEdits, deciding)
     with timed("answer a question"):
         answer = api.QuestionAnswer(question_id=result.advice.questions[0].id, text=_ANSWER)
@@ -165,3 +169,9 @@ def _fewer(inputs: Inputs) -> int:
 
 def _rows(file: Path) -> list[dict[str, Any]]:
     return [json.loads(line) for line in file.read_text(encoding="utf-8").splitlines()]
+
+
+def _a_line(result: dict[str, Any]) -> str:
+    """The id of a job's first line. With no model, a run may have no edit to decide on."""
+    work = next(at for at in result["resume"]["sections"] if at["kind"] == "SECTION_KIND_WORK")
+    return str(work["entries"][0]["body"][0]["id"])

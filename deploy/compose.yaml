@@ -110,14 +110,21 @@ services:
   scorer:
     <<: *worker
     command: [serve, scorer, --listen, "0.0.0.0:50051"]
+    # This worker and the next two each hold the entailment model.
+    mem_reservation: 768m
+    mem_limit: 2g
 
   rewriter:
     <<: *worker
     command: [serve, rewriter, --listen, "0.0.0.0:50051"]
+    mem_reservation: 640m
+    mem_limit: 2g
 
   interviewer:
     <<: *worker
     command: [serve, interviewer, --listen, "0.0.0.0:50051"]
+    mem_reservation: 640m
+    mem_limit: 2g
 
   migrate:
     <<: *container

@@ -50,7 +50,7 @@ services:
   orchestrator:
     replicas: 2
     resources:
-      requests: {cpu: 500m, memory: 384Mi}
+      requests: {cpu: 500m, memory: 512Mi}
       limits: {memory: 2Gi}
   parser:
     replicas: 2
@@ -60,7 +60,7 @@ services:
   scorer:
     replicas: 2
     resources:
-      requests: {cpu: 1000m, memory: 640Mi}
+      requests: {cpu: 1000m, memory: 768Mi}
       limits: {memory: 2Gi}
   rewriter:
     # With the autoscaler, the least that it keeps.
