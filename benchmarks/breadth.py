@@ -7,6 +7,7 @@ of a very short run, so a real account takes several times as long to export and
 feature whose growth is well over 10 grows faster than its input.
 
 With --cpu, for a busy machine, it is CPU time, less that of a server's file-reading children.
+With --quick, only the gRPC client is timed, on inputs of half the size or less.
 """
 
 import argparse
@@ -36,12 +37,16 @@ SHORT_JOB = Source(text="Analyst\n\nRequirements\n- You know SQL.")
 WARM_UP = Size(pages=1, postings=2, stored_runs=0, questions=2, rows=10)
 USUAL = Size(pages=2, postings=20, stored_runs=1_000, questions=5, rows=100)
 LARGE = Size(pages=20, postings=200, stored_runs=10_000, questions=50, rows=1_000)
+QUICK_SIZES = (
+    Size(pages=1, postings=5, stored_runs=200, questions=2, rows=20),
+    Size(pages=10, postings=50, stored_runs=2_000, questions=20, rows=200),
+)
 WAYS = ("command", "gRPC", "page")
 
 
 class Timesheet:
-    def __init__(self, clock: Callable[[], float]) -> None:
-        self._clock = clock
+    def __init__(self, clock: Callable[[], float], usual: Size, large: Size) -> None:
+        self._clock, self._usual, self._large = clock, usual, large
         self._seconds: dict[str, dict[tuple[str, Size], float]] = defaultdict(dict)
 
     @contextmanager
@@ -51,11 +56,12 @@ class Timesheet:
         self._seconds[feature][way, size] = self._clock() - started
 
     def show(self) -> None:
-        print(f"usual: {USUAL}\nlarge: {LARGE}\n")
+        usual, large = self._usual, self._large
+        print(f"usual: {usual}\nlarge: {large}\n")
         print(" " * 28 + "".join(f"{way:>23}" for way in WAYS))
         print(f"{'ms':28}" + f"{'usual':>9}{'large':>7}{'growth':>7}" * len(WAYS))
         for feature, seconds in self._seconds.items():
-            cells = (_cell(seconds.get((way, USUAL)), seconds.get((way, LARGE))) for way in WAYS)
+            cells = (_cell(seconds.get((way, usual)), seconds.get((way, large))) for way in WAYS)
             print(f"{feature:28}{''.join(cells)}".rstrip())
 
 
@@ -70,7 +76,7 @@ def cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def time_size(folder: Path, size: Size, sheet: Timesheet) -> None:
+def time_size(folder: Path, size: Size, sheet: Timesheet, *, only_grpc: bool) -> None:
     settings = Settings(home=folder / "home", model="", writer_model="")
     inputs = {way: make_inputs(folder / way, size, f"{way} {size}") for way in WAYS}
     timed = {way: partial(sheet.timed, way, size) for way in WAYS}
@@ -78,9 +84,11 @@ def time_size(folder: Path, size: Size, sheet: Timesheet) -> None:
     with in_thread(serve_standalone(settings, PRIVATE_PORT)) as link, PageClient(link) as page:
         copied = page.start(SHORT_RESUME, SHORT_JOB).result()
         copy_run(settings.home, copied.id, size.stored_runs)
-        features.use_client(page, warm_up, lambda _: nullcontext())
-        features.use_client(page, inputs["page"], timed["page"])
-    features.use_commands(settings.home, inputs["command"], timed["command"])
+        if not only_grpc:
+            features.use_client(page, warm_up, lambda _: nullcontext())
+            features.use_client(page, inputs["page"], timed["page"])
+    if not only_grpc:
+        features.use_commands(settings.home, inputs["command"], timed["command"])
     services = serve_orchestrator(settings, PRIVATE_PORT, "key")
     with in_thread(services) as address, Client(address, "key") as client:
         for given, timing in (warm_up, lambda _: nullcontext()), (inputs["gRPC"], timed["gRPC"]):
@@ -93,12 +101,15 @@ def time_size(folder: Path, size: Size, sheet: Timesheet) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--cpu", action="store_true")
-    sheet = Timesheet(cpu_seconds if parser.parse_args().cpu else time.perf_counter)
+    parser.add_argument("--quick", action="store_true")
+    options = parser.parse_args()
+    sizes = QUICK_SIZES if options.quick else (USUAL, LARGE)
+    sheet = Timesheet(cpu_seconds if options.cpu else time.perf_counter, *sizes)
     # As `tailorbird serve` has it.
     gc.set_threshold(100_000)
-    for size in (USUAL, LARGE):
+    for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
-            time_size(Path(folder), size, sheet)
+            time_size(Path(folder), size, sheet, only_grpc=options.quick)
     sheet.show()
 
 
