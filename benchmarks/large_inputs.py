@@ -15,7 +15,7 @@ from benchmarks.resumes.writers import write_docx, write_typst
 from scripts.entailment.rows import read_file
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_orchestrator.store import schema
-from tailorbird_orchestrator.store.database import SQLITE_FILE
+from tailorbird_orchestrator.store.connections import SQLITE_FILE
 
 _REWRITES = Path(__file__).parent.parent / "training" / "entailment" / "rewrites"
 _JOBS_A_PAGE = 6

@@ -35,7 +35,7 @@ from tailorbird.v1.run_pb2 import Run
 from tailorbird_cli.mesh import PRIVATE_PORT, in_thread, serve_orchestrator
 from tailorbird_common.entailment.model import load_model
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.store.database import SQLITE_FILE
+from tailorbird_orchestrator.store.connections import SQLITE_FILE
 
 WARM_REPEATS = 10
 COLD_REPEATS = 3

@@ -25,7 +25,7 @@ from tailorbird_common.rpc import serving
 from tailorbird_common.settings import Settings
 from tailorbird_gateway.server import serve_gateway
 from tailorbird_orchestrator.account.store_checks import check_redis
-from tailorbird_orchestrator.store.database import SQLITE_FILE
+from tailorbird_orchestrator.store.connections import SQLITE_FILE
 from tailorbird_orchestrator.store.runs import MAX_DEATHS
 from tests.support.mesh import assert_whole, create_key, served
 from tests.support.model_scripts import honest

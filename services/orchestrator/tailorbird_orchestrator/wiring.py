@@ -40,7 +40,8 @@ from tailorbird_orchestrator.letters.service import LetterService
 from tailorbird_orchestrator.profiles.service import CandidateService
 from tailorbird_orchestrator.runs.lifecycle import Lifecycle
 from tailorbird_orchestrator.service import OrchestratorService
-from tailorbird_orchestrator.store.database import SQLITE_FILE, Database
+from tailorbird_orchestrator.store.connections import SQLITE_FILE
+from tailorbird_orchestrator.store.database import Database
 from tailorbird_orchestrator.store.jobs import Kind
 from tailorbird_orchestrator.tailoring.owner import execute_run
 

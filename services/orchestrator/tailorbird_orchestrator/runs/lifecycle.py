@@ -74,10 +74,8 @@ class Lifecycle:
             if request.forget_corrections or (resume and resume != sum_up(reached.values()).resume):
                 redone.add(run_pb2.STEP_PARSE_RESUME)
             from_step = request.from_step or run_pb2.STEP_GENERATE_SUGGESTIONS
-            legacy = results_to_inherit(
-                reached, results.inherited(db, parent.id), from_step, redone
-            )
-            results.add_inherited(db, caller, run, legacy)
+            kept = results_to_inherit(reached, results.inherited(db, parent.id), from_step, redone)
+            results.add_inherited(db, caller, run, kept)
 
         return await self._start(caller, again, stamp, parent.id, inherit)
 

@@ -1,21 +1,16 @@
-"""Opening the database, and running transactions off the event loop.
-
-This is the only module that knows how SQLite and Postgres differ.
-"""
+"""Running transactions off the event loop, through locks, outages and a full disk."""
 
 import asyncio
 import copy
 import logging
 import os
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
-from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 import sqlalchemy as sa
 from filelock import FileLock, Timeout
@@ -26,14 +21,20 @@ from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.document_pb2 import Document, File, Source
 from tailorbird_common.observability import tracing
 from tailorbird_common.settings import Settings
-from tailorbird_orchestrator.store.schema import REVISION, Caller, documents
+from tailorbird_orchestrator.store import migrating
+from tailorbird_orchestrator.store.connections import (
+    error_code,
+    limit_idle_time,
+    open_postgres,
+    open_sqlite,
+)
+from tailorbird_orchestrator.store.schema import Caller, documents
 
 _log = logging.getLogger(__name__)
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
-SQLITE_FILE = "tailorbird.db"
 # Set for the length of a call. It runs first in each of that call's writes, and raises to refuse.
 write_check: ContextVar[Callable[[Connection], None] | None] = ContextVar("check", default=None)
 
@@ -46,9 +47,7 @@ _RETRY_SECONDS = 0.25
 _ROOM_SECONDS = 1
 # About what a run stores. A smaller write may still fit in a disk that is full.
 _PROBE_BYTES = 256 * 1024
-_POSTGRES_MIGRATION_LOCK = 0x7A11_0B1D
 _POSTGRES_LOCK_TIMEOUT = "55P03"
-_POSTGRES_READ_ONLY = "25006"
 # No privilege, and no schema to create in.
 _POSTGRES_NOT_ALLOWED = ("42501", "3F000")
 # SQLite reports a quota or a limit on a file's size as a failed write.
@@ -60,16 +59,6 @@ _POSTGRES_BEGIN = """
     SET LOCAL idle_in_transaction_session_timeout = '5s';
     SET LOCAL lock_timeout = '500ms'
 """
-_POSTGRES_DEFAULTS = {
-    "application_name": "tailorbird",
-    "connect_timeout": 5,
-    # A server that vanishes in a failover closes nothing.
-    "keepalives_idle": 5,
-    "keepalives_interval": 2,
-    "tcp_user_timeout": 10_000,
-}
-# Frees the queue's rows from a replica that froze while DBOS was taking them.
-_ENGINE_BEGIN = "SET LOCAL idle_in_transaction_session_timeout = '5s'"
 _ADVISORY_LOCK = sa.text("SELECT pg_advisory_xact_lock(hashtextextended(:name, 0))")
 _SHARED_LOCK = sa.text("SELECT pg_advisory_xact_lock_shared(hashtextextended(:name, 0))")
 # A replica that froze inside a transaction keeps its locks. Postgres's own timeout is too late
@@ -102,7 +91,7 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         url = self._url = settings.database_url.get_secret_value()
         self._home = settings.home
-        self._engine = _open_postgres(url) if url else _open_sqlite(self._home)
+        self._engine = open_postgres(url, _THREADS) if url else self._open_sqlite()
         self._is_sqlite = not url
         self._readers = ThreadPoolExecutor(_THREADS, "database")
         # SQLite takes one writer at a time, and a queue is quicker than its retries.
@@ -160,12 +149,12 @@ class Database:
     async def migrate(self) -> None:
         """Bring the tables up to date, once, however many processes start together."""
         if not self._is_sqlite:
-            await self.write(_migrate_postgres)
+            await self.write(migrating.migrate_postgres)
             return
         lock = FileLock(self._home / "migration.lock", timeout=_BUSY_SECONDS, thread_local=False)
         try:
             with await asyncio.to_thread(lock.acquire):
-                await self.write(_migrate)
+                await self.write(migrating.migrate)
         except Timeout:
             raise StoreUnavailable(Reason.UNAVAILABLE, self._explain("locked")) from None
 
@@ -184,10 +173,10 @@ class Database:
     def engine_pool(self) -> Iterator[Engine]:
         """Connections for DBOS, which leaves it to the driver to begin a transaction."""
         if self._is_sqlite:
-            pool = _open_sqlite(self._home, isolation_level="IMMEDIATE")
+            pool = self._open_sqlite(isolation_level="IMMEDIATE")
         else:
-            pool = _open_postgres(self._url, _ENGINE_CONNECTIONS, autocommit=False)
-            sa.event.listen(pool, "begin", _limit_idle_time)
+            pool = open_postgres(self._url, _ENGINE_CONNECTIONS, autocommit=False)
+            sa.event.listen(pool, "begin", limit_idle_time)
         try:
             yield pool
         finally:
@@ -213,6 +202,9 @@ class Database:
         self._writers.shutdown()
         self._readers.shutdown()
         self._engine.dispose()
+
+    def _open_sqlite(self, isolation_level: str | None = None) -> Engine:
+        return open_sqlite(self._home, _THREADS + 1, _BUSY_SECONDS, isolation_level)
 
     def _span(self, work: Callable[..., object]) -> AbstractContextManager[object]:
         module = work.__module__.rpartition(".")[2]
@@ -278,7 +270,7 @@ class Database:
         self, error: sa.exc.DBAPIError, failure: type[StoreUnavailable]
     ) -> TailorbirdError | None:
         """None for a fault of our own. `failure` is what an outage means at this point."""
-        code = _code(error.orig)
+        code = error_code(error.orig)
         if code in _POSTGRES_NOT_ALLOWED:
             message = (
                 "The role in TAILORBIRD_DATABASE_URL cannot create or use the tables in its schema:"
@@ -346,60 +338,6 @@ def upsert(db: Connection, table: Table) -> SqliteInsert:
     return insert(table)  # type: ignore[return-value]
 
 
-def _open_postgres(url: str, connections: int = _THREADS, *, autocommit: bool = True) -> Engine:
-    try:
-        parsed = sa.make_url(url)
-    except (ValueError, sa.exc.ArgumentError):
-        parsed = None
-    if not parsed or not parsed.drivername.startswith("postgres"):
-        message = "TAILORBIRD_DATABASE_URL must be like postgresql://USER:PASSWORD@HOST:PORT/NAME."
-        raise TailorbirdError(Reason.BAD_SETTING, message)
-    defaults = {key: value for key, value in _POSTGRES_DEFAULTS.items() if key not in parsed.query}
-    engine = sa.create_engine(
-        parsed.set(drivername="postgresql+psycopg"),
-        pool_size=connections,
-        hide_parameters=True,
-        # A prepared statement would belong to one of a pooler's connections.
-        connect_args={**defaults, "autocommit": autocommit, "prepare_threshold": None},
-    )
-
-    @sa.event.listens_for(engine, "handle_error")
-    def leave_old_primary(context: sa.engine.ExceptionContext) -> None:
-        context.is_disconnect |= _code(context.original_exception) == _POSTGRES_READ_ONLY
-
-    return engine
-
-
-def _open_sqlite(home: Path, isolation_level: str | None = None) -> Engine:
-    engine = sa.create_engine(
-        sa.URL.create("sqlite", database=str(home / SQLITE_FILE)),
-        pool_size=_THREADS + 1,
-        hide_parameters=True,
-        connect_args={"timeout": _BUSY_SECONDS, "isolation_level": isolation_level},
-    )
-
-    @sa.event.listens_for(engine, "connect")
-    def configure(connection: sqlite3.Connection, record: Any) -> None:
-        for pragma in (
-            "journal_mode=WAL",
-            "synchronous=NORMAL",
-            "foreign_keys=1",
-            "secure_delete=1",
-        ):
-            connection.execute(f"PRAGMA {pragma}")
-
-    return engine
-
-
-def _limit_idle_time(db: Connection) -> None:
-    if db.get_execution_options().get("isolation_level") != "AUTOCOMMIT":
-        db.exec_driver_sql(_ENGINE_BEGIN)
-
-
-def _code(error: BaseException | None) -> str | None:
-    return getattr(error, "sqlstate", None) or getattr(error, "sqlite_errorname", None)
-
-
 def _write_nothing(db: Connection) -> None:
     db.execute(sa.delete(documents).where(sa.false()))
 
@@ -414,29 +352,3 @@ def _write_probe(db: Connection) -> None:
 
 def _end_stalled_transactions(db: Connection) -> None:
     db.exec_driver_sql(_END_STALLED_TRANSACTIONS)
-
-
-def _migrate_postgres(db: Connection) -> None:
-    # A migration may take its time, and others wait for it.
-    db.exec_driver_sql("SET LOCAL application_name = 'tailorbird migration'")
-    db.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-    db.exec_driver_sql("SET LOCAL lock_timeout = 0")
-    db.execute(sa.select(sa.func.pg_advisory_xact_lock(_POSTGRES_MIGRATION_LOCK)))
-    _migrate(db)
-
-
-def _migrate(db: Connection) -> None:
-    is_new = not sa.inspect(db).has_table("alembic_version")
-    revision = "" if is_new else db.scalar(sa.text("SELECT version_num FROM alembic_version"))
-    if revision == REVISION:
-        return
-    if revision > REVISION:
-        message = "This data was written by a newer Tailorbird; upgrade to open it."
-        raise TailorbirdError(Reason.BAD_SETTING, message)
-    # Loaded only now, as it is slow to import and seldom needed.
-    from alembic import command
-    from alembic.config import Config
-
-    config = Config(attributes={"connection": db})
-    config.set_main_option("script_location", f"{__package__}:migrations")
-    command.upgrade(config, REVISION)
