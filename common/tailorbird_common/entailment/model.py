@@ -104,3 +104,7 @@ def _built_in() -> Model:
 def judge(pairs: Sequence[Pair]) -> list[Judgement]:
     """The model is loaded by the first call that has a pair for it."""
     return load_model().judge(pairs) if pairs else []
+
+
+def chance_entailed(pair: Pair) -> float:
+    return judge([pair])[0].entailed

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Reply
 from tailorbird_common.entailment import pairs
-from tailorbird_common.entailment.model import Fault, Judgement, judge
+from tailorbird_common.entailment.model import Fault, Judgement, chance_entailed, judge
 from tailorbird_common.entailment.pairs import Pair, Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ListItem, ListLine, split_list
@@ -88,11 +88,11 @@ def show_skills(asked: Sequence[tuple[Source, str]]) -> list[Showing]:
 def is_surely_own_work(line: str, skill: str) -> bool:
     """Whether, by a wide margin, it was the candidate who used a skill that the line shows."""
     clause = _question(Source(line), skill).clause
-    if clause and _chance(pairs.done_by_oneself(clause)) < _SURELY_OWN:
+    if clause and chance_entailed(pairs.done_by_oneself(clause)) < _SURELY_OWN:
         return False
     return (
-        _chance(pairs.done_by_another(line, skill)) < _SURELY_NOT_ANOTHERS
-        or _chance(pairs.uses_skill(line, skill)) >= _SURELY_OWN
+        chance_entailed(pairs.done_by_another(line, skill)) < _SURELY_NOT_ANOTHERS
+        or chance_entailed(pairs.uses_skill(line, skill)) >= _SURELY_OWN
     )
 
 
@@ -136,17 +136,13 @@ def _may_be_anothers(question: _Question) -> bool:
     if question.basis is not _Basis.NAMED_LATE or not question.pair:
         return question.basis is _Basis.NAMED_AS_A_PARTNER
     line = question.pair.premise
-    if _chance(pairs.done_by_another(line, question.name)) < _ANOTHERS:
+    if chance_entailed(pairs.done_by_another(line, question.name)) < _ANOTHERS:
         return False
-    if question.clause and _chance(pairs.done_by_oneself(question.clause)) < _NOT_THE_DOER:
+    if question.clause and chance_entailed(pairs.done_by_oneself(question.clause)) < _NOT_THE_DOER:
         return True
     [used] = judge([pairs.uses_skill(line, question.name)])
     takes_credit = float(used.faults[:, Fault.OWNERSHIP].max(initial=0))
     return used.entailed < _NOT_USED and takes_credit >= _TAKES_CREDIT
-
-
-def _chance(pair: Pair) -> float:
-    return judge([pair])[0].entailed
 
 
 def _question(source: Source, skill: str) -> _Question:

@@ -3,7 +3,7 @@
 import pytest
 
 from tailorbird.v1.match_pb2 import GapNature, Wording
-from tailorbird_common.entailment import skills
+from tailorbird_common.entailment import model, skills
 from tailorbird_scorer.posting import analyze_posting
 from tests.scorer.matching.documents import (
     backend_job,
@@ -32,7 +32,8 @@ def asking(requirement, title="Team member"):
 def asked(monkeypatch):
     """The pairs that reach the real model."""
     pairs, judge = [], skills.judge
-    monkeypatch.setattr(skills, "judge", lambda batch: pairs.extend(batch) or judge(batch))
+    for module in (skills, model):
+        monkeypatch.setattr(module, "judge", lambda batch: pairs.extend(batch) or judge(batch))
     return pairs
 
 

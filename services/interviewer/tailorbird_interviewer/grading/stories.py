@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cache
 
-from tailorbird_common.entailment.model import judge
+from tailorbird_common.entailment.model import chance_entailed
 from tailorbird_common.entailment.pairs import answers_question
 from tailorbird_common.language.words import read_data_lines
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, Trait
@@ -146,7 +146,7 @@ def _chance_on_topic(question: str, answer: str, context: str, gist: str) -> flo
 
 
 def _chance_of_answer(question: str, text: str) -> float:
-    return judge([answers_question(readable(text), question)])[0].entailed
+    return chance_entailed(answers_question(readable(text), question))
 
 
 def _is_leisure(subject: ParsedText, text: str) -> bool:

@@ -12,7 +12,7 @@ from tailorbird.v1.interview_pb2 import (
 )
 from tailorbird.v1.job_pb2 import Requirement, RequirementKind
 from tailorbird.v1.match_pb2 import Gap
-from tailorbird_common.entailment.model import judge
+from tailorbird_common.entailment.model import chance_entailed
 from tailorbird_common.entailment.pairs import Pair
 from tailorbird_common.language.encoder import load_encoder
 from tailorbird_common.language.words import detect_language
@@ -103,7 +103,7 @@ def _is_stated(requirement: Requirement) -> bool:
         return True
     phrases = Phrasebook(detect_language(requirement.sentence))
     claim = phrases.say("sheet.is_required", topic=requirement.name)
-    return judge([Pair(requirement.sentence, claim)])[0].entailed >= _STATED_FROM
+    return chance_entailed(Pair(requirement.sentence, claim)) >= _STATED_FROM
 
 
 def _words_around(requirement: Requirement) -> str:

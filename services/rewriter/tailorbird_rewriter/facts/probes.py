@@ -9,8 +9,7 @@ from collections.abc import Iterator
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.entailment import pairs
-from tailorbird_common.entailment.model import judge
-from tailorbird_common.entailment.pairs import Pair
+from tailorbird_common.entailment.model import chance_entailed
 from tailorbird_common.language.analysis import analyse
 from tailorbird_rewriter.facts.clauses import split_clauses
 from tailorbird_rewriter.facts.findings import finding, stretches
@@ -35,11 +34,13 @@ def _check_shared_work(source: str, text: str) -> Iterator[Finding]:
         stems = analyse(clause).stems
         if (
             _LEAST_KEPT * len(stems) <= len(stems & said) < len(stems)
-            and all(_chance(pair) >= _YES for pair in pairs.shares_work(clause))
-            and all(_chance(pair) < _NO for pair in pairs.shares_work(text))
+            and all(chance_entailed(pair) >= _YES for pair in pairs.shares_work(clause))
+            and all(chance_entailed(pair) < _NO for pair in pairs.shares_work(text))
         ):
             dropped = stretches(analyse(clause), lambda at: said.isdisjoint(analyse(at.text).stems))
-            words = max(dropped, key=lambda at: _chance(pairs.shares_work(at)[0]), default=clause)
+            words = max(
+                dropped, key=lambda at: chance_entailed(pairs.shares_work(at)[0]), default=clause
+            )
             yield finding("dropped_qualifier", words)
 
 
@@ -47,8 +48,8 @@ def _check_cause(source: str, text: str) -> Iterator[Finding]:
     changes = [at for at in analyse(text).numbers if at.role == "new" or at.dimension == "percent"]
     if (
         changes
-        and _chance(pairs.claims_cause(text)) >= _CAUSED
-        and _chance(pairs.claims_cause(source)) < _NOT_CAUSED
+        and chance_entailed(pairs.claims_cause(text)) >= _CAUSED
+        and chance_entailed(pairs.claims_cause(source)) < _NOT_CAUSED
     ):
         yield finding("new_outcome", changes[-1].text)
 
@@ -61,11 +62,7 @@ def _check_purpose(source: str, text: str) -> Iterator[Finding]:
     reworded = (at.text for at in analyse(source).clauses if at.text != deed)
     if (
         any(analyse(deed).stems <= analyse(clause).stems for clause in reworded)
-        and _chance(pairs.did_it_oneself(text, deed)) >= _YES
-        and _chance(pairs.did_it_oneself(source, deed)) < _NO
+        and chance_entailed(pairs.did_it_oneself(text, deed)) >= _YES
+        and chance_entailed(pairs.did_it_oneself(source, deed)) < _NO
     ):
         yield finding("raised_status", deed)
-
-
-def _chance(pair: Pair) -> float:
-    return judge([pair])[0].entailed
