@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from tailorbird.v1.job_pb2 import Requirement, RequirementKind
 from tailorbird_common.language.vocabulary import TermKind, comparable, load_vocabulary
 from tailorbird_common.language.words import fold, has_chinese
+from tailorbird_common.language.writing import writing
 
 Row = Sequence[Requirement]
 """One requirement, or alternatives of which any one will do."""
@@ -26,7 +27,7 @@ def is_duty(row: Row) -> bool:
 
 
 def either(names: Iterable[str], language: str) -> str:
-    return ("或" if language == "zh" else " or ").join(dict.fromkeys(names))
+    return writing(language).or_separator.join(dict.fromkeys(names))
 
 
 def row_name(row: Row, language: str) -> str:
@@ -68,9 +69,9 @@ def name_for_reader(name: str, posting_language: str, language: str) -> str:
     term = load_vocabulary().lookup(name)
     if term is None:
         return name
-    is_foreign = posting_language != language and has_chinese(name) != (language == "zh")
+    is_foreign = posting_language != language and has_chinese(name) != writing(language).is_han
     # Chinese keeps a tool's Latin name.
-    is_kept = term.kind is TermKind.TOOL and language == "zh"
+    is_kept = term.kind is TermKind.TOOL and writing(language).is_han
     if is_foreign and not is_kept and term.names_in(language):
         return term.name_in(language)
     return next((known for known in term.names if fold(known) == fold(name)), name)

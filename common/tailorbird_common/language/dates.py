@@ -1,4 +1,4 @@
-"""Dates as resumes write them, in English and Chinese: partial, shortened and open-ended."""
+"""Dates as resumes write them: partial, shortened and open-ended. The lexicon has their words."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -6,11 +6,13 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from tailorbird.v1.resume_pb2 import Period
+from tailorbird_common.language.lexicon import LEXICON
 
 # Nobody who is looking for work began before this.
 EARLIEST_YEAR = 1940
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_regex = LEXICON.regex
+_MONTHS = ["|".join(names) for names in LEXICON.merged("months").values()]
 # A two-digit year from here up is in the twentieth century.
 _CENTURY_PIVOT = 50
 # Each character maps to one character, so that offsets stay valid.
@@ -18,18 +20,16 @@ _PLAIN = str.maketrans(
     "０１２３４５６７８９．／’‘－–—―‐‑−~～〜─\u00ad", "0123456789./''------------"
 )
 
-_MONTH_NAME = (
-    r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)(?![a-z])"
-)
-_SEASON = r"(?:spring|summer|fall|autumn|winter|q[1-4])(?![a-z])"
+_MONTH_NAME = rf"(?P<month>{'|'.join(_MONTHS)})(?![a-z])"
+_SEASON = rf"{_regex('season')}(?![a-z])"
+_YEAR_MARK, _MONTH_MARK = _regex("year_mark"), _regex("month_mark")
 _MONTH = r"(?P<month>1[0-2]|0?[1-9])(?!\d)"
 _PADDED_MONTH = r"(?P<month>1[0-2]|0[1-9])(?!\d)"
-_DAY = r"(?:3[01]|[12]\d|0?[1-9])(?!\d)(?:st|nd|rd|th)?"
+_DAY = rf"(?:3[01]|[12]\d|0?[1-9])(?!\d){_regex('day_ending')}?"
 # Templates leave "20XX" to be filled in: a date, though it says nothing.
 _YEAR = r"(?P<year>19[5-9x][\dx]|20[0-4x][\dx])(?!\d)"
 _SHORT_YEAR = r"(?P<year>\d\d)(?!\d)"
-_NOT_A_QUANTITY = r"(?![%+a-z]|[,.]\d|\s?[万元人名个家条次份余多])"
+_NOT_A_QUANTITY = rf"(?![%+a-z]|[,.]\d|\s?{_regex('counted')})"
 
 
 def _compile(*patterns: str) -> tuple[re.Pattern[str], ...]:
@@ -38,29 +38,30 @@ def _compile(*patterns: str) -> tuple[re.Pattern[str], ...]:
 
 # Dates that can stand alone, the most exact first.
 _WHOLE_DATES = _compile(
-    rf"(?:{_DAY}[ -])?{_MONTH_NAME}[.,]?\s*(?:{_DAY},?\s+|of\s|[/-])?{_YEAR}",
+    rf"(?:{_DAY}[ -])?{_MONTH_NAME}[.,]?\s*(?:{_DAY},?\s+|{_regex('after_month')}\s|[/-])?{_YEAR}",
     # After a month's name, even a mistyped year is a year.
     rf"{_MONTH_NAME}\.? (?P<year>20\d\d)(?!\d)",
     rf"{_MONTH_NAME}\.?\s*'{_SHORT_YEAR}",
-    rf"{_SEASON},?\s*(?:(?:semester|term|of)\s)?{_YEAR}",
+    rf"{_SEASON},?\s*(?:{_regex('after_season')}\s)?{_YEAR}",
     rf"{_SEASON}\s*'{_SHORT_YEAR}",
-    rf"(?:{_YEAR}|x{{4}})\s*[年./-]\s*x{{1,2}}(?![a-z])(?:\s*月)?",
+    rf"(?:{_YEAR}|x{{4}})\s*(?:{_YEAR_MARK}|[./-])\s*x{{1,2}}(?![a-z])(?:\s*{_MONTH_MARK})?",
     rf"(?:x{{1,2}}|mm)[./](?:{_YEAR}|x{{4}}|yyyy)",
-    rf"{_YEAR}\s*年\s*{_MONTH}(?:\s*月份?(?:\s*{_DAY}\s*日)?)?",
-    rf"{_YEAR}(?P<mark>\s?[./]\s?|-){_MONTH}(?:(?P=mark){_DAY})?(?!%)月?",
+    rf"{_YEAR}\s*{_YEAR_MARK}\s*{_MONTH}(?:\s*{_regex('month_word')}"
+    rf"(?:\s*{_DAY}\s*{_regex('day_mark')})?)?",
+    rf"{_YEAR}(?P<mark>\s?[./]\s?|-){_MONTH}(?:(?P=mark){_DAY})?(?!%){_MONTH_MARK}?",
     rf"{_DAY}(?P<mark>[.-]){_MONTH}(?P=mark){_YEAR}",
     # The day comes first if it is over 12, or if it is 01.
     rf"(?:01|1[3-9]|2\d|3[01])/{_MONTH}/{_YEAR}",
     rf"{_MONTH}/{_DAY}/{_YEAR}",
     rf"{_MONTH}(?:\s?[./]\s?|-){_YEAR}",
     rf"{_YEAR} {_MONTH_NAME}(?!\.?,?\s*\d)",
-    rf"{_YEAR}(?:\s*年(?:[春夏秋冬]季?)?|{_NOT_A_QUANTITY})",
+    rf"{_YEAR}(?:\s*{_YEAR_MARK}{_regex('season_after_year')}?|{_NOT_A_QUANTITY})",
 )
 # Forms that are dates only as one end of a range.
 _SHORT_DATES = _compile(
     rf"(?P<year>(?:19|20)\d\d){_PADDED_MONTH}",
     rf"{_MONTH_NAME}\.?[ -]?{_SHORT_YEAR}",
-    rf"{_SHORT_YEAR}\s*年\s*{_MONTH}\s*月",
+    rf"{_SHORT_YEAR}\s*{_YEAR_MARK}\s*{_MONTH}\s*{_MONTH_MARK}",
     rf"{_SHORT_YEAR}\.{_PADDED_MONTH}(?![%.])",
     rf"{_MONTH}/{_SHORT_YEAR}(?!/)",
     rf"'{_SHORT_YEAR}",
@@ -70,12 +71,12 @@ _ANY_YEAR = r"(?P<year>[12]\d{3})(?!\d)"
 _MISTYPED_DATES = _compile(
     rf"{_MONTH_NAME}\.? {_ANY_YEAR}",
     rf"{_MONTH}/{_ANY_YEAR}",
-    rf"{_ANY_YEAR}\s*年\s*{_MONTH}\s*月",
+    rf"{_ANY_YEAR}\s*{_YEAR_MARK}\s*{_MONTH}\s*{_MONTH_MARK}",
     rf"{_ANY_YEAR}[./]{_PADDED_MONTH}{_NOT_A_QUANTITY}",
     rf"(?P<year>20[5-9]\d)(?!\d){_NOT_A_QUANTITY}",
 )
 # One end of a range may borrow from the other: "Jan - Mar 2020", "2020年3月-6月", "2019-21".
-_MONTH_ALONE = _compile(rf"{_MONTH_NAME}\.?", rf"{_MONTH}\s*月")
+_MONTH_ALONE = _compile(rf"{_MONTH_NAME}\.?", rf"{_MONTH}\s*{_MONTH_MARK}")
 _MONTH_NUMBER = _compile(rf"{_PADDED_MONTH}{_NOT_A_QUANTITY}")
 _YEAR_ENDING = _compile(rf"{_SHORT_YEAR}{_NOT_A_QUANTITY}")
 
@@ -83,29 +84,17 @@ _PART_OF_EVERY_DATE = re.compile(r"\d\d|xx|yy", re.IGNORECASE)
 _DATE_START = re.compile(
     rf"(?<![a-z\d$£€¥#])(?<!\d[.,])(?:'?\d|xx|mm/|{_MONTH_NAME}|{_SEASON})", re.IGNORECASE
 )
-_TO = r"\s*(?:-+>?|→|to\b|until\b|till\b|through\b|thru\b|至|到|一)\s*"
-_NOW = (
-    r"(?:(?:the\s)?present(?:\sday)?|current(?:ly)?|now|today|ongoing|date|in\sprogress)\b"
-    r"|至\s*今|迄今|[现現]在|目前|当前|在读|仍?在[职職]|今"
-)
+_TO = rf"\s*(?:-+>?|→|{_regex('range_word')})\s*"
 _RANGE_MARK = re.compile(_TO, re.IGNORECASE)
 _OPEN_END = re.compile(
-    rf"(?:{_TO})+(?:{_NOW})|\s*(?:至\s*今|起(?![草步])|以来|onwards?\b|present$|current$)"
-    r"|\s?-(?=\s*(?:$|[)）]))",
-    re.IGNORECASE,
+    rf"(?:{_TO})+{_regex('now')}|\s*{_regex('onwards')}|\s?-(?=\s*(?:$|[)）]))", re.IGNORECASE
 )
-# A timeline may write the open end first: "Present - 2019".
-_SINCE = re.compile(r"(?:\bsince|^from|自|(?:\bpresent|至今|^现在)\s*[-|]?)\s*$", re.IGNORECASE)
-_FROM = re.compile(r"(?:\bfrom|[自从])\s*$", re.IGNORECASE)
-_STARTING = re.compile(
-    r"(?:\b(?:starting|starts|beginning|joining|expected start)(?: in| on| from)?:?)\s*$",
-    re.IGNORECASE,
+_SINCE, _FROM, _STARTING, _WILL = _compile(
+    *(rf"{_regex(name)}\s*$" for name in ("since", "from", "starting", "will"))
 )
-_WILL = re.compile(r"(?:预计于?|将于)\s*$")
-_JOINS = re.compile(r"\s*(?:入职|到岗|开始)(?![\w，,。])")
-_SENTENCE_GOES_ON = re.compile(r",? (?:[a-z]|I )")
-_EXPECTED = r"[(（]?(?:expected|anticipated|exp\.|est\.|预计)[)）:：]?\s*"
-_EXPECTED_END = re.compile(_EXPECTED, re.IGNORECASE)
+_JOINS = re.compile(rf"\s*{_regex('joins')}")
+_SENTENCE_GOES_ON = re.compile(_regex("sentence_goes_on"))
+_EXPECTED_END = re.compile(rf"[(（]?{_regex('expected')}[)）:：]?\s*", re.IGNORECASE)
 _SPACE = re.compile(r" {1,3}")
 
 
@@ -136,6 +125,12 @@ def find_period(text: str) -> Period | None:
     """The first range of dates in `text`, or else its first date, given as an end."""
     mention = locate_period(text)
     return mention.period if mention else None
+
+
+def is_period(text: str) -> bool:
+    """Whether all of it is one date or one range of dates."""
+    period = find_period(text)
+    return period is not None and period.text == text
 
 
 def locate_period(text: str) -> PeriodMention | None:
@@ -267,4 +262,5 @@ def _year(written: str | None) -> int | None:
 def _month(written: str | None) -> int | None:
     if not written:
         return None
-    return int(written) if written.isdigit() else _MONTHS.index(written[:3].casefold()) + 1
+    named = (at for at, name in enumerate(_MONTHS, 1) if re.fullmatch(name, written, re.IGNORECASE))
+    return int(written) if written.isdigit() else next(named)

@@ -1,13 +1,13 @@
 """Telling a resume from a job posting, since people swap the two."""
 
 import re
-import tomllib
-from functools import cache
-from pathlib import Path
 
 from tailorbird_common.language.dates import find_period
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.words import find_phrases, fold
 
+_HEADINGS = frozenset(LEXICON.words("resume_headings"))
+_POSTING_PHRASES = LEXICON.words("posting_phrases")
 _CONTACT = re.compile(r"\w@\w|\d[\d ()-]{8,}\d")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LINES_OF_CONTACT = 8
@@ -37,7 +37,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _count_headings(lines: list[str]) -> int:
-    return len(set(_phrases("resume")).intersection(lines))
+    return len(_HEADINGS.intersection(lines))
 
 
 def _count_periods(lines: list[str]) -> int:
@@ -50,10 +50,4 @@ def _opens_with_contact(lines: list[str]) -> bool:
 
 
 def _count_posting_phrases(text: str) -> int:
-    return len(find_phrases(text.replace("’", "'"), _phrases("posting")))
-
-
-@cache
-def _phrases(kind: str) -> tuple[str, ...]:
-    lists = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
-    return tuple(map(str.strip, lists[kind].split(",")))
+    return len(find_phrases(text.replace("’", "'"), _POSTING_PHRASES))

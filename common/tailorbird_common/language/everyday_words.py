@@ -2,30 +2,20 @@
 
 import re
 
-from tailorbird_common.language.words import HAN
+from tailorbird_common.language.lexicon import LEXICON
+from tailorbird_common.language.words import has_chinese
 
 _SEPARATOR = r"[,;/|、，；·•&]"
-_CONJUNCTION = r"(?:\b(?:and/or|and|or)\b|以及|或者|[和与及或])"
+_CONJUNCTION = LEXICON.regex("conjunction")
 _LIST_GAP = re.compile(rf"\s*(?:{_SEPARATOR}\s*{_CONJUNCTION}?|{_CONJUNCTION}|[(（:：+])\s*", re.I)
 _ITEM_OPENS = re.compile(rf"(?:^|\n|{_SEPARATOR}|[:：(（]|{_CONJUNCTION})[ \t*-]*\Z")
 _ITEM_CLOSES = re.compile(rf"[ \t]*(?:$|\n|{_SEPARATOR}|[.。](?!\w)|[(（)）]|{_CONJUNCTION})")
 _SENTENCE_OPENS = re.compile(r"(?:^|[.!?\n•])[\s*-]*\Z")
-_CUE_BEFORE = re.compile(r"\b(?:in|with|using|use|used|of|knows?|microsoft|ms|adobe)\s+\Z", re.I)
-_CUE_AFTER = re.compile(
-    r"\s+(?:is|are|skills|experience|programming|developer|engineer|code|scripts?|"
-    r"(?:micro)?services?|spreadsheets?|models?|apps?|applications?|certifi\w+|licen[cs]e)\b",
-    re.I,
-)
-# These leave no doubt, even in lower case.
-_SKILL_BEFORE = re.compile(
-    r"\b(?:experience|proficient|proficiency|background) (?:in|with) \Z", re.I
-)
-_SKILL_AFTER = re.compile(r" (?:skills|experience|developer)\b", re.I)
-# "Spring 2020" is a season, and "C-level" and "Go-live" are not languages.
-_OTHER_SENSE_AFTER = re.compile(
-    r"\s+(?:(?:19|20)\d\d|semester|term)\b|-(?!based)[A-Za-z]|[端轮类级照]"
-)
-_CHINESE = re.compile(f"[{HAN}]")
+_CUE_BEFORE = re.compile(rf"{LEXICON.regex('before_name')}\Z", re.I)
+_CUE_AFTER = re.compile(LEXICON.regex("after_name"), re.I)
+_SKILL_BEFORE = re.compile(rf"{LEXICON.regex('surely_before_name')}\Z", re.I)
+_SKILL_AFTER = re.compile(LEXICON.regex("surely_after_name"), re.I)
+_OTHER_SENSE_AFTER = re.compile(LEXICON.regex("after_other_sense"))
 _LOOK_BACK = 24
 
 
@@ -45,7 +35,7 @@ def is_meant_as_name(name: str, text: str, start: int, end: int) -> bool:
     if name == name.lower():
         # With no capital to go by, it counts only in a list: "Skills: training, payroll".
         return is_item
-    if _CHINESE.search(before[-2:] + text[end : end + 2]):
+    if has_chinese(before[-2:] + text[end : end + 2]):
         return True
     if words not in (name, name.upper()):
         return bool(

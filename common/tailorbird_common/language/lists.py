@@ -6,20 +6,18 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from tailorbird_common.caching import text_cache
+from tailorbird_common.language.lexicon import LEXICON
 
 _LABEL = re.compile(r"(?P<label>[^:：,，;；、|\t]{1,40}?)\s*(?::(?!//)|：)\s*(?=\S)")
 _CELL_LABEL = re.compile(r"(?P<label>[^:：,，;；、|·•\t]{1,40})\t(?=[^\t]*[,，;；、|·•][^\t]*$)")
 # A slash separates items only between spaces: "CI/CD" is one thing.
 _SEPARATOR = re.compile(r"\s*(?:,(?!\d{3}\b)|[，;；、|｜•·∙⋅●▪■◆\t])\s*|\s+[/>]\s+")
 _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
-_CONJUNCTION = re.compile(r"(?:and|&)\s+")
+_CONJUNCTION = re.compile(rf"(?:{LEXICON.regex('before_last_item')}|&)\s+")
 # In brackets, a grade such as "(basic)" is one item's own.
 ASIDE = re.compile(r"\s*[(（][^()（）]*[)）]")
 # Such words grade the items after them, which must then stay where they are.
-LEVEL = re.compile(
-    r"[<>=]|skills\W*$|proficien|familiar|basic|advanced|expert|knowledge|experience|etc\b"
-    r"|熟悉|熟练|精通|掌握|了解|擅长|具[有备]|使用|[能会等]"
-)
+LEVEL = re.compile(f"[<>=]|{LEXICON.regex('grades_items')}")
 
 
 @dataclass(frozen=True)

@@ -2,17 +2,18 @@
 
 import re
 
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.words import detect_language
+from tailorbird_common.language.writing import writing
 
-_LABELS = {"en": ("Job title: ", "Company: "), "zh": ("职位名称：", "公司名称：")}
-_HEADER = re.compile(
-    r"(?:Job title|职位名称)[:：](.{2,200})\n+(?:Company|公司名称)[:：](.{2,200})\n"
-)
+_TITLE, _COMPANY = ("|".join(labels) for labels in LEXICON.merged("posting_labels").values())
+_HEADER = re.compile(rf"(?:{_TITLE})[:：](.{{2,200}})\n+(?:{_COMPANY})[:：](.{{2,200}})\n")
 
 
 def header_lines(title: str, company: str, description: str) -> tuple[str, str]:
-    title_label, company_label = _LABELS[detect_language(description)]
-    return title_label + title, company_label + company
+    language = detect_language(description)
+    labels, colon = LEXICON.of(language)["posting_labels"], writing(language).colon
+    return labels["title"] + colon + title, labels["company"] + colon + company
 
 
 def stated_header(text: str) -> tuple[str, str] | None:

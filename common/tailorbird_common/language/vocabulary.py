@@ -17,6 +17,7 @@ from tailorbird_common.language.words import (
     split_words,
     unify_spelling,
 )
+from tailorbird_common.language.writing import writing
 
 _EVERYDAY_MARK = "?"
 # A name may take a plural or a version ("APIs", "Python3"), but may not run on ("C" in "C++").
@@ -47,11 +48,11 @@ class Term(NamedTuple):
     implies: tuple[str, ...]
 
     def names_in(self, language: str) -> tuple[str, ...]:
-        return tuple(name for name in self.names if has_chinese(name) == (language == "zh"))
+        return tuple(name for name in self.names if has_chinese(name) == writing(language).is_han)
 
     def name_in(self, language: str) -> str:
-        """The usual name in "en" or "zh"; a tool has the same one in both."""
-        if self.kind is TermKind.TOOL and language == "zh":
+        """The usual name in that language; a tool has the same one in all."""
+        if self.kind is TermKind.TOOL and writing(language).is_han:
             return self.name
         return next(iter(self.names_in(language)), self.name)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.rpc.computing import give_way
 
 Language = Literal["en", "zh"]
@@ -31,17 +32,8 @@ _WORD = re.compile(
 )
 _SENTENCE_END = re.compile(r"[。！？]+[”’）]*|[.!?]+[\"”’)]*(?=\s)|\n")
 _CLAUSE_END = re.compile(r"(?<!\d),|,(?!\d)|:(?!\d)|[;()，；：（）]| [-–—] ")
-# These end with a full stop that ends no sentence.
-_ABBREVIATION = re.compile(
-    r"""
-      (?i: \b (?: e\.?g | i\.?e | vs | incl | approx | min | sr | jr | dr | prof
-                | mrs? | ms | st ) ) \.
-    | (?i: \b ph\.d | \b [bm]\.sc | \.[a-z] ) \. (?! \ (?: I\b | My\b ) )   # U.S. Army
-    | \b (?: Inc | Ltd | Co | Corp | No ) \. (?= \ (?: [a-z\d(] | Ltd ) )     # Acme Inc. as
-    | \b [A-Z][a-z]+ \.? \ [A-Z] \. (?= \ [A-Z][a-z] )                       # John F. Kennedy
-    """,
-    re.VERBOSE,
-)
+_ABBREVIATION = re.compile(LEXICON.regex("abbreviation"))
+_STOP_WORDS = frozenset(LEXICON.words("stop_words"))
 # A Chinese word averages under two characters.
 _CHARACTERS_PER_CHINESE_WORD = 2
 
@@ -192,7 +184,7 @@ def _replace_ending(word: str, endings: tuple[tuple[str, str], ...]) -> str:
 
 def is_stop_word(word: str) -> bool:
     """Whether it is a word of grammar, such as "the" or "的"."""
-    return fold(word) in _stop_words()
+    return fold(word) in _STOP_WORDS
 
 
 def content_stems(text: str) -> list[str]:
@@ -204,11 +196,6 @@ def read_data_lines(path: Path) -> list[str]:
     """The lines of a word list, without blank lines and lines of comment."""
     lines = (line.strip() for line in path.read_text(encoding="utf-8").splitlines())
     return [line for line in lines if line and not line.startswith("#")]
-
-
-@cache
-def _stop_words() -> frozenset[str]:
-    return frozenset(" ".join(read_data_lines(Path(__file__).with_name("stop_words.txt"))).split())
 
 
 @cache

@@ -8,7 +8,8 @@ from typing import Any
 from tailorbird.v1 import resume_pb2
 from tailorbird.v1.resume_pb2 import Detail, Person
 from tailorbird_common.language.words import HAN, read_data_lines
-from tailorbird_common.model.names import OwnName, Place, find_names_before, find_whole_names
+from tailorbird_common.model.chinese_names import Place
+from tailorbird_common.model.names import OwnName, find_names_before, find_whole_names
 
 _LOCAL_PHONE_DIGITS = 7
 _NOT_IN_WORD = "(?<![A-Za-z0-9])(?:{})(?![A-Za-z0-9])"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from tailorbird_common.language.dates import find_period, locate_period
+from tailorbird_common.language.dates import is_period, locate_period
 
 _LONGEST_HEADING = 300
 # Beside a separator that the user typed, a space is only a space.
@@ -27,9 +27,9 @@ def restore_tabs(old: str, new: str) -> str:
 
 def _find_column_break(left: str, later: list[str], text: str) -> re.Match[str] | None:
     spaces, dates, right = list(_SPACE.finditer(text)), locate_period(text), " ".join(later)
-    if _is_period(left):
+    if is_period(left):
         return next((at for at in spaces if dates and at.start() == dates.end), None)
-    if _is_period(later[0]):
+    if is_period(later[0]):
         return next((at for at in spaces if dates and at.end() == dates.start), None)
 
     def rank(space: re.Match[str]) -> tuple[int, bool, int]:
@@ -39,11 +39,6 @@ def _find_column_break(left: str, later: list[str], text: str) -> re.Match[str] 
     # One of the columns may have been deleted.
     least = max(_shared(left, text), _shared(right, text), 1)
     return max((at for at in spaces if rank(at)[0] >= least), key=rank, default=None)
-
-
-def _is_period(cell: str) -> bool:
-    period = find_period(cell)
-    return period is not None and period.text == cell
 
 
 def _shared(one: str, other: str) -> int:

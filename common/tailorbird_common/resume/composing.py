@@ -3,11 +3,11 @@
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.resume_pb2 import Correction, Entry, EntryAnswers, Period, Resume, ResumeAnswers
 from tailorbird_common.language.markers import without_marker
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import language_by_script, writing
 from tailorbird_common.resume.corrections import correct_resume
 from tailorbird_common.resume.date_style import write_period
 from tailorbird_common.resume.fields import changed_period
-from tailorbird_common.resume.json_resume import SECTION_KINDS, SECTION_TITLES
+from tailorbird_common.resume.json_resume import SECTION_KINDS, section_title
 from tailorbird_common.resume.lines import new_id, new_line
 from tailorbird_common.resume.parts import PERSON, bad_request
 
@@ -24,12 +24,12 @@ def compose(answers: ResumeAnswers) -> Resume:
         Correction(target_id=PERSON, field=field, value=getattr(answers, field))
         for field in ("name", "email", "phone", "location")
     ]
-    resume = correct_resume(Resume(language="zh" if any(map(has_chinese, names)) else "en"), person)
+    resume = correct_resume(Resume(language=language_by_script("".join(names))), person)
     skills = [EntryAnswers(lines=answers.skills)]
     for kind, given in (("work", answers.jobs), ("education", answers.schools), ("skills", skills)):
         entries = [_entry(resume, one, "" if kind == "skills" else "•") for one in given]
         if entries := [entry for entry in entries if entry.heading or entry.body]:
-            title = new_line(resume, SECTION_TITLES[kind][resume.language == "zh"])
+            title = new_line(resume, section_title(kind, resume.language))
             section = pb.Section(id=new_id(resume, "s"), kind=SECTION_KINDS[kind], title=title)
             section.entries.extend(entries)
             resume.sections.append(section)
@@ -46,8 +46,8 @@ def _entry(resume: Resume, given: EntryAnswers, marker: str) -> Entry:
         period = changed_period(Period(), {"start": start, "end": end} if end else {"end": start})
         period.text = write_period(period, Period(), [], resume.language)
         entry.period.CopyFrom(period)
-    comma = " " if resume.language == "zh" else ", "
-    what = comma.join(filter(None, [entry.role, entry.degree, entry.major]))
+    separator = writing(resume.language).degree_separator
+    what = separator.join(filter(None, [entry.role, entry.degree, entry.major]))
     heading = [entry.organization, "\t".join(filter(None, [what, entry.period.text]))]
     entry.heading.extend(new_line(resume, text) for text in heading if text)
     for text in filter(None, map(_tidy, given.lines)):

@@ -5,28 +5,27 @@ from collections.abc import Sequence
 
 from tailorbird.v1.resume_pb2 import Period
 from tailorbird_common.language.dates import find_period
+from tailorbird_common.language.lexicon import LEXICON
+from tailorbird_common.language.writing import writing
 
-_MONTHS = (
-    *("January", "February", "March", "April", "May", "June", "July", "August"),
-    *("September", "October", "November", "December"),
-)
+_MONTHS = tuple(LEXICON.merged("months"))
+_YEAR_MARK, _MONTH_MARK = LEXICON.regex("year_mark"), LEXICON.regex("month_mark")
 _NAMED = re.compile(
     rf"(?P<name>(?:{'|'.join(name[:3] for name in _MONTHS)})[a-z]*)(?P<dot>\.?)"
     r"(?P<gap>,? ?['’/-]?)(?P<year>\d{4}|\d\d(?!\d|, \d))",
     re.IGNORECASE,
 )
-_YEAR_FIRST = re.compile(r"\d{4}(?P<gap> ?[年./-] ?)(?P<month>\d\d?)(?!\d)(?P<end> ?月)?")
+_YEAR_FIRST = re.compile(
+    rf"\d{{4}}(?P<gap> ?(?:{_YEAR_MARK}|[./-]) ?)(?P<month>\d\d?)(?!\d)(?P<end> ?{_MONTH_MARK})?"
+)
 _MONTH_FIRST = re.compile(r"(?<!\d)(?P<month>\d\d?)(?P<gap>[./-])(?P<year>\d{4}|\d\d)(?!\d)")
-_DASH = re.compile(r"\s*(?:[-–—－~～→]+|\bto\b|\buntil\b|至(?!\s*今)|到|(?=至\s*今))\s*", re.I)
-_USUAL = {
-    "en": Period(text="Jan 2020 – Present", start="2020-01", ongoing=True),
-    "zh": Period(text="2020.01 – 至今", start="2020-01", ongoing=True),
-}
+_DASH = re.compile(rf"\s*(?:[-–—－~～→]+|{LEXICON.regex('written_range_word')})\s*", re.I)
 
 
 def write_period(period: Period, old: Period, others: Sequence[Period], language: str) -> str:
     """An end that has not changed keeps its words, such as "Summer 2019"."""
-    samples = [old, *others, _USUAL.get(language, _USUAL["en"])]
+    usual = Period(text=writing(language).sample_period, start="2020-01", ongoing=True)
+    samples = [old, *others, usual]
     ranges = [(sample, parts) for sample in samples if (parts := _parts(sample))]
     texts = [sample.text for sample in samples]
     own_start, _, own_end = _parts(old) or ("", "", "")
@@ -56,7 +55,8 @@ def _parts(period: Period) -> tuple[str, str, str] | None:
 def _date(value: str, samples: Sequence[str]) -> str:
     year, _, month = value.partition("-")
     if not month:
-        return f"{year}年" if year and "年" in next(filter(None, samples)) else year
+        mark = re.search(_YEAR_MARK, next(filter(None, samples)))
+        return year + mark[0] if year and mark else year
     return next(filter(None, (_date_like(sample, year, int(month), samples) for sample in samples)))
 
 

@@ -7,7 +7,8 @@ from typing import TypeVar
 from tailorbird.v1.edit_pb2 import Decision, Edit, EditKind, Verdict
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section, SectionKind
 from tailorbird_common.language.lists import split_list
-from tailorbird_common.language.words import fold, has_chinese
+from tailorbird_common.language.words import fold
+from tailorbird_common.language.writing import FULL_STOPS, WRITINGS, writing_of
 from tailorbird_common.resume.walk import all_entries
 
 # The ids of entries that a resume may lack and an edit may add.
@@ -33,8 +34,7 @@ _NEW_SECTION_KINDS = {
 _COUNTERS = (
     tuple(str(number) for number in range(1, 200)),
     tuple("①②③④⑤⑥⑦⑧⑨⑩⑪⑫⑬⑭⑮⑯⑰⑱⑲⑳"),
-    tuple("一二三四五六七八九十"),
-    tuple("abcdefghijklmnopqrstuvwxyz"),
+    *(tuple(each.counters) for each in WRITINGS.values()),
 )
 
 
@@ -228,12 +228,12 @@ def with_item(text: str, edit: Edit) -> str:
     listing = split_list(text)
     if not listing.items:
         is_labelled = title and edit.entry_id != NEW_SKILLS_ID
-        return f"{title}{'：' if has_chinese(title) else ': '}{item}" if is_labelled else item
+        return f"{title}{writing_of(title).colon}{item}" if is_labelled else item
     if any(fold(each.text) == fold(item) for each in listing.items):
         return text
     if old := next((each for each in listing.items if each.text == edit.before), None):
         return f"{text[: old.start]}{item}{text[old.end :]}"
-    separator = listing.separator or ("、" if has_chinese(text + item + title) else ", ")
+    separator = listing.separator or writing_of(text + item + title).list_separator
     if later := next((each for each in listing.items if each.text in edit.later_items), None):
         return f"{text[: later.start]}{item}{separator}{text[later.start :]}"
     last = listing.items[-1]
@@ -279,7 +279,7 @@ def starts_count(marker: str) -> bool:
 
 def _repunctuate(lines: list[Line], old_stops: list[str]) -> None:
     """A list that runs on with semicolons ends with a full stop, whichever line now comes last."""
-    if set(old_stops[:-1]) not in ({";"}, {"；"}) or old_stops[-1] not in (".", "。"):
+    if set(old_stops[:-1]) not in ({";"}, {"；"}) or old_stops[-1] not in FULL_STOPS:
         return
     between, last = old_stops[0], old_stops[-1]
     bullets = [line for line in lines if line.marker]

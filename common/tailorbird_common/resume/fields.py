@@ -7,7 +7,8 @@ from copy import deepcopy
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.resume_pb2 import Entry, Line, Period, Resume, Section
 from tailorbird_common.language.dates import find_period, find_periods
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.lexicon import LEXICON
+from tailorbird_common.language.writing import writing_of
 from tailorbird_common.resume.date_style import write_period
 from tailorbird_common.resume.json_resume import SECTION_KINDS
 from tailorbird_common.resume.lines import (
@@ -119,7 +120,7 @@ def _set_entry_text(
         return
     is_replaced = _replace(resume, lines, old, value, known)
     if value and not is_replaced:
-        _add_to_heading(resume, entry, value, "  " if has_chinese(value) else ", ")
+        _add_to_heading(resume, entry, value, writing_of(value).field_separator)
     if is_employer and is_replaced and value:
         rename_shared(section.entries, old, value)
         if all(other.organization != old for _, other in all_entries(resume)):
@@ -253,7 +254,7 @@ def changed_period(old: Period, given: Fields) -> Period:
     if "start" in given:
         period.start = _date(given["start"])
     if "end" in given:
-        period.ongoing = given["end"].casefold() in ("present", "至今")
+        period.ongoing = given["end"].casefold() in LEXICON.words("present")
         period.end = "" if period.ongoing else _date(given["end"])
     return period
 

@@ -11,9 +11,11 @@ from urllib.parse import quote
 
 from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.links import web_address
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.vocabulary import load_vocabulary
+from tailorbird_common.language.writing import writing
 from tailorbird_common.resume.walk import all_lines
 
 Json = dict[str, Any]
@@ -30,21 +32,8 @@ SECTION_KEYS = {
     pb.SECTION_KIND_AWARDS: "awards",
 }
 SECTION_KINDS = {key: kind for kind, key in SECTION_KEYS.items()} | {"other": pb.SECTION_KIND_OTHER}
-# The sections in their usual order, with their titles in English and Chinese.
-SECTION_TITLES = {
-    "summary": ("Summary", "个人简介"),
-    "work": ("Experience", "工作经历"),
-    "projects": ("Projects", "项目经历"),
-    "education": ("Education", "教育背景"),
-    "skills": ("Skills", "专业技能"),
-    "certificates": ("Certificates", "证书"),
-    "languages": ("Languages", "语言能力"),
-    "volunteer": ("Volunteering", "志愿服务"),
-    "awards": ("Awards", "荣誉奖项"),
-    "publications": ("Publications", "发表论文"),
-    "interests": ("Interests", "兴趣爱好"),
-    "references": ("References", "推荐人"),
-}
+# The sections in their usual order, with their titles in every language.
+SECTION_TITLES = LEXICON.merged("section_titles")
 # What each section calls an entry's organization and its role.
 ENTRY_KEYS = {
     "work": ("name", "position"),
@@ -57,18 +46,17 @@ ENTRY_KEYS = {
 LINE_KEYS = {"certificates": "name", "awards": "title", "languages": "language"}
 # How well a skill is known, as it is written after the skill.
 SKILL_LEVEL = re.compile(
-    r"(?:\s[-–—:]\s.*|\s*\d{1,3}\s?%|\s\d/\d+|\s\d+\+? ?(?:years?|年)|[\s★☆●○◐]+"
-    r"|\s(?:expert|advanced|intermediate|beginner|basic|proficient|fluent|native|conversational"
-    r"|精通|熟练|熟悉|了解|良好|一般|流利|母语))$",
+    rf"(?:\s[-–—:]\s.*|\s*\d{{1,3}}\s?%|\s\d/\d+|\s\d+\+? ?{LEXICON.regex('years_after_skill')}"
+    rf"|[\s★☆●○◐]+|\s{LEXICON.regex('level_after_skill')})$",
     re.IGNORECASE,
 )
 
-_LEAD_IN = re.compile(
-    r"^(?:\w+ )?(?:proficient|proficiency|experienced?|skilled|familiar|knowledge|expertise) "
-    r"(?:in|with|of|using) |^.*\b(?:such as|including) ",
-    re.IGNORECASE,
-)
-_PAIR = re.compile(r" and | & |\s?/\s?")
+_LEAD_IN = re.compile(LEXICON.regex("lead_in_to_skill"), re.IGNORECASE)
+_PAIR = re.compile(rf" {LEXICON.regex('before_last_item')} | & |\s?/\s?")
+
+
+def section_title(key: str, language: str) -> str:
+    return str(LEXICON.of(language)["section_titles"].get(key, writing(language).other_title))
 
 
 def to_json_resume(resume: Resume) -> Json:

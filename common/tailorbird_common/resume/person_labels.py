@@ -1,14 +1,8 @@
 """The labels that forms put before a person's name, headline and details."""
 
-import tomllib
 from functools import cache
-from pathlib import Path
 
-
-@cache
-def person_labels() -> dict[str, str]:
-    """Each field's labels, with commas between them."""
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+from tailorbird_common.language.lexicon import LEXICON
 
 
 def field_labelled(cell: str) -> str:
@@ -20,8 +14,8 @@ def field_labelled(cell: str) -> str:
 
 @cache
 def _fields() -> dict[str, str]:
-    lists = person_labels().items()
-    return {_key(label): field for field, listed in lists for label in listed.split(",")}
+    lists = LEXICON.word_lists("person_labels").items()
+    return {_key(label): field for field, labels in lists for label in labels}
 
 
 def _key(label: str) -> str:

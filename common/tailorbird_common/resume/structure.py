@@ -8,10 +8,11 @@ from tailorbird.v1 import resume_pb2 as pb
 from tailorbird.v1.resume_pb2 import Correction, Entry, Line, Resume, Section
 from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.markers import without_marker
-from tailorbird_common.language.words import fold, has_chinese
+from tailorbird_common.language.words import fold
+from tailorbird_common.language.writing import writing_of
 from tailorbird_common.resume.edits import starts_count
 from tailorbird_common.resume.fields import set_entry, set_section
-from tailorbird_common.resume.json_resume import SECTION_KINDS, SECTION_TITLES
+from tailorbird_common.resume.json_resume import SECTION_KINDS, SECTION_TITLES, section_title
 from tailorbird_common.resume.lines import (
     ENTRY_TEXTS,
     after_edit,
@@ -29,7 +30,7 @@ from tailorbird_common.resume.parts import (
     require,
     take_line,
 )
-from tailorbird_common.resume.walk import EXPERIENCE, all_lines
+from tailorbird_common.resume.walk import EXPERIENCE, all_lines, section_lines
 
 _KINDS = ("line", "entry", "section")
 _BULLET = "•"
@@ -51,8 +52,8 @@ def add(resume: Resume, correction: Correction) -> None:
         _fill_in(resume, entry.id, correction)
     else:
         section = Section(id=new_id(resume, "s"), kind=_kind_of(correction.value))
-        usual = SECTION_TITLES.get(correction.fields.get("kind", ""), ("Other", "其他"))
-        section.title.CopyFrom(new_line(resume, correction.value or usual[resume.language == "zh"]))
+        usual = section_title(correction.fields.get("kind", ""), resume.language)
+        section.title.CopyFrom(new_line(resume, correction.value or usual))
         _put_section(resume, section, correction.target_id, correction.before)
         _fill_in(resume, section.id, correction)
 
@@ -144,7 +145,7 @@ def join(resume: Resume, correction: Correction) -> None:
 
 
 def joined(first: str, second: str) -> str:
-    return first + ("" if has_chinese(first[-1:] + second[:1]) else " ") + second
+    return first + writing_of(first[-1:] + second[:1]).space + second
 
 
 def _split_line(resume: Resume, part: Part, siblings: MutableSequence[Any], words: str) -> None:
@@ -216,8 +217,7 @@ def _kind_of(title: str) -> pb.SectionKind.ValueType:
 def _lines_of(part: Part) -> list[Line]:
     if part.kind == "line":
         return [deepcopy(part.item)]
-    section = part.item if part.kind == "section" else Section(entries=[part.item])
-    return list(all_lines(Resume(sections=[section])))
+    return section_lines(part.item if part.kind == "section" else Section(entries=[part.item]))
 
 
 def _put_line(resume: Resume, line: Line, near_id: str, before: bool) -> None:

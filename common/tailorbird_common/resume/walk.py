@@ -21,11 +21,16 @@ def all_entries(resume: Resume) -> Iterator[tuple[Section, Entry]]:
 def all_lines(resume: Resume) -> Iterator[Line]:
     yield from resume.header
     for section in resume.sections:
-        if section.HasField("title"):
-            yield section.title
-        for entry in section.entries:
-            yield from entry.heading
-            yield from entry.body
+        yield from section_lines(section)
+
+
+def section_lines(section: Section) -> list[Line]:
+    title = [section.title] if section.HasField("title") else []
+    return title + entry_lines(section)
+
+
+def entry_lines(section: Section) -> list[Line]:
+    return [line for entry in section.entries for line in (*entry.heading, *entry.body)]
 
 
 def entry_label(section: Section, entry: Entry) -> str:

@@ -7,16 +7,13 @@ from datetime import date
 from tailorbird.v1.resume_pb2 import Entry, Resume, SectionKind
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.dates import month_span
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.resume.walk import all_entries
 
 _SECONDS_IN_A_YEAR = 31_557_600
 _LONGEST_CAREER = 60
-_BREAK = re.compile(
-    r"\b(?:career (?:break|gap)|(?:parental|maternity|paternity) leave|sabbatical)\b|待业"
-    r"|职业空窗|全职[妈爸]",
-    re.IGNORECASE,
-)
-_NOT_TIME_WORKED = re.compile(r"[ -]*(?:old|of age|ago)\b|[前后内制]", re.IGNORECASE)
+_BREAK = re.compile(LEXICON.regex("career_break"), re.IGNORECASE)
+_NOT_TIME_WORKED = re.compile(LEXICON.regex("after_years_not_worked"), re.IGNORECASE)
 
 
 def jobs_of(resume: Resume) -> list[Entry]:

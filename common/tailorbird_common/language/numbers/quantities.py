@@ -4,21 +4,22 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
-from tailorbird_common.language.numbers.notation import load_notation
+from tailorbird_common.language.numbers import chinese, notation
+from tailorbird_common.language.numbers.notation import regex
 from tailorbird_common.language.words import fold, split_clauses
 
 RELATIVE = ("percent", "points", "times")
 """The dimensions that need a unit: a bare 20 never means 20%."""
 
-_CHINESE_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
-_CHINESE_PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _CALENDAR_YEARS = range(1950, 2100)
 _MAX_PERIOD_DISTANCE = 30
 
-_RANGE_GAP = re.compile(r"\s*(?:-|~|to|or|到|至)\s*")
-_TO = re.compile(r"(?:\bto\b|->|→|到|至|为|成)[^,;，；]{0,14}$")
-_FROM = re.compile(r"(?:\bfrom|\bwas|从|由|原来|原先|之前)[^,;，；\d]{0,16}$")
-_FORMERLY = re.compile(r"\D{0,24}\b(?:from|instead of|vs|versus|compared (?:to|with))\W{1,3}")
+_BARE_ONE = re.compile(regex("bare_one"), re.VERBOSE)
+_UNIT_OF_A_DATE = re.compile(f"{regex('year_mark')}?", re.VERBOSE)
+_RANGE_GAP = re.compile(rf"\s* (?: - | ~ | {regex('range_word')} ) \s*", re.VERBOSE)
+_TO = re.compile(rf"(?: -> | → | {regex('to')} ) [^,;，；]{{0,14}} $", re.VERBOSE)
+_FROM = re.compile(rf"{regex('from')} [^,;，；\d]{{0,16}} $", re.VERBOSE)
+_FORMERLY = re.compile(rf"\D{{0,24}} {regex('formerly')} \W{{1,3}}", re.VERBOSE)
 
 
 @dataclass(eq=False, slots=True)
@@ -52,9 +53,8 @@ class Quantity:
 
 def find_quantities(text: str) -> list[Quantity]:
     folded = fold(text)
-    # These mean no more than "a".
-    matches = (m for m in load_notation().pattern.finditer(folded) if m[0] not in ("one", "一"))
-    quantities = [_read(match, text) for match in matches]
+    matches = notation.number_pattern().finditer(folded)
+    quantities = [_read(match, text) for match in matches if not _BARE_ONE.fullmatch(match[0])]
     _pair_up(quantities, folded)
     if quantities:
         _find_periods(quantities, folded)
@@ -63,16 +63,14 @@ def find_quantities(text: str) -> list[Quantity]:
 
 def _find_periods(quantities: list[Quantity], folded: str) -> None:
     """Give each "a day" or "monthly" to the nearest number of its clause."""
-    notation = load_notation()
     candidates: list[tuple[int, int, Quantity]] = []
     for _, start, end in split_clauses(folded):
         counts = [each for each in quantities if start <= each.start < end and not each.is_year]
-        for period in notation.period_pattern.finditer(folded, start, end) if counts else ():
+        for period in notation.period_pattern().finditer(folded, start, end) if counts else ():
             gaps = {at: max(period.start() - at.end, at.start - period.end()) for at in counts}
             nearest = min(gaps, key=gaps.__getitem__)
-            candidates.append(
-                (gaps[nearest], notation.periods[period[0].replace("-", " ")], nearest)
-            )
+            times = int(notation.PERIODS[period[0].replace("-", " ")])
+            candidates.append((gaps[nearest], times, nearest))
     for gap, times, nearest in sorted(candidates, key=lambda candidate: candidate[0]):
         if 0 <= gap <= _MAX_PERIOD_DISTANCE:
             for quantity in filter(None, (nearest, nearest.partner)):
@@ -80,14 +78,13 @@ def _find_periods(quantities: list[Quantity], folded: str) -> None:
 
 
 def _read(match: re.Match[str], text: str) -> Quantity:
-    notation = load_notation()
     part = {name: each.replace("-", " ") for name, each in match.groupdict("").items()}
     quantity = Quantity(text[match.start() : match.end()], *match.span(), value=0)
-    quantity.hedge = notation.before.get(part["before"]) or notation.after.get(
+    quantity.hedge = notation.BEFORE.get(part["before"]) or notation.AFTER.get(
         part["after"] or part["more"] or part["still_more"], ""
     )
     if part["phrase"]:
-        quantity.value, quantity.dimension = notation.phrases[part["phrase"]]
+        quantity.value, quantity.dimension = notation.PHRASES[part["phrase"]]
     elif part["whole"]:
         quantity.value = 100 * _value(part["part"]) / _value(part["whole"])
         quantity.dimension = "percent"
@@ -95,14 +92,14 @@ def _read(match: re.Match[str], text: str) -> Quantity:
         quantity.value = 10 * _value(part["tenths"]) + _value(part["hundredths"])
         quantity.dimension = "percent"
     elif part["ordinal"]:
-        quantity.value = notation.ordinals[part["ordinal"]]
+        quantity.value = notation.ORDINALS[part["ordinal"]]
     else:
         quantity.value = _value(part["digits"] or part["words"] or part["chinese"] or "1")
         for name in re.findall(r"[a-z]+|\S", part["magnitudes"]):
-            quantity.magnitude *= notation.magnitudes[name]
-        currency = notation.currencies.get(part["currency"], "")
-        quantity.dimension, quantity.size = notation.units.get(part["unit"], (currency, 1))
-        is_bare = not (currency or part["magnitudes"]) and part["unit"] in ("", "年")
+            quantity.magnitude *= notation.MAGNITUDES[name]
+        currency = notation.CURRENCIES.get(part["currency"], "")
+        quantity.dimension, quantity.size = notation.UNITS.get(part["unit"], (currency, 1))
+        is_bare = not (currency or part["magnitudes"]) and _UNIT_OF_A_DATE.fullmatch(part["unit"])
         if is_bare and part["digits"].isdigit() and quantity.value in _CALENDAR_YEARS:
             quantity.dimension, quantity.size = "calendar", 1
     return quantity
@@ -111,36 +108,20 @@ def _read(match: re.Match[str], text: str) -> Quantity:
 def _value(written: str) -> float:
     if written[-1].isdigit():
         return float(written.replace(",", ""))
-    return _english_value(written) if written.isascii() else _chinese_value(written)
+    return _value_in_words(written) if written.isascii() else chinese.value_of(written)
 
 
-def _english_value(written: str) -> float:
-    notation = load_notation()
+def _value_in_words(written: str) -> float:
     total = group = 0.0
     for word in written.split():
-        magnitude = notation.magnitudes.get(word)
+        magnitude = notation.MAGNITUDES.get(word)
         if magnitude is None:
-            group += notation.words.get(word, 0)
+            group += notation.WORDS.get(word, 0)
         elif magnitude < 1000:
             group = (group or 1) * magnitude
         else:
             total, group = total + (group or 1) * magnitude, 0
     return total + group
-
-
-def _chinese_value(written: str) -> float:
-    total = group = digit = 0
-    place = 10
-    for character in written:
-        if character in _CHINESE_DIGITS:
-            digit = _CHINESE_DIGITS[character]
-            place = place if digit else 10
-        elif (place := _CHINESE_PLACES[character]) < 10**4:
-            group, digit = group + (digit or 1) * place, 0
-        else:
-            total, group, digit = total + (group + digit) * place, 0, 0
-    # A last digit takes the place below the one before it: 三千五 is 3,500.
-    return total + group + digit * place / 10
 
 
 def _pair_up(quantities: list[Quantity], text: str) -> None:

@@ -1,19 +1,16 @@
-"""The parser's words and patterns, from one file in this folder for each language.
-
-A resume may mix languages, so a lookup uses all the files together.
-"""
+"""The parser's words and patterns, from one file in this folder for each language."""
 
 import re
-import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
 
+from tailorbird_common.language.lexicon import LEXICON as SHARED
+from tailorbird_common.language.lexicon import Lexicon
 from tailorbird_common.language.words import HAN, fold, has_chinese
-from tailorbird_common.resume.person_labels import person_labels
 
-_FILES = sorted(Path(__file__).parent.glob("*.toml"))
+LEXICON = Lexicon(Path(__file__).parent)
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -25,8 +22,8 @@ class WordList:
     chinese: tuple[str, ...]
 
     @classmethod
-    def parse(cls, listed: str) -> "WordList":
-        keys = frozenset(key_of(each) for each in listed.split(","))
+    def parse(cls, words: Iterable[str]) -> "WordList":
+        keys = frozenset(map(key_of, words))
         return cls(keys, tuple(sorted(filter(has_chinese, keys), key=lambda k: (-len(k), k))))
 
     def __contains__(self, text: str) -> bool:
@@ -58,34 +55,28 @@ def words_of(text: str) -> tuple[str, ...]:
 
 @cache
 def keywords(name: str) -> WordList:
-    return WordList.parse(word_lists("keywords")[name])
+    return WordList.parse(LEXICON.word_lists("keywords")[name])
 
 
 @cache
 def place_names(name: str) -> WordList:
-    return WordList.parse(word_lists("places")[name])
+    return WordList.parse(LEXICON.word_lists("places")[name])
 
 
 @cache
 def section_kinds(table: str) -> dict[str, str]:
     """The kind of section for each of the "titles" or the "title_words"."""
-    return _invert(word_lists(table))
+    return _invert(LEXICON.word_lists(table))
 
 
 @cache
 def labels(group: str) -> dict[str, str]:
     """The field that each label of an "entry" or a "person" stands before."""
-    return _invert(person_labels() if group == "person" else word_lists("entry_labels"))
-
-
-def word_lists(table: str) -> dict[str, str]:
-    """Each list of a table, with the words of all languages and commas between them."""
-    return {name: ",".join(lists) for name, lists in _merged(table).items()}
+    return _invert((SHARED if group == "person" else LEXICON).word_lists(f"{group}_labels"))
 
 
 def regex(name: str) -> str:
-    """A group that matches the named pattern of any language, for use in a larger pattern."""
-    return f"(?:{'|'.join(_merged('patterns')[name])})".replace("{HAN}", HAN)
+    return LEXICON.regex(name).replace("{HAN}", HAN)
 
 
 @cache
@@ -94,19 +85,5 @@ def pattern(name: str, *alternatives: str) -> re.Pattern[str]:
     return re.compile("|".join((regex(name), *alternatives)))
 
 
-@cache
-def lexicon_of(language: str) -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text(encoding="utf-8"))
-
-
-@cache
-def _merged(table: str) -> dict[str, list[str]]:
-    merged: dict[str, list[str]] = {}
-    for file in _FILES:
-        for name, value in lexicon_of(file.stem).get(table, {}).items():
-            merged.setdefault(name, []).extend(value if isinstance(value, list) else [value])
-    return merged
-
-
-def _invert(lists: dict[str, str]) -> dict[str, str]:
-    return {key: name for name, listed in lists.items() for key in WordList.parse(listed).keys}
+def _invert(lists: dict[str, tuple[str, ...]]) -> dict[str, str]:
+    return {key_of(word): name for name, words in lists.items() for word in words}

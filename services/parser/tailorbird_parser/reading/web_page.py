@@ -1,18 +1,18 @@
 """Reads a saved web page. Nothing that the page refers to is fetched."""
 
 import re
-import tomllib
 from dataclasses import dataclass, replace
 from html.parser import HTMLParser
 from pathlib import Path
 
 from tailorbird.v1.resume_pb2 import Anchor
+from tailorbird_common.data_files import read_toml
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.runs import Run, make_line
 from tailorbird_parser.reading.source import DEFAULT_SIZE, PLAIN, SourceDocument, SourceLine, Style
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
-_ELEMENTS = tomllib.loads(Path(__file__).with_name("elements.toml").read_text(encoding="utf-8"))
+_ELEMENTS = read_toml(Path(__file__).with_name("elements.toml"))
 _BLOCKS, _VOID, _NOT_CONTENT, _INLINE = (
     frozenset(_ELEMENTS[kind].split()) for kind in ("blocks", "void", "not_content", "inline")
 )

@@ -10,7 +10,7 @@ from tailorbird.v1.resume_pb2 import Period, Resume
 from tailorbird_common.language.dates import find_period, find_periods
 from tailorbird_common.language.markers import without_marker
 from tailorbird_common.language.words import detect_language, fold
-from tailorbird_common.resume.json_resume import ENTRY_KEYS, SECTION_TITLES, Json
+from tailorbird_common.resume.json_resume import ENTRY_KEYS, SECTION_TITLES, Json, section_title
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span
 from tailorbird_parser.structure.assembly import ResumeAssembler
@@ -55,10 +55,10 @@ def _sections(data: Json, basics: Json) -> Iterator[tuple[str, str, list[Any]]]:
             items, left[key] = left[key][:count], left[key][count:]
             yield key, _text(section.get("title")), items
     prose = _text([basics.get("name"), basics.get("summary"), data.get("work")])
-    chinese = detect_language(prose) == "zh"
-    for key, titles in SECTION_TITLES.items():
+    language = detect_language(prose)
+    for key in SECTION_TITLES:
         if left[key]:
-            yield key, titles[chinese], left[key]
+            yield key, section_title(key, language), left[key]
     for other in left["otherSections"]:
         yield "otherSections", _text(_object(other).get("title")), [other]
 

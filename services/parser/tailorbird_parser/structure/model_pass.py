@@ -19,7 +19,7 @@ from tailorbird_common.language.words import HAN, Span, trim
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.resume.checks import update_notices
 from tailorbird_common.resume.json_resume import SECTION_KINDS
-from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.resume.walk import all_entries, entry_lines
 from tailorbird_common.rpc.progress import Reporter
 from tailorbird_parser.structure.text.classify import is_prose
 from tailorbird_parser.structure.text.titles import guess_kind
@@ -78,10 +78,6 @@ def _is_doubtful(section: Section) -> bool:
     return is_unknown and any(entry.period.start for entry in section.entries)
 
 
-def _lines_of(section: Section) -> list[Line]:
-    return [line for entry in section.entries for line in (*entry.heading, *entry.body)]
-
-
 class _Question:
     """The doubtful sections, with lines and pieces numbered, and what a reply makes of them."""
 
@@ -96,11 +92,11 @@ class _Question:
             line.id: entry.location for _, entry in all_entries(resume) for line in entry.heading
         }
         for section in filter(_is_doubtful, resume.sections):
-            if 0 < len(_lines_of(section)) <= _MOST_LINES - len(self.lines):
+            if 0 < len(entry_lines(section)) <= _MOST_LINES - len(self.lines):
                 self._add(section)
 
     def _add(self, section: Section) -> None:
-        numbered = dict(enumerate(_lines_of(section), start=len(self.lines) + 1))
+        numbered = dict(enumerate(entry_lines(section), start=len(self.lines) + 1))
         self.lines |= numbered
         self.sections[section.id] = list(numbered)
         lines = {n: self._show(n) for n, line in numbered.items() if line.id not in self._private}

@@ -16,7 +16,7 @@ from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.formats import find_format
 from tailorbird_rewriter.export.notices import notice
 from tailorbird_rewriter.export.theme import choose_design
-from tailorbird_rewriter.export.wording import wording
+from tailorbird_rewriter.export.wording import WORDING
 
 _LONGEST_NAME = 40
 
@@ -100,4 +100,4 @@ def _drop_reworded_links(original: Resume, tailored: Resume) -> list[Notice]:
 def _file_stem(resume: Resume) -> str:
     """The person's name in letters, digits and hyphens, which every file system takes."""
     words = re.findall(r"[^\W_]+", resume.person.name[:_LONGEST_NAME])
-    return "-".join([*words, wording(resume.language)["file_name"]])
+    return "-".join([*words, WORDING.of(resume.language)["file_name"]])

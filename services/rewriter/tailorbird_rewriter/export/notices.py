@@ -1,26 +1,25 @@
 """An export's notices, whose words are in notices.toml."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
-from typing import Any
 
 from tailorbird.v1.edit_pb2 import Edit
 from tailorbird.v1.progress_pb2 import Notice
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.resume.edits import final_text
-from tailorbird_rewriter.export.wording import wording
+from tailorbird_rewriter.export.wording import WORDING
 
+_MESSAGES = read_toml(Path(__file__).with_suffix(".toml"))
 _LONGEST_QUOTE = 24
 _SHORTEST_LINE = 10
 
 
 def notice(code: str, target_id: str = "", **details: object) -> Notice:
-    return Notice(code=code, message=_messages()[code].format(**details), target_id=target_id)
+    return Notice(code=code, message=_MESSAGES[code].format(**details), target_id=target_id)
 
 
 def not_written(code: str, edit: Edit, entry: str, language: str, room: int = 0) -> Notice:
     """Why the user's own DOCX cannot hold an edit, and what to do. `room` is in characters."""
-    words = wording(language)["unwritten"]
+    words = WORDING.of(language)["unwritten"]
     text = final_text(edit) or edit.before
     quote = text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE].rstrip()}…"
     what = words.get(edit.entry_id) or words["line" if text else "order"]
@@ -36,8 +35,3 @@ def not_written(code: str, edit: Edit, entry: str, language: str, room: int = 0)
 def added_pages(before: int, after: int, *, estimated: bool = False) -> list[Notice]:
     about = "about " if estimated else ""
     return [notice("PAGE_ADDED", before=before, after=after, about=about)] if after > before else []
-
-
-@cache
-def _messages() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))

@@ -1,7 +1,6 @@
 """The design of a new document: its theme, which is one file in themes/, and its paper."""
 
 import re
-import tomllib
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
@@ -9,8 +8,10 @@ from typing import Literal
 
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.resume_pb2 import DetailKind, Resume
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.characters import printable
-from tailorbird_rewriter.export.wording import wording
+from tailorbird_common.language.writing import writing
+from tailorbird_rewriter.export.wording import WORDING
 
 Placing = Literal["left", "indented", "right"]
 
@@ -47,7 +48,7 @@ class Theme:
     space_above_line: float
 
     def line_height_for(self, language: str) -> float:
-        return self.chinese_line_height if language == "zh" else self.line_height
+        return self.chinese_line_height if writing(language).is_han else self.line_height
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def choose_design(
     if paper not in _PAPERS:
         raise TailorbirdError(Reason.BAD_REQUEST, f"The paper must be {' or '.join(_PAPERS)}.")
     language = resume.language or "en"
-    theme = theme or wording(language)["default_theme"]
+    theme = theme or WORDING.of(language)["default_theme"]
     return Design(find_theme(theme), _PAPERS[paper], language, printable(resume.person.name), photo)
 
 
@@ -111,7 +112,7 @@ def find_theme(name: str) -> Theme:
         *others, last = theme_names()
         message = f"The theme must be {', '.join(others)} or {last}."
         raise TailorbirdError(Reason.BAD_REQUEST, message)
-    return _load_theme(name)
+    return Theme(name, **read_toml(_THEMES / f"{name}.toml"))
 
 
 @cache
@@ -119,14 +120,9 @@ def theme_names() -> tuple[str, ...]:
     return tuple(sorted(path.stem for path in _THEMES.glob("*.toml")))
 
 
-@cache
-def _load_theme(name: str) -> Theme:
-    return Theme(name, **tomllib.loads((_THEMES / f"{name}.toml").read_text(encoding="utf-8")))
-
-
 def _usual_paper(resume: Resume) -> str:
     phones = (
         item.value for item in resume.person.details if item.kind == DetailKind.DETAIL_KIND_PHONE
     )
-    in_north_america = resume.language != "zh" and any(map(_NORTH_AMERICAN_PHONE.fullmatch, phones))
-    return "letter" if in_north_america else "a4"
+    may_use = WORDING.of(resume.language)["may_use_letter_paper"]
+    return "letter" if may_use and any(map(_NORTH_AMERICAN_PHONE.fullmatch, phones)) else "a4"

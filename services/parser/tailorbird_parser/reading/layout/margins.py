@@ -9,10 +9,10 @@ from tailorbird_parser.lexicon import regex
 from tailorbird_parser.reading.layout.boxes import Box, Page, group_rows
 
 _MARGIN = 0.1  # of the page's height
-_COUNT = r"\d{1,2}\s*(?:/|of)\s*\d{1,2}"
+_COUNT = regex("page_count")
 _NAMED_PAGE = regex("page_number")
 _PAGE_NUMBER = re.compile(rf"[-–—\s]*(?:{_NAMED_PAGE}|{_COUNT}|\d{{1,2}})[-–—\s]*", re.I)
-_PAGE_OF_PAGES = re.compile(rf"page\s*{_COUNT}", re.I)
+_PAGE_OF_PAGES = re.compile(rf"{regex('before_page_count')}\s*{_COUNT}", re.I)
 _ENDS_IN_PAGE_NUMBER = re.compile(rf"(?:{_NAMED_PAGE}|\s{_COUNT})$", re.I)
 
 

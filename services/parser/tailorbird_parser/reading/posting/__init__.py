@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
 
 from rapidfuzz.fuzz import ratio
 
@@ -11,13 +10,15 @@ from tailorbird.v1.document_pb2 import File
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird_common.language.verbs import first_word, is_present
 from tailorbird_common.web.charsets import to_utf_8
-from tailorbird_parser.lexicon import key_of, word_lists
+from tailorbird_parser.lexicon import LEXICON, key_of
 from tailorbird_parser.reading import formats, limits
 from tailorbird_parser.reading.posting.job_page import read_job_page
 from tailorbird_parser.reading.reader import read_file
 from tailorbird_parser.reading.source import OnProgress, SourceDocument, SourceLine
 from tailorbird_parser.structure.lines.wrapping import join_wrapped
 
+_BUTTON = "|".join(map(key_of, LEXICON.word_lists("posting")["buttons"]))
+_BUTTONS = re.compile(f"(?:{_BUTTON})+")
 _CLOCK = re.compile(r"(?:^|\s)\d{1,2}:\d\d(?:\s|$)")
 _SAME_LINE = 88  # of 100: two readings of one line differ a little
 _CUT_LINES = 3  # at a screenshot's edge: its bars, and a line cut in half
@@ -70,13 +71,7 @@ def _is_buttons(line: SourceLine) -> bool:
     """OCR reads the icon beside a button as a stray character."""
     keys = [key_of(cell.text) for cell in line.cells]
     words = "".join(key for key in keys if len(key) > 1)
-    return not line.marker and len(words) < 60 and bool(_buttons().fullmatch(words))
-
-
-@cache
-def _buttons() -> re.Pattern[str]:
-    labels = map(key_of, word_lists("posting")["buttons"].split(","))
-    return re.compile(f"(?:{'|'.join(labels)})+")
+    return not line.marker and len(words) < 60 and bool(_BUTTONS.fullmatch(words))
 
 
 def _join_overlapping(earlier: list[SourceLine], later: list[SourceLine]) -> list[SourceLine]:

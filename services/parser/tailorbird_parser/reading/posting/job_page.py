@@ -9,7 +9,7 @@ from statistics import median
 from tailorbird.errors import Reason, TailorbirdError
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird_common.loading import importing
-from tailorbird_parser.lexicon import word_lists
+from tailorbird_parser.lexicon import LEXICON
 from tailorbird_parser.reading import limits
 from tailorbird_parser.reading.notices import warn
 from tailorbird_parser.reading.posting.job_record import JobRecord, find_records
@@ -118,7 +118,7 @@ def _is_closed_banner(line: SourceLine) -> bool:
 
 @cache
 def _closed_banners() -> tuple[str, ...]:
-    return tuple(map(_key, word_lists("posting")["closed"].split(",")))
+    return tuple(map(_key, LEXICON.word_lists("posting")["closed"]))
 
 
 def _size(lines: list[SourceLine]) -> int:

@@ -10,7 +10,7 @@ from html import escape, unescape
 
 from tailorbird_common.language.posting_header import header_lines
 from tailorbird_common.language.words import detect_language
-from tailorbird_parser.lexicon import lexicon_of
+from tailorbird_parser.lexicon import LEXICON
 
 _TAG = re.compile(r"</?[a-z][a-z0-9]*(?:\s[^<>]*)?/?>", re.I)
 _NOT_A_WORD = re.compile(r"\W+")
@@ -57,7 +57,7 @@ def _postings_in(data: object) -> Iterator[dict[str, object]]:
 def _record(item: dict[str, object]) -> JobRecord | None:
     title = _name(item.get("title") or item.get("name"))
     body = description = "<br>".join(map(_as_html, _texts(item.get("description"))))
-    headings = lexicon_of(detect_language(_words(description)))["posting"]
+    headings = LEXICON.of(detect_language(_words(description)))["posting"]
     described = _key(description)
     for section, fields in _SECTIONS.items():
         parts = [_as_html(text) for field in fields for text in _texts(item.get(field))]

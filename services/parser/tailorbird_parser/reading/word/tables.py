@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
+from tailorbird_common.language.writing import COLONS
 from tailorbird_parser.lexicon import keywords
 from tailorbird_parser.reading.layout.boxes import Box, is_date
 from tailorbird_parser.reading.layout.columns import order_columns
@@ -90,7 +91,7 @@ def _read_across(cells: list[list[Box]]) -> bool:
     dated = [cell for cell in notes if any(box.is_date for box in cell)]
     if dated and lengths[-2] <= _LINES_OF_A_NOTE:
         return len(dated) < len(cells)
-    return all(box.text.endswith((":", "：")) for box in cells[0])
+    return all(box.text.endswith(COLONS) for box in cells[0])
 
 
 def _side_by_side(boxes: list[Box]) -> Box:

@@ -11,6 +11,7 @@ from itertools import groupby
 
 from tailorbird.v1.resume_pb2 import Period
 from tailorbird_common.language.dates import locate_period, month_span
+from tailorbird_common.language.writing import FULL_STOPS
 from tailorbird_parser.lexicon import keywords, pattern
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.entries.fragments import Heading, cut_heading
@@ -90,13 +91,13 @@ def _is_real_heading(entry: DraftEntry, is_post: bool) -> bool:
     if _is_dated_sentence(first.text):
         return is_post and any(line.marker for line in entry.body)
     is_described = any(line.marker or is_prose(line.text) for line in entry.body)
-    return is_described or (is_post and not first.text.endswith((".", "。")))
+    return is_described or (is_post and not first.text.endswith(FULL_STOPS))
 
 
 def _is_dated_sentence(text: str) -> bool:
     """Whether its dates are part of its grammar, as in "Member of the choir since 2019."."""
     dates = locate_period(text)
-    if not dates or not text.endswith((".", "。")):
+    if not dates or not text.endswith(FULL_STOPS):
         return False
     leads = pattern("before_dates").finditer(text)
     return any(lead.start() <= dates.start <= lead.end() for lead in leads)

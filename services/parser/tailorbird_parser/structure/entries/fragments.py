@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from tailorbird.v1.resume_pb2 import Period
 from tailorbird_common.language.dates import PeriodMention, find_periods
 from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import COLONS
 from tailorbird_parser.lexicon import key_of, keywords, labels, pattern, regex
 from tailorbird_parser.reading.source import Cell, SourceLine
 from tailorbird_parser.structure.text.classify import (
@@ -100,7 +101,7 @@ def _labelled_pieces(line: SourceLine, columns: Sequence[str]) -> Iterator[tuple
 
 def _is_placeholder(piece: str, label: str, following: str) -> bool:
     """A template that was never filled in gives "Company Name" as the name."""
-    if label in ("period", "other", "location") or piece.rstrip().endswith((":", "：")):
+    if label in ("period", "other", "location") or piece.rstrip().endswith(COLONS):
         return False
     is_other_field = split_label(following, "entry")[0] or is_place(following)
     return not following or bool(is_other_field) or any(find_periods(following))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from tailorbird_common.language.dates import PeriodMention, locate_period
+from tailorbird_common.language.writing import COLONS
 from tailorbird_parser.lexicon import key_of
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.lines.styles import LineStyle, style_of
@@ -122,7 +123,7 @@ def _row(line: SourceLine, is_bullet: bool) -> Row:
         is_heading = label != "other" or (date_kind is DateKind.RANGE and len(line.cells) > 1)
     else:
         is_remark = _REMARK.match(text) and not dates and not field_hints(text)
-        is_plain = not (is_prose(rest) or is_remark or text.endswith((":", "：")))
+        is_plain = not (is_prose(rest) or is_remark or text.endswith(COLONS))
         is_heading = (
             is_plain
             or _is_emphasised(line)

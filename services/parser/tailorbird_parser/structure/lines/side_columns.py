@@ -11,6 +11,7 @@ from itertools import chain
 
 from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import COLONS, FULL_STOPS
 from tailorbird_parser.lexicon import keywords, pattern
 from tailorbird_parser.reading.source import Cell, SourceLine, Span
 from tailorbird_parser.structure.lines.joining import join_cells
@@ -210,7 +211,7 @@ def _is_note_under(line: SourceLine, last_note: Cell) -> bool:
 
 def _is_description(line: SourceLine, in_body: bool) -> bool:
     is_name = pattern("abbreviated_legal_form").search(line.text)
-    ends_sentence = line.text.endswith((".", "。")) and not is_name
+    ends_sentence = line.text.endswith(FULL_STOPS) and not is_name
     runs_on = in_body and (line.text[0].islower() or ends_sentence)
     return bool(line.marker) or runs_on or is_prose(line.text)
 
@@ -233,7 +234,7 @@ def _side_note(line: SourceLine, in_body: bool) -> Cell | None:
         if (
             note is line.cells[0]
             and not _is_form_label(note.text)
-            and not note.text.endswith((":", "："))
+            and not note.text.endswith(COLONS)
         ):
             return note if field_hints(note.text) or has_chinese(note.text) else None
     return None

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from tailorbird_common.language.writing import FULL_STOPS
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.lines.joining import WIDE
 
@@ -102,7 +103,7 @@ def _is_plainly_wrapped(above: SourceLine, line: SourceLine) -> bool:
 
 
 def _ends_sentence(line: SourceLine) -> bool:
-    return line.text.endswith((".", "。"))
+    return line.text.endswith(FULL_STOPS)
 
 
 def _column_and_indent(line: SourceLine) -> tuple[int, int]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 from tailorbird_common.language.dates import find_periods, locate_period
 from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import FULL_STOPS
 from tailorbird_parser.lexicon import regex, words_of
 from tailorbird_parser.reading.source import SourceLine
 from tailorbird_parser.structure.lines.joining import ADDRESS, breaks_an_address, join_lines
@@ -103,7 +104,7 @@ def _continues(
         return same_face or not _FINISHED.search(before)
     if not same_face or ends_in.color != starts_in.color:
         return False
-    is_prose_only = before.endswith((".", "。")) and is_prose(text) and not whole.marker
+    is_prose_only = before.endswith(FULL_STOPS) and is_prose(text) and not whole.marker
     return (is_prose_only and spacing.spaces_paragraphs) or _is_one_text(whole, line)
 
 

@@ -9,6 +9,7 @@ from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import HAN, has_chinese
 from tailorbird_parser.lexicon import key_of, keywords, labels, pattern, regex
 from tailorbird_parser.structure.person.phones import find_phones
+from tailorbird_parser.structure.text.classify import LABEL_END
 from tailorbird_parser.structure.text.places import is_place
 
 Found = tuple["pb.DetailKind.ValueType", str]
@@ -33,7 +34,6 @@ _STREET = re.compile(f"{regex('street')}.*")
 _WORDS = re.compile(rf"[A-Za-z]|[{HAN}]{{5}}")
 
 _PIECE_BREAK = re.compile(r"[\t|｜•·⋅◆♦;；]|\s[/–—]\s")
-_LABEL_END = re.compile(r"[:：\t]")
 _SPREAD_LABEL = re.compile(rf"(?<![{HAN}])([{HAN}])\s+(?=([{HAN}])\s*[:：\t])")
 # The dot in 阿依古丽·买买提 is part of the name.
 _DOTTED_NAME = re.compile(rf"[{HAN}]+(?:·[{HAN}]+)+(?!\S)")
@@ -97,7 +97,7 @@ def split_pieces(text: str) -> list[str]:
 def labelled_values(text: str) -> Iterator[tuple[str, str]]:
     """Each (field, value) of a line such as "姓名：张三 性别：男"."""
     text = _SPREAD_LABEL.sub(_without_padding, text)
-    ends = (match.start() for match in _LABEL_END.finditer(text))
+    ends = (match.start() for match in LABEL_END.finditer(text))
     found = [label for end in ends if (label := _label_before(text, end))]
     stops = [*(label.start for label in found[1:]), len(text)]
     for label, stop in zip(found, stops, strict=False):

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import COLONS
 from tailorbird_parser.lexicon import key_of
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceLine
 from tailorbird_parser.structure.lines.joining import join_lines
@@ -272,7 +273,7 @@ class _TitleFinder:
 
 
 def _has_colon(line: SourceLine) -> bool:
-    return line.text.endswith((":", "："))
+    return line.text.endswith(COLONS)
 
 
 def _is_capitalised(text: str) -> bool:

@@ -1,15 +1,12 @@
 """Telling what a section is from what it holds, where its title is vague or misleading."""
 
-import re
 from collections.abc import Sequence
 
 from tailorbird_parser.lexicon import keywords
 from tailorbird_parser.structure.entries.rows import Row, make_rows
 from tailorbird_parser.structure.sections.boundaries import DraftSection
-from tailorbird_parser.structure.text.classify import role_likeness
+from tailorbird_parser.structure.text.classify import LABEL_END, role_likeness
 from tailorbird_parser.structure.text.titles import guess_kind, title_kind
-
-_LABEL_END = re.compile(r"[:：\t]")
 
 
 def correct_kinds(sections: Sequence[DraftSection]) -> None:
@@ -41,5 +38,5 @@ def _kind_by_content(section: DraftSection, title: str) -> str:
     if section.kind == "work":
         roles = (role_likeness(cell.text) for row in rows for cell in row.line.cells)
         return "work" if max(roles, default=0) >= 3 else "other"
-    labels = (_LABEL_END.split(line.text)[0] for line in section.lines)
+    labels = (LABEL_END.split(line.text)[0] for line in section.lines)
     return "skills" if "skills" in map(title_kind, labels) else "other"

@@ -12,6 +12,7 @@ DURATION = re.compile(
     rf"(?:[(（] ?)?(?:{_COUNT}(?:,?\s*{_COUNT})?|{regex('short_duration')})(?: ?[)）])?", re.I
 )
 
+LABEL_END = re.compile(r"[:：\t]")
 WEB_ADDRESS = re.compile(r"(?:https?://|www\.)\S+")
 
 _BRACKETED = re.compile(r" ?[(（][^()（）]*[)）]")

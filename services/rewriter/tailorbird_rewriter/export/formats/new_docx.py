@@ -21,6 +21,7 @@ from docx.shared import Pt
 from tailorbird.v1.progress_pb2 import Notice
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.documents.docx_anchors import Element
+from tailorbird_common.language.writing import writing
 from tailorbird_rewriter.export.notices import added_pages
 from tailorbird_rewriter.export.outline import outline
 from tailorbird_rewriter.export.outline.lines import (
@@ -193,6 +194,7 @@ def _empty_package(document: Element, design: Design) -> DocumentPart:
 def _style_values(design: Design) -> dict[str, object]:
     theme = design.theme
     on_band = theme.header == "band"
+    is_han = writing(design.language).is_han
     sizes = {
         "text_size": theme.text_size,
         "contact_size": theme.text_size * _CONTACT_SIZE,
@@ -210,7 +212,7 @@ def _style_values(design: Design) -> dict[str, object]:
         "contact_colour": "FFFFFF" if on_band else theme.muted_colour,
         "title_background": _TITLE_BACKGROUNDS[theme.title].format(theme=theme),
         "title_in_capitals": int(theme.title == "capitals"),
-        "subheading_in_italics": int(theme.italic_subheadings and design.language != "zh"),
+        "subheading_in_italics": int(theme.italic_subheadings and not is_han),
         "text_colour": theme.text_colour,
         "accent_colour": theme.accent_colour,
         "line": twips(theme.text_size * theme.line_height_for(design.language)),

@@ -1,12 +1,11 @@
 """A resume as a flat list of styled lines, from which every new document is written."""
 
 from tailorbird.v1.resume_pb2 import Resume, Section, SectionKind
-from tailorbird_common.resume.json_resume import SECTION_KEYS, SECTION_TITLES
+from tailorbird_common.resume.json_resume import SECTION_KEYS, section_title
 from tailorbird_rewriter.export.outline.body import body_lines
 from tailorbird_rewriter.export.outline.header import header_lines
 from tailorbird_rewriter.export.outline.headings import HeadingLayout, heading_lines
 from tailorbird_rewriter.export.outline.lines import LineKind, OutlineLine, Span, spans_of, text_of
-from tailorbird_rewriter.export.wording import wording
 
 
 def outline(resume: Resume, headings: HeadingLayout = "stacked") -> list[OutlineLine]:
@@ -29,9 +28,7 @@ def _title(resume: Resume, index: int) -> list[Span]:
         return []
     title = spans_of(section.title)
     if not title and not is_bare and _needs_title(sections, index):
-        titles = SECTION_TITLES.get(SECTION_KEYS.get(section.kind, ""))
-        other = wording(resume.language)["other_title"]
-        title = [Span(titles[resume.language == "zh"] if titles else other)]
+        title = [Span(section_title(SECTION_KEYS.get(section.kind, ""), resume.language))]
     text = text_of(title).replace("\t", " ").rstrip(":： ")
     capitals = sum(each.title.text.isupper() for each in sections)
     if 2 * capitals > len(sections):

@@ -4,9 +4,10 @@ from dataclasses import replace
 from itertools import groupby
 
 from tailorbird.v1.resume_pb2 import Entry, Line, Section, SectionKind
-from tailorbird_common.language.dates import find_period
+from tailorbird_common.language.dates import is_period
 from tailorbird_common.language.lists import split_list
-from tailorbird_common.language.words import has_chinese, split_sentences
+from tailorbird_common.language.words import split_sentences
+from tailorbird_common.language.writing import COLONS, writing, writing_of
 from tailorbird_common.resume.json_resume import SKILL_LEVEL
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.export.outline.lines import (
@@ -23,11 +24,9 @@ from tailorbird_rewriter.export.outline.lines import (
     text_of,
     width_of,
 )
-from tailorbird_rewriter.export.wording import wording
 
 _SKILLS = (SectionKind.SECTION_KIND_SKILLS, SectionKind.SECTION_KIND_LANGUAGES)
 _PROSE = (SectionKind.SECTION_KIND_SUMMARY, SectionKind.SECTION_KIND_OTHER)
-_COLONS = (":", "：")
 _STOPS = (".", "。", ";", "；", "!", "！")
 _WIDEST_SKILL = 48
 _FEWEST_FOR_ONE_LINE = 4
@@ -48,18 +47,14 @@ def body_lines(section: Section, entry: Entry, language: str) -> list[OutlineLin
 def _line(line: Line) -> OutlineLine:
     """Dates that stand apart, as an award's often do, are set flush right."""
     cells = split(spans_of(line))
-    dates = [cell for cell in cells if _is_dates(text_of(cell))]
+    narrow = (cell for cell in cells if width_of(text_of(cell)) < _WIDEST_SKILL)
+    dates = [cell for cell in narrow if is_period(text_of(cell))]
     is_dated = len(cells) == 2 and len(dates) == 1
     if is_dated:
         cells.sort(key=lambda cell: cell in dates)
     marker = number_of(line) or (BULLET if line.marker else "")
     kind = LineKind.ITEM if marker else LineKind.PARAGRAPH
     return OutlineLine(kind, cells, marker, is_spread=is_dated)
-
-
-def _is_dates(text: str) -> bool:
-    period = find_period(text) if width_of(text) < _WIDEST_SKILL else None
-    return period is not None and period.text == text
 
 
 def _label_of(cells: list[Cell]) -> str:
@@ -73,7 +68,7 @@ def _labelled(line: OutlineLine, is_table: bool) -> OutlineLine:
     cells: list[Cell] = []
     for cell in line.cells:
         if cells and SKILL_LEVEL.fullmatch(f" {text_of(cell)}"):
-            opening, closing = "（）" if has_chinese(text_of(cell)) else (" (", ")")
+            opening, closing = writing_of(text_of(cell)).brackets
             cells[-1] = [*cells[-1], Span(opening), *cell, Span(closing)]
         else:
             cells.append(cell)
@@ -81,23 +76,22 @@ def _labelled(line: OutlineLine, is_table: bool) -> OutlineLine:
     if not label:
         return replace(line, cells=cells)
     first, *others = cells
-    is_chinese = has_chinese(label)
     if others and text_of(first).rstrip(":： ") == label:
-        colon = " " if text_of(first).endswith(_COLONS) else "：" if is_chinese else ": "
+        colon = " " if text_of(first).endswith(COLONS) else writing_of(label).colon
         first = [*first, Span(colon), *others.pop(0)]
-    joined = join([first, *others], "、" if is_chinese else ", ")
+    joined = join([first, *others], writing_of(label).list_separator)
     return replace(line, cells=[embolden(joined, label)])
 
 
 def _as_one_line(lines: list[OutlineLine], language: str) -> list[OutlineLine]:
     """The cells of a grid, or a column of single skills, as one line."""
-    tidy = []
+    tidy, marks = [], writing(language)
     for is_bare, group in groupby(lines, _holds_bare_skills):
         run = list(group)
         cells = [cell for line in run for cell in line.cells]
         if is_bare and (len(cells) >= _FEWEST_FOR_ONE_LINE or len(cells) > len(run)):
             has_commas = any(split_list(text_of(cell)).separator for cell in cells)
-            separator = wording(language)["separators"][has_commas]
+            separator = marks.group_separator if has_commas else marks.list_separator
             run = [OutlineLine(LineKind.PARAGRAPH, [join(cells, separator)])]
         tidy += run
     return tidy
@@ -110,7 +104,7 @@ def _holds_bare_skills(line: OutlineLine) -> bool:
         and not any(span.strong for span in line.cells[0])
         and (len(texts) > 1 or len(split_list(texts[0]).items) < 3)
         and all(width_of(text) <= _WIDEST_SKILL for text in texts)
-        and not any(text.endswith(_COLONS + _STOPS) for text in texts)
+        and not any(text.endswith(COLONS + _STOPS) for text in texts)
     )
 
 
@@ -126,7 +120,7 @@ def _with_bullets(section: Section, entry: Entry, lines: list[OutlineLine]) -> l
 
 
 def _may_take_a_bullet(line: OutlineLine) -> bool:
-    return not line.marker and not text_of(line.cells[-1]).endswith(_COLONS)
+    return not line.marker and not text_of(line.cells[-1]).endswith(COLONS)
 
 
 def _is_list(

@@ -8,7 +8,7 @@ from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.language.words import HAN
 from tailorbird_common.resume.person_labels import field_labelled
 from tailorbird_rewriter.export.outline.lines import Cell, Span, join, spans_of, split, text_of
-from tailorbird_rewriter.export.wording import wording
+from tailorbird_rewriter.export.wording import WORDING
 
 # Spread out to the width of the longer labels, or with a colon.
 _SET_AS_LABEL = re.compile(rf"[{HAN}](?: [{HAN}]){{1,3}}|[{HAN} ]{{2,8}}[:：]")
@@ -17,7 +17,7 @@ _SET_AS_LABEL = re.compile(rf"[{HAN}](?: [{HAN}]){{1,3}}|[{HAN} ]{{2,8}}[:：]")
 def with_labels_joined(resume: Resume) -> list[Cell]:
     """The header's lines, with each label of a form joined to its value, as in "性别：女"."""
     lines = list(map(spans_of, resume.header))
-    form = wording(resume.language).get("form")
+    form = WORDING.of(resume.language).get("form")
     if not form:
         return lines
     rows = [

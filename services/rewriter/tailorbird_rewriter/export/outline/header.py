@@ -3,7 +3,7 @@
 import re
 
 from tailorbird.v1.resume_pb2 import DETAIL_KIND_BIRTH, Resume
-from tailorbird_common.language.dates import find_period
+from tailorbird_common.language.dates import is_period
 from tailorbird_rewriter.export.outline.form import with_labels_joined
 from tailorbird_rewriter.export.outline.lines import (
     Cell,
@@ -19,12 +19,10 @@ from tailorbird_rewriter.export.outline.lines import (
     width_of,
     with_any_spacing,
 )
-from tailorbird_rewriter.export.wording import all_wordings, wording
+from tailorbird_rewriter.export.wording import WORDING
 
 _GAP = r"[\s|｜]*(?:\t|\s[|·•]\s|｜)[\s|｜·•]*|^[\s|｜·•,，–—-]+|[\s|｜·•,，]+$"
-# What a template calls the document, or its box of contact details.
-_CAPTIONS = "|".join(each["caption"] for each in all_wordings().values())
-_CAPTION = re.compile(f"(?:{_CAPTIONS})[:：]?", re.IGNORECASE)
+_CAPTION = re.compile(f"{WORDING.regex('caption')}[:：]?", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"(?:, (?:[A-Z][a-z]{0,2}[.-]?){1,6}(?![\w@])| ?[(（][^()（）]*[)）])+")
 _WIDEST_DETAIL = 45
 _NO_WORDS = re.compile(r"[\W_]*")
@@ -65,12 +63,12 @@ def header_lines(resume: Resume) -> list[OutlineLine]:
 
 def _labelled(details: list[Cell], resume: Resume) -> list[Cell]:
     """Where most details have labels, give one to a bare gender or birth date too."""
-    form = wording(resume.language).get("form")
+    form = WORDING.of(resume.language).get("form")
     if not form or 2 * sum("：" in text_of(at) for at in details) < len(details):
         return details
     labels = dict(form["value_labels"])
     for value in (at.value for at in resume.person.details if at.kind == DETAIL_KIND_BIRTH):
-        if (period := find_period(value)) and period.text == value:
+        if is_period(value):
             labels[value] = form["birth_label"]
     return [[Span(labels[text]), *at] if (text := text_of(at)) in labels else at for at in details]
 

@@ -8,6 +8,7 @@ from typing import Literal
 from tailorbird.v1.resume_pb2 import Entry, Section, SectionKind
 from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import writing_of
 from tailorbird_rewriter.export.outline.lines import (
     BULLET,
     Cell,
@@ -214,7 +215,7 @@ def _cuts(text: str, fields: dict[str, range]) -> list[tuple[int, int]]:
 
 def _unwrap(spans: Cell) -> Cell:
     """Put a field that ran over several lines on one."""
-    space = "" if has_chinese(text_of(spans)) else " "
+    space = writing_of(text_of(spans)).space
     return [
         replace(span, text=re.sub(r"\s*[\n\t]\s*", space, span.text).replace(" : ", ": "))
         for span in spans

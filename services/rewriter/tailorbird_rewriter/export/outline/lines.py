@@ -1,14 +1,13 @@
 """The styled lines of an outline, and the cutting and joining of their text."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
 from tailorbird.v1.resume_pb2 import Line, Link
-from tailorbird_common.language.characters import printable
+from tailorbird_common.language.characters import is_wide, printable
 from tailorbird_common.language.links import web_address
 
 BULLET = "•"
@@ -74,7 +73,7 @@ def with_any_spacing(text: str) -> str:
 
 def width_of(text: str) -> int:
     """In Latin letters, of which a Chinese character is two."""
-    return sum(1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+    return sum(1 + is_wide(each) for each in text)
 
 
 def cut(spans: Cell, start: int, end: int | None = None) -> Cell:

@@ -1,17 +1,19 @@
 """How many lines a text wraps to, told from the widths in fonts.toml."""
 
 import re
-import tomllib
-import unicodedata
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any
+
+from tailorbird_common.data_files import read_toml
+from tailorbird_common.language.characters import is_wide
 
 _CLOSING_MARKS = "，。、；：！？）》”"
 # A word with its hyphen, or one Chinese character; then the marks and spaces that may overhang.
 _UNBREAKABLE = re.compile(rf"([^\s\-\u2e80-\uffef]+-?|\S|^)([{_CLOSING_MARKS}]?\s*)")
 _USUAL_WIDTH = 0.56
+_METRICS = read_toml(Path(__file__).with_name("fonts.toml"))
+_WIDTHS = {each: float(width) for width, group in _METRICS["widths"].items() for each in group}
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Font:
 
 @cache
 def find_font(name: str | None) -> Font:
-    fonts = _metrics()["fonts"]
+    fonts = _METRICS["fonts"]
     return Font(**fonts.get(name, fonts["unknown"]))
 
 
@@ -43,22 +45,7 @@ def count_lines(text: str, room: float, font_width: float, tracking: float) -> i
 
 @lru_cache(maxsize=8192)
 def text_width(text: str, font_width: float, tracking: float = 0) -> float:
-    widths = _widths()
     return sum(
-        tracking + (1 if _is_wide(each) else font_width * widths.get(each, _USUAL_WIDTH))
+        tracking + (1 if is_wide(each) else font_width * _WIDTHS.get(each, _USUAL_WIDTH))
         for each in text
     )
-
-
-def _is_wide(character: str) -> bool:
-    return unicodedata.east_asian_width(character) in "WF"
-
-
-@cache
-def _widths() -> dict[str, float]:
-    return {each: float(width) for width, group in _metrics()["widths"].items() for each in group}
-
-
-@cache
-def _metrics() -> dict[str, Any]:
-    return tomllib.loads((Path(__file__).parent / "fonts.toml").read_text(encoding="utf-8"))

@@ -13,7 +13,7 @@ from tailorbird_common.resume.edits import (
     expand_merges,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines
-from tailorbird_rewriter.export.wording import wording
+from tailorbird_rewriter.export.wording import WORDING
 
 
 def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edit]]:
@@ -28,7 +28,7 @@ def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edi
             entry_id=entry_ids.get(line.id, ""),
             line_id=line.id,
             after=line.text,
-            reason=wording(resume.language)["correction_reason"],
+            reason=WORDING.of(resume.language)["correction_reason"],
             verdict=Verdict.VERDICT_SUPPORTED,
         )
         if edit_target(correction) not in edited:

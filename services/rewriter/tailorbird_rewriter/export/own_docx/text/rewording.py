@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 
 from tailorbird_common.language.lists import split_list
+from tailorbird_common.language.writing import COLONS
 from tailorbird_rewriter.export.own_docx.text.locations import Location, Segment
 from tailorbird_rewriter.export.own_docx.text.runs import Char, RunStyle, plainest, to_chars
 
@@ -96,7 +97,7 @@ def in_columns_of(template: Location, text: str) -> str:
     is_label = label.rstrip(":： ") == split_list(template.line.text).label
     if not (end and is_label) or "\t" in text + rest:
         return text
-    colon = label.endswith((":", "："))
+    colon = label.endswith(COLONS)
     return f"{text[: end if colon else end - 1].rstrip()}\t{text[end:].lstrip()}" if rest else text
 
 

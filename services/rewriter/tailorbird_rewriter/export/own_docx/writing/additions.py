@@ -8,7 +8,7 @@ from docx.shared import Length
 
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
 from tailorbird_common.documents.docx_anchors import Element, W
-from tailorbird_common.resume.walk import all_entries
+from tailorbird_common.resume.walk import all_entries, entry_lines
 from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations, Segment
 from tailorbird_rewriter.export.own_docx.text.rewording import chars_like
 from tailorbird_rewriter.export.own_docx.writing.editor import Editor, marker_chars, paragraph_like
@@ -101,7 +101,7 @@ def site_of_section(resume: Resume, locations: Locations, *, first: bool) -> Ins
     if not titled:
         return None
     section = titled[0 if first else -1]
-    lines = [line for entry in section.entries for line in (*entry.heading, *entry.body)]
+    lines = entry_lines(section)
     title, end = locations.find(section.title), locations.find(lines[-1]) if lines else None
     if title is None or end is None or not title.fills_paragraphs:
         return None

@@ -5,10 +5,10 @@ from copy import deepcopy
 from dataclasses import dataclass
 from itertools import takewhile
 
-from tailorbird.v1.resume_pb2 import Line, Resume, Section
+from tailorbird.v1.resume_pb2 import Line, Resume
 from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.documents.docx_boxes import WP
-from tailorbird_common.resume.walk import all_lines
+from tailorbird_common.resume.walk import all_lines, section_lines
 from tailorbird_rewriter.export.own_docx.text.locations import Locations
 from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter
 from tailorbird_rewriter.export.word.elements import (
@@ -36,7 +36,7 @@ class Sections:
         """From its title to its last line. Empty if they float, or hold more than this section."""
         section = self._sections[section_id]
         title = self._locations.find(section.title)
-        lines = _lines_of(section)
+        lines = section_lines(section)
         if title is None or not all(map(self._locations.find, lines)):
             return []
         own = self._paragraphs(lines)
@@ -115,10 +115,6 @@ class SectionMover:
                 break
             blocks.append(block)
         return blocks
-
-
-def _lines_of(section: Section) -> list[Line]:
-    return list(all_lines(Resume(sections=[section])))
 
 
 def is_self_contained(block: Element) -> bool:
