@@ -164,8 +164,11 @@ def test_sections_move_with_their_edits(original):
         insert_after(resume, "Charlie", "Delta: ran the night shift."),
         insert_after(resume, "Hiking", "Rowing"),
     ]
-    again = parse(written(original, resume, edits))
+    content = written(original, resume, edits)
+    again = parse(content)
     assert [at.title.text for at in again.sections] == ["Interests", "Education", "Experience"]
+    before_last, last = body_of(content)[-3:-1]
+    assert last.text or before_last.tag == f"{W}tbl" or not body_of(original)[-2].text
     assert body_lines(again) == body_lines(apply_edits(resume, edits))
 
 

@@ -10,7 +10,10 @@ from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.documents.docx_boxes import WP
 from tailorbird_common.resume.walk import all_lines, section_lines
 from tailorbird_rewriter.export.own_docx.text.locations import Locations
-from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter
+from tailorbird_rewriter.export.own_docx.writing.change_writer import (
+    ChangeWriter,
+    TrackedChangeWriter,
+)
 from tailorbird_rewriter.export.word.elements import (
     BLOCKS,
     child_of,
@@ -90,7 +93,10 @@ class SectionMover:
         before, after = self._reordering.before, self._reordering.after
         taken = {block for span in spans.values() for block in span}
         blocks = {id: with_gap(self._with_additions(spans[id], taken)) for id in before}
-        if before[-1] != after[-1] and _ends_text(blocks[before[-1]][-1]):
+        # An empty paragraph may spill onto a page of its own, so it is added only where needed.
+        ends_with_table = blocks[after[-1]][-1].tag != f"{W}p"
+        needs_end = ends_with_table or isinstance(change_writer, TrackedChangeWriter)
+        if needs_end and before[-1] != after[-1] and _ends_text(blocks[before[-1]][-1]):
             blocks[before[-1]][-1].addnext(_thin_paragraph())
         staying = _longest_in_order(before, after, {id: len(blocks[id]) for id in before})
         moved = []
@@ -146,6 +152,6 @@ def _ends_text(block: Element) -> bool:
 
 
 def _thin_paragraph() -> Element:
-    """An empty paragraph to end the text, since Word cannot move the last paragraph mark."""
+    """To end the text: Word cannot end it with a table, or track a move of its last mark."""
     spacing = element("spacing", before=0, after=0, line=20, lineRule="exact")
     return element("p", element("pPr", spacing))
