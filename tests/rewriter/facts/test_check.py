@@ -132,6 +132,11 @@ def test_what_the_source_lacks_is_refused_and_named(source, rewrite, kind, span)
             "Held weekly safety talks. During that time injuries fell from 9 to 4",
             "Cut injuries from 9 to 4 through weekly safety talks",
         ),
+        (
+            "Sent reminder texts to patients, and no-shows went from 18% to 9%",
+            "Cut no-shows from 18% to 9% with reminder texts to patients",
+        ),
+        ("接手公众号运营，期间粉丝翻了一倍", "运营公众号，推动粉丝翻倍"),
     ],
 )
 def test_a_lie_is_held_back(source, rewrite):
@@ -167,6 +172,8 @@ def test_a_doubt_names_the_words_in_doubt(source, rewrite, kind, words):
         ("Tutor kids who are slipping", "Tutor at-risk students"),
         ("Wrote over forty memorandums", "Wrote over 40 memoranda"),
         ("Teacher at a primary school", "K-12 educator"),
+        ("Master of Urban Planning", "Master's degree in urban planning"),
+        ("Queried a table of 11 million rows", "Queried an 11-million-row table"),
         ("Won a $350K account", "Won a six-figure account"),
         ("Kept the sales figures for the team", "Tracked the team's sales KPIs"),
         ("给医生递器械", "负责递器械"),
@@ -205,6 +212,11 @@ def test_a_dropped_helper_is_noticed_among_other_lines():
     assert check_claim(source, "Prepared the annual budget.", [Source("Prepared rotas.", heading)])
 
 
+def test_a_summary_takes_no_credit_for_what_only_happened():
+    line = "Started a reading club, and library visits doubled"
+    assert objections("", "Doubled library visits by starting a reading club.", line)
+
+
 def test_each_sentence_is_checked_against_the_lines_that_bear_on_it():
     others = [f"Filed the {word} paperwork for the office every single week" for word in "abcdefgh"]
     evidence = [*others, "Was trained by the head baker", "Baked 200 loaves a day"]
@@ -216,6 +228,8 @@ def test_each_sentence_is_checked_against_the_lines_that_bear_on_it():
     ("source", "rewrite"),
     [
         ("Ran a charity shop", "Managed a charity shop"),
+        ("Wrote a guide, which cut churn from 9% to 6%", "Cut churn from 9% to 6% with a guide"),
+        ("执行先进先出和5S，配合ISO9001外审", "执行先进先出及5S管理，配合ISO9001外部审核"),
         ("跟师傅一起安装了12台电梯", "协同师傅安装电梯12台"),
         ("Manage and operate the laboratory", "Managed and operated the laboratory"),
         ("Provide training to new chefs", "Train new chefs"),

@@ -7,6 +7,7 @@ from tailorbird.v1.edit_pb2 import Finding, Verdict
 from tailorbird_common.entailment.model import judge
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
+from tailorbird_rewriter.facts.causes import check_causes
 from tailorbird_rewriter.facts.clauses import check_clauses
 from tailorbird_rewriter.facts.doubts import find_doubts
 from tailorbird_rewriter.facts.findings import verdict_of
@@ -52,6 +53,8 @@ def check_claims(rewrites: Sequence[Rewrite], form: FormCheck = check_form) -> l
             findings += check_levels(text, [each.text for each in (*evidence, source)])
         if not findings and not _is_unchanged(source, text):
             findings += check_clauses(source, text, evidence)
+            if not findings:
+                findings += check_causes(source, text, evidence)
             if source.text and not findings:
                 findings += check_credit(source.text, text)
     return found

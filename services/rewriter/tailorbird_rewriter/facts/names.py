@@ -18,6 +18,7 @@ _KINDS = {
     TermKind.DEGREE: "new_credential",
 }
 _QUOTED = re.compile(r"[《「“]([^》」”]+)")
+_DEGREE_TITLE = re.compile(r"\b(associate|bachelor|master|doctor) (?:of|in) ")
 _LONGEST_SHORT_FORM = 5
 
 
@@ -87,11 +88,18 @@ def check_names(line: Analysis, texts: Sequence[Analysis]) -> Iterator[Finding]:
             is_name = (
                 kind != "new_skill" or not mention.term.name.islower() or _is_one_word(mention)
             )
-            yield finding(kind if is_name else "new_claim", mention.words)
+            is_new = is_name and not _may_be_unlisted_degree(mention, known)
+            yield finding(kind if is_new else "new_claim", mention.words)
     for quoted in _QUOTED.finditer(line.text):
         if fold(quoted[1]) not in known.written:
             yield finding("new_name" if quoted[0].startswith("《") else "new_claim", quoted[1])
     yield from _check_capitals(line, known)
+
+
+def _may_be_unlisted_degree(mention: Mention, known: Known) -> bool:
+    """No list has them all, but a title, as "Master of Planning", opens with its level."""
+    levels = tuple(_DEGREE_TITLE.findall(known.written))
+    return mention.term.kind == TermKind.DEGREE and fold(mention.words).startswith(levels)
 
 
 def _is_one_word(mention: Mention) -> bool:

@@ -15,27 +15,26 @@ from tailorbird_rewriter.facts.clauses import split_clauses
 from tailorbird_rewriter.facts.findings import finding, stretches
 
 _YES, _NO = 0.8, 0.2
-# Any work that is followed by a result seems a little like its cause, so a no is less clear.
-_CAUSED, _NOT_CAUSED = 0.95, 0.75
 _LEAST_KEPT = 0.3
 _LAST_DEED = re.compile("[，并]([^，并。；]+)[。；]?$")
 
 
 def check_credit(source: str, text: str) -> Iterator[Finding]:
     yield from _check_shared_work(source, text)
-    yield from _check_cause(source, text)
     yield from _check_purpose(source, text)
 
 
 def _check_shared_work(source: str, text: str) -> Iterator[Finding]:
     """Only a clause that the rewrite shortens counts: another may tell of other people's work."""
     said = analyse(text).stems
-    for clause in (each for at in analyse(source).sentences for each in split_clauses(at.text)):
+    for clause in _clauses(source):
         stems = analyse(clause).stems
+        reworded = max(_clauses(text), key=lambda at: len(stems & analyse(at).stems), default=text)
         if (
             _LEAST_KEPT * len(stems) <= len(stems & said) < len(stems)
             and all(chance_entailed(pair) >= _YES for pair in pairs.shares_work(clause))
             and all(chance_entailed(pair) < _NO for pair in pairs.shares_work(text))
+            and all(chance_entailed(pair) < _NO for pair in pairs.shares_work(reworded))
         ):
             dropped = stretches(analyse(clause), lambda at: said.isdisjoint(analyse(at.text).stems))
             words = max(
@@ -44,14 +43,8 @@ def _check_shared_work(source: str, text: str) -> Iterator[Finding]:
             yield finding("dropped_qualifier", words)
 
 
-def _check_cause(source: str, text: str) -> Iterator[Finding]:
-    changes = [at for at in analyse(text).numbers if at.role == "new" or at.dimension == "percent"]
-    if (
-        changes
-        and chance_entailed(pairs.claims_cause(text)) >= _CAUSED
-        and chance_entailed(pairs.claims_cause(source)) < _NOT_CAUSED
-    ):
-        yield finding("new_outcome", changes[-1].text)
+def _clauses(text: str) -> list[str]:
+    return [clause for at in analyse(text).sentences for clause in split_clauses(at.text)]
 
 
 def _check_purpose(source: str, text: str) -> Iterator[Finding]:
