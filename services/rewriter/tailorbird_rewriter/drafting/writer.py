@@ -18,6 +18,7 @@ from tailorbird_common.rpc.progress import Reporter
 from tailorbird_rewriter.drafting import briefing
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, plain
 from tailorbird_rewriter.drafting.drafts import CheckedDraft
+from tailorbird_rewriter.drafting.early_check import checking_early
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
 from tailorbird_rewriter.editing.working_copy import SUMMARY, Change
 
@@ -142,12 +143,13 @@ class Writer:
                 ids = [id for id in line.get("from", ()) if id in citable and id not in used]
                 used.add(id := ids[0] if ids else f"{entry_id}-{at}")
                 yield id, line.get("text", "")
+            for line in reply["lines"][:-1]:
+                check_early(entry_id, DraftLine(text=line["text"], source_ids=line["from"]))
 
-        task, max_tokens = (
-            ("standards", "bullets", "rewrite"),
-            _max_tokens_for(list(citable.values())),
-        )
-        reply = await self.ask(task, data, Bullets, max_tokens, entry_id, preview)
+        task = ("standards", "bullets", "rewrite")
+        max_tokens = _max_tokens_for(list(citable.values()))
+        async with checking_early(sources) as check_early:
+            reply = await self.ask(task, data, Bullets, max_tokens, entry_id, preview)
         lines = [DraftLine(text=at.text, source_ids=at.source_ids) for at in reply.lines]
         draft = ResumeDraft(entries=[DraftEntry(entry_id=entry_id, lines=lines)] if lines else [])
         await self._check_and_record(draft, entry_id, {"lines": citable | elsewhere})
@@ -164,11 +166,16 @@ class Writer:
         data = {**whole, "plan": plan, "write": parts, **self._instruction_for(entry_id)}
 
         def preview(reply: dict[str, Any]) -> Iterator[tuple[str, str]]:
+            if "summary" in reply and HEADLINE_ID in parts:
+                check_early(HEADLINE_ID, DraftLine(text=reply.get("headline", "")))
+            if "skills" in reply and SUMMARY_PART in parts:
+                check_early(SUMMARY_PART, DraftLine(text=reply.get("summary", "")))
             texts = [reply.get("headline"), reply.get("summary"), *reply.get("skills", ())]
             return ((f"{entry_id}-{at}", text) for at, text in enumerate(texts) if text)
 
         task = ("standards", "overview", "summary")
-        reply = await self.ask(task, data, Overview, _OVERVIEW_TOKENS, entry_id, preview)
+        async with checking_early(self._sources) as check_early:
+            reply = await self.ask(task, data, Overview, _OVERVIEW_TOKENS, entry_id, preview)
         written = {SUMMARY_PART: [reply.summary], SKILLS_PART: reply.skills}
         draft = ResumeDraft(headline=reply.headline if HEADLINE_ID in parts else "")
         for part in (part for part in parts if part in written):
