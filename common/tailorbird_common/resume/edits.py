@@ -143,9 +143,12 @@ def apply_edits(resume: Resume, edits: Iterable[Edit]) -> Resume:
         additions = [edit for edit in changes if edit.kind in _ADDITIONS]
         if entry_id not in known and additions:
             _add_section(tailored, entry_id, additions[0].section_title)
-    for _, entry in all_entries(tailored):
+    for section, entry in all_entries(tailored):
         if entry.id in by_entry:
             edit_entry(entry, by_entry[entry.id])
+        for edit in by_entry.get(entry.id, []):
+            if retitles(edit, section):
+                section.title.text = edit.section_title
     sections = [section for section in tailored.sections if not _is_emptied(section, by_entry)]
     for edit in orders:
         _reorder(sections, edit.order)
@@ -153,6 +156,16 @@ def apply_edits(resume: Resume, edits: Iterable[Edit]) -> Resume:
     del tailored.sections[:]
     tailored.sections.extend(kept)
     return tailored
+
+
+def retitles(edit: Edit, section: Section) -> bool:
+    """Whether a new summary brings its section a new title. The user's correction of that wins."""
+    return (
+        section.kind == SectionKind.SECTION_KIND_SUMMARY
+        and edit.kind != EditKind.EDIT_KIND_ADD_ITEM
+        and all((edit.section_title, section.title.text))
+        and not section.title.text_as_read
+    )
 
 
 def _is_emptied(section: Section, edited: Iterable[str]) -> bool:

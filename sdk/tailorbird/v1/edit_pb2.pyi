@@ -489,7 +489,9 @@ class Edit(_message.Message):
     after_line_id: _builtins.str
     """For an insertion, the line that it follows; empty to come first."""
     section_title: _builtins.str
-    """For an insertion into an entry that the resume lacks, the title of the new section."""
+    """For an insertion into an entry that the resume lacks, the title of the new section. For a new
+    summary, the title that its section takes, if that changes.
+    """
     reason: _builtins.str
     """Why, in one plain sentence."""
     rule: _builtins.str

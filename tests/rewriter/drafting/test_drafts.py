@@ -72,6 +72,30 @@ async def test_a_split_waits_whole_if_the_own_words_would_repeat_its_other_part(
     assert body(run, "personnel") == [old]
 
 
+async def test_one_duty_of_a_series_stands_in_for_its_held_rewording():
+    run = start_job("Ordered stock, trained new cashiers on refund rules, and closed the store.")
+    parts = ["Ordered stock.", "Trained 40 new cashiers on refund rules.", "Closed the store."]
+    await run.submit({run.entry_of("stock"): [(part, run.id_of("stock")) for part in parts]})
+    assert body(run, "stock") == [parts[0], "Trained new cashiers on refund rules.", parts[2]]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "titles"),
+    [
+        ("To obtain a steady job.", "Built billing dashboards.", ("OBJECTIVE:", "SUMMARY:")),
+        ("做事细心，能吃苦。", "负责销售报表和客户回访。", ("自我评价", "个人简介")),
+        ("做事细心，能吃苦。", "能吃苦，做事细心。", ("自我评价", "自我评价")),
+    ],
+)
+async def test_a_new_summary_brings_the_plain_title_and_takes_it_back(old, new, titles):
+    bullets = ["Built billing dashboards."] if old.isascii() else ["负责销售报表和客户回访。"] * 4
+    run = start_job(*bullets, rest=f"## {titles[0]}\n{old}")
+    await run.submit({"summary": [new]})
+    assert run.lines[-2:] == [titles[1], new]
+    run.edit_to(new).decision = Decision.DECISION_REJECTED
+    assert run.lines[-2:] == [titles[0], old]
+
+
 async def test_a_graded_list_that_is_held_loses_none_of_the_candidates_skills():
     run = start_job("负责销售报表。", rest="## 专业技能\n- Excel（VLOOKUP）、纷享销客、PPT")
     await run.submit(

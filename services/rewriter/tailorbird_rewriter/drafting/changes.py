@@ -1,5 +1,6 @@
 """Turns a checked draft into edits, each of which is one decision."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import deepcopy
@@ -11,6 +12,7 @@ from tailorbird.v1.resume_pb2 import Line, SectionKind
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.vocabulary import TermKind
+from tailorbird_common.language.words import fold
 from tailorbird_common.observability.tracing import current_span_id
 from tailorbird_common.resume.edits import (
     HEADLINE_ID,
@@ -19,21 +21,21 @@ from tailorbird_common.resume.edits import (
     SECTIONS_ID,
     apply_edits,
     awaiting_confirmation,
-    final_text,
     new_section_id,
 )
 from tailorbird_common.resume.person_labels import field_labelled
 from tailorbird_rewriter.drafting.briefing import sections
 from tailorbird_rewriter.drafting.checking import CheckedLine, check_lines, is_objective
+from tailorbird_rewriter.drafting.placement import Placed, place_lines
 from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sources
-from tailorbird_rewriter.drafting.splits import mark_splits, rejoined, words_left_over
+from tailorbird_rewriter.drafting.splits import mark_splits, rejoin_splits, words_left_over
 from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.keywords import keywords_in
 from tailorbird_rewriter.editing.phrases import split_stop
 
 _MOST_NAMED = 3
-_SAYS_THE_SAME = 0.7
+_ONLY_REWORDED = 0.6
 _LINE_ID_CHARACTERS = 6
 _CREDENTIALS = (TermKind.LICENCE, TermKind.DEGREE)
 
@@ -76,55 +78,40 @@ class Changes:
                 held[0].line_id = drawn.line_id
 
     def of_part(self, part: str, lines: Sequence[CheckedLine]) -> list[Edit]:
-        """A line takes the place of its chief source, and its other sources go with it."""
         sources, entry = self._sources, self._sources.entries(part)[0]
         if sources.is_experience(entry.id):
-            lines = self._punctuated(lines)
-        free = [line.id for line in sources.lines(part) if line.id not in sources.own]
-        targets = self._targets(lines, {line.id for line in entry.body})
-        merged = self._merged(part, lines, [id for id in free if id not in targets.values()])
-        edits: list[Edit] = []
-        made: dict[int, Edit] = {}
-        after_id = ""
-        for at, line in enumerate(lines):
-            target = targets.get(at, "")
-            is_locked = not sources.locked_ids.isdisjoint([target, *line.source_ids[:1]])
-            if target and line.text == sources.citable(part)[target]:
-                merged[at] = []
-                is_added = target in sources.locked_ids - self._working.original_text.keys()
-                if is_added and sources.own[target].after_line_id != after_id:
-                    self.overruled.append(line.text)
-            elif is_locked or self._is_typed(line):
-                self.overruled.append(line.text)
-            else:
-                edit = self.of_line(line, target, merged[at], after_id)
-                if part == SUMMARY_PART:
-                    sentences = [each.text for each in analyse(line.text).sentences]
-                    space = self._working.phrases.say("grammar.space")
-                    edits += self._supported_part_of(edit, sentences, space)
-                edits.append(edit)
-                made[at] = edit
-            after_id = target if target in self._working.original_text else after_id
-        pairs = [(lines[at], edit) for at, edit in made.items()]
-        for held, edit, text in list(words_left_over(sources, part, pairs)):
-            if sources.is_experience(entry.id) and (joined := rejoined(sources, lines, held, text)):
-                return self.of_part(part, joined)
-            line = CheckedLine(entry.id, text, held.source_ids, held.evidence)
-            stand_in = self._stand_in(edit, text)
-            edits.insert(next(n for n, at in enumerate(edits) if at.after == held.text), stand_in)
-            pairs.append((line, stand_in))
-        mark_splits(sources, part, pairs)
-        kept = {*targets.values(), *(id for ids in merged.values() for id in ids)}
+            lines = rejoin_splits(sources, part, self._punctuated(lines))
+        placed = place_lines(sources, part, lines)
+        self.overruled += [at.line.text for at in placed if at.is_overruled]
+        edits = self._of_changed_lines(part, [at for at in placed if at.is_change])
+        kept = {*sources.own, *(id for at in placed for id in (at.target, *at.merged))}
         edits += [
             self._edit("dropped", EditKind.EDIT_KIND_LEAVE_OUT, sources.entry_id_of[line.id], line)
             for line in sources.lines(part)
-            if line.id in free and line.id not in kept and not self._must_stay(part, line)
+            if line.id not in kept and not self._must_stay(part, line)
         ]
-        order = [
-            targets[at] for at in sorted(targets) if targets[at] in self._working.original_text
-        ]
+        order = [at.target for at in placed if at.target in self._working.original_text]
         if order != [line.id for line in entry.body if line.id in order]:
             edits.append(self._reordering("reordered", entry.id, order))
+        return edits
+
+    def _of_changed_lines(self, part: str, changed: Sequence[Placed]) -> list[Edit]:
+        """Before a held line's edit comes the one that applies meanwhile, if there is one."""
+        left_over = dict(words_left_over(self._sources, part, changed))
+        edits: list[Edit] = []
+        made = []
+        for at in changed:
+            edit = self.of_line(at.line, at.target, at.merged, at.after_id)
+            if part == SUMMARY_PART:
+                sentences = [each.text for each in analyse(edit.after).sentences]
+                space = self._working.phrases.say("grammar.space")
+                edits += self._supported_part_of(edit, sentences, space)
+            elif text := left_over.get(at):
+                edits.append(self._stand_in(edit, text))
+                made.append((replace(at.line, text=text, findings=[]), edits[-1]))
+            edits.append(edit)
+            made.append((at.line, edit))
+        mark_splits(self._sources, part, made)
         return edits
 
     def of_line(
@@ -145,6 +132,8 @@ class Changes:
             edit.after_line_id = after_id
         if line.entry_id in (NEW_SUMMARY_ID, NEW_SKILLS_ID):
             edit.section_title = working.place(line.entry_id)[0].title.text
+        elif line.entry_id != HEADLINE_ID:
+            edit.section_title = self._summary_title(line)
         texts = [*line.evidence, *(working.original_text[id] for id in merged)]
         edit.evidence.extend(text for text in dict.fromkeys(texts) if text != edit.before)
         edit.findings.extend(line.findings)
@@ -163,6 +152,25 @@ class Changes:
         edit.reason = self._why or phrases.say("why.model")
         if names := [each.name for each in shown if each.term in named][:_MOST_NAMED]:
             edit.reason = self._why or phrases.say("why.model_for", terms=phrases.series(names))
+        if edit.section_title and edit.entry_id in self._sources.places:
+            retitled = phrases.say("why.retitled", title=edit.section_title)
+            edit.reason += phrases.say("grammar.space") + retitled
+
+    def _summary_title(self, line: CheckedLine) -> str:
+        """The plain title, if the line is a new summary under one such as "Objective"."""
+        (section, entry), phrases = self._sources.place(line.entry_id), self._working.phrases
+        old, was = section.title.text, " ".join(at.text for at in entry.body)
+        unfit = [*phrases.words("objective_titles"), *phrases.words("appraisal_titles")]
+        if (
+            self._sources.part_of(section, entry) != SUMMARY_PART
+            or section.title.text_as_read
+            or not any(word in fold(old) for word in unfit)
+            or share_in(line.text, was) >= _ONLY_REWORDED
+            or any(re.search(aim, fold(line.text)) for aim in phrases.words("objectives"))
+        ):
+            return ""
+        title = phrases.say("titles.summary") + old.removeprefix(old.rstrip(" :："))
+        return title.upper() if old.isupper() else title
 
     def of_headline(self, line: CheckedLine) -> list[Edit]:
         resume = self._working.original
@@ -199,51 +207,6 @@ class Changes:
     @staticmethod
     def new_id(entry_id: str, text: str) -> str:
         return f"{entry_id}-{short_hash(text)[:_LINE_ID_CHARACTERS]}"
-
-    @staticmethod
-    def _targets(lines: Sequence[CheckedLine], free: set[str]) -> dict[int, str]:
-        """The id of the old line that each line replaces.
-
-        Supported lines choose first, so that no original stays beside its own rewording.
-        """
-        ranked = sorted(range(len(lines)), key=lambda at: bool(lines[at].findings))
-        targets: dict[int, str] = {}
-        for depth in (1, None):
-            for at in (at for at in ranked if at not in targets):
-                if id := next((id for id in lines[at].source_ids[:depth] if id in free), ""):
-                    targets[at] = id
-                    free = free - {id}
-        return targets
-
-    def _merged(
-        self, part: str, lines: Sequence[CheckedLine], spare: list[str]
-    ) -> dict[int, list[str]]:
-        """For each line, the ids of the old lines that it replaces besides its target."""
-        merged: dict[int, list[str]] = {at: [] for at in range(len(lines))}
-        ranked = sorted(merged, key=lambda at: bool(lines[at].findings))
-        texts = self._sources.citable(part)
-        for id in spare:
-            host = next((at for at in ranked if id in lines[at].source_ids), None)
-            if host is None and part == SUMMARY_PART and lines and lines[0].text != texts[id]:
-                # The old summary goes only if the new one comes.
-                host = 0
-            if host is not None:
-                merged[host].append(id)
-        return merged
-
-    def _is_typed(self, line: CheckedLine) -> bool:
-        """Whether the user has added a line that says it, perhaps after the prompt was copied."""
-        sources = self._sources
-        chief = sources.facts.get(next(iter(line.source_ids), ""))
-        added = (
-            sources.own[id] for id in sources.locked_ids if id not in self._working.original_text
-        )
-        return any(
-            share_in(final_text(edit), line.text) >= _SAYS_THE_SAME
-            or (chief is not None and chief.answer.question.id == edit.answer.question.id)
-            for edit in added
-            if edit.entry_id == line.entry_id
-        )
 
     def _stand_in(self, held: Edit, text: str) -> Edit:
         edit = deepcopy(held)

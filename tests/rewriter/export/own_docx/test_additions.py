@@ -60,6 +60,21 @@ def test_a_new_summary_is_set_like_the_users_own_sections(original):
     assert appearance(resolve(tracked, accept=False)) == appearance(original)
 
 
+def test_a_summary_in_place_of_an_objective_brings_its_title():
+    def summary(resume):
+        edit = replace(resume, "To obtain a steady job.", "Engineer with 3 years in freight.")
+        edit.section_title = "Summary"
+        return [edit]
+
+    original = word_file(
+        title("Objective"), paragraph(run("To obtain a steady job.")), JOB, BULLETS
+    )
+    written = " ".join(paragraph_texts(edited(original, summary).file.content))
+    assert "Summary Engineer with 3 years in freight." in written
+    tracked = edited(original, summary, track_changes=True).file.content
+    assert appearance(resolve(tracked, accept=False)) == appearance(original)
+
+
 def test_a_new_last_section_can_be_rejected_in_word():
     original = LAYOUTS["bullets at the end"]
     tracked = edited(

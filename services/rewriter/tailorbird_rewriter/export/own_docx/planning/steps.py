@@ -11,6 +11,7 @@ from tailorbird_common.resume.edits import (
     apply_edits,
     edit_target,
     expand_merges,
+    retitles,
 )
 from tailorbird_common.resume.walk import all_entries, all_lines
 from tailorbird_rewriter.export.wording import WORDING
@@ -45,7 +46,19 @@ def steps_of(resume: Resume, live: Sequence[Edit]) -> list[Edit]:
     steps = expand_merges(resume, numbered)
     for step in steps:
         step.ClearField("merged_line_ids")
-    return steps
+    sections = {entry.id: section for section, entry in all_entries(resume)}
+    return steps + [
+        Edit(
+            id=edit.id,
+            kind=EditKind.EDIT_KIND_REPLACE,
+            line_id=section.title.id,
+            after=edit.section_title,
+            reason=edit.reason,
+            verdict=Verdict.VERDICT_SUPPORTED,
+        )
+        for edit in numbered
+        if (section := sections.get(edit.entry_id)) and retitles(edit, section)
+    ]
 
 
 def _of_whole_line(resume: Resume, edit: Edit) -> Edit:
