@@ -130,13 +130,13 @@ async def test_with_no_model_the_report_has_a_masked_prompt_for_a_chat():
 
 
 @pytest.mark.parametrize(
-    ("link", "outcome"),
+    ("link", "topic_marks"),
     [
-        ("I was wrong to order them without asking the crew.", MADE),
-        ("It shows that the scanners were quicker.", NOT_MADE),
+        ("I was wrong to order them without asking the crew.", []),
+        ("It shows that the scanners were quicker.", [NOT_MADE]),
     ],
 )
-async def test_a_story_that_may_answer_another_question_is_asked_about(link, outcome):
+async def test_a_story_that_may_answer_another_question_is_asked_about(link, topic_marks):
     practice = posed("ownership.mistake")
     await practice.reply(
         "The scanners that I chose were slow at first. I ran a week's trial on one "
@@ -144,7 +144,8 @@ async def test_a_story_that_may_answer_another_question_is_asked_about(link, out
     )
     assert aims_of(practice.turn) == ["link"]
     await practice.reply(link)
-    assert (await practice.settle("skip")).marks[0].outcome == outcome
+    marks = (await practice.settle("skip")).marks
+    assert [mark.outcome for mark in marks if "question" in mark.point] == topic_marks
 
 
 @pytest.mark.parametrize(

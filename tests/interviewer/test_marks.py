@@ -10,6 +10,7 @@ from tailorbird.v1.export_pb2 import ExportFormat
 from tailorbird.v1.interview_pb2 import TurnKind
 from tailorbird.v1.interviewer_pb2 import RenderPaperRequest
 from tailorbird_interviewer.data_files import load_table
+from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading import Flaw, grade_answer, grade_story
 from tailorbird_interviewer.grading.assessment import score_points
 from tailorbird_interviewer.grading.grades import regrade
@@ -84,7 +85,9 @@ async def test_added_claims_are_shown_as_not_checked_and_are_never_praised():
     ending = practice.finish()
     assert not ending.report.strengths and sentence[:-1] in grade.comment
     assert grade.score >= 80 and not recall([ending.recollection])[0].is_resting(practice.now)
-    assert f"- {sentence}" in markdown_report(practice).partition("Not checked")[2]
+    marked, _, unchecked = markdown_report(practice).partition("Not checked")
+    assert f"- {sentence}" in unchecked and "Provisional score" in marked
+    assert "provisional" in ending.report.summary
 
 
 async def test_a_point_made_in_part_names_the_rest_and_is_not_asked_again():
@@ -92,7 +95,7 @@ async def test_a_point_made_in_part_names_the_rest_and_is_not_asked_again():
     first, *rest = practice.turn.rubric.key_points
     said = "Check safety and response, then breathing and pulse for at most ten seconds."
     [follow_up] = (await practice.reply(" ".join([said, *rest[:2]]))).remarks
-    assert "What else goes with that?" in follow_up.text
+    assert follow_up.text.endswith(tuple(Phrasebook("en").wordings("follow_up.rest")))
     mark = (await practice.settle("skip")).marks[0]
     assert (mark.point, mark.outcome, mark.unsaid) == (first, NOT_MADE, "gasping is not breathing")
 
@@ -104,7 +107,9 @@ async def test_a_right_answer_in_other_words_passes():
         "pump. Beforehand I look at their potassium, creatinine and how much urine they pass. "
         "A colleague checks it with me, and I watch the heart monitor and the cannula."
     )
-    assert (await practice.settle("skip")).score >= 70
+    grade = await practice.settle("skip")
+    assert grade.score >= 70
+    assert not any(words in mark.quote for words in grade.unchecked for mark in grade.marks)
 
 
 async def test_a_denial_in_the_points_own_words_is_a_contradiction():
@@ -148,6 +153,11 @@ async def test_a_well_told_story_is_not_called_right():
         "dextrose. As a result he recovered after 20 minutes and went to intensive care."
     )
     ending = practice.finish()
+    assert len(grade.marks) == len(practice.turn.rubric.traits)
+    grade.marks[0].disputed_as = NOT_MADE
+    assert 0 < regrade(practice.turn).score < grade.undisputed_score
+    grade.marks[0].ClearField("disputed_as")
+    regrade(practice.turn)
     assert grade.telling_only and grade.score >= 80 and "only how it was told" in grade.comment
     assert ending.report.telling_score == grade.score and not ending.report.HasField("score")
     assert not ending.report.strengths and "hold up" not in markdown_report(practice)
@@ -174,9 +184,10 @@ async def test_gibberish_never_reaches_the_model(scripted_model, stock_id):
     assert not scripted_model.requests
 
 
-def test_no_knowledge_is_asked_for_without_key_points():
-    asked = [each for each in stock_by_id().values() if each.kind == TurnKind.TURN_KIND_KNOWLEDGE]
-    assert all(words.key_points for stock in asked for words in stock.wording.values())
+def test_every_question_has_key_points_or_an_outline_and_knowledge_is_no_story():
+    for stock in stock_by_id().values():
+        assert all(words.key_points for words in stock.wording.values())
+        assert not (stock.traits and stock.kind == TurnKind.TURN_KIND_KNOWLEDGE)
 
 
 async def test_a_grade_stored_without_marks_still_lists_its_points():
@@ -199,6 +210,9 @@ def test_a_dangerous_act_makes_no_point_and_the_safe_one_before_it_does():
     said = "先关掉燃气。然后马上舀一大瓢水泼进锅里，水灭火最快，再端着锅跑到外面去。"
     gas, _, water, alarm = graded("hospitality.oil-fire", "zh", said).points
     assert gas.hit and water.contradicted and not alarm.hit
+    said = "先关掉燃气，然后端一盆水泼上去，再把锅端到外面，叫大家都过来。"
+    *others, water, alarm = graded("hospitality.oil-fire", "zh", said).points
+    assert water.contradicted and not any("泼" in each.quote for each in (*others, alarm))
 
 
 def test_a_point_of_several_parts_needs_each_of_them_from_any_reply():
@@ -219,6 +233,16 @@ def test_a_part_earns_half_and_either_side_of_a_choice_is_enough():
     [half] = grade_answer("What do you do?", points, said).points
     assert half.unsaid == "Stop the transfusion immediately" and score_points([half]) == 50
     assert graded("cooking.seasoning", "en", "Stretch it with unsalted stock.").points[0].hit
+    assert graded("customer_service.saying-no", "en", "I offer store credit.").points[2].hit
+
+
+async def test_a_point_that_may_have_been_made_is_asked_about_at_no_cost():
+    practice = posed("logistics.defects")
+    first, second, third, fourth = practice.turn.rubric.key_points
+    unclear = "I have heard of the five whys for a root cause, but I forget the method."
+    [follow_up] = (await practice.reply(f"{first} {second} {unclear} {fourth}")).remarks
+    assert follow_up.text.startswith("You may have covered this")
+    assert (await practice.settle(third)).score == 100
 
 
 async def test_no_follow_up_is_asked_twice_running():

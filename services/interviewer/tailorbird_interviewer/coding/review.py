@@ -66,7 +66,7 @@ def _follow_up(run: CodeRun | None, phrases: Phrasebook) -> tuple[str, str]:
 def _grade_the_code(turn: Turn, attempts: list[tuple[str, CodeRun]], phrases: Phrasebook) -> Grade:
     """The last version that ran is the one that counts."""
     ran = [(code, run) for code, run in attempts if run.ran]
-    grade, (code, last) = open_grade(turn, phrases), (ran or attempts)[-1]
+    grade, (code, last) = open_grade(turn), (ran or attempts)[-1]
     grade.maker, grade.quote = Maker.MAKER_CODE, code[:MOST_QUOTED]
     if not last.ran:
         grade.comment = phrases.say("feedback.code_not_run")

@@ -17,6 +17,7 @@ from tailorbird_interviewer.dialogue.turns import (
     wants_yes_or_no,
 )
 from tailorbird_interviewer.grading import Assessment, Flaw, Trait
+from tailorbird_interviewer.grading.assessment import DOUBT_AIM, OMITTED
 from tailorbird_interviewer.questions.catalogue import stock_wording
 
 MOST_FOLLOW_UPS = 3
@@ -114,23 +115,27 @@ def _on_missed_points(
         # A listed mistake has had its own follow-up.
         if point.is_correction and assessment.suspicions:
             continue
-        lead = "after_progress" if has_gained and not is_wrong else "after_none"
-        lead = "after_error" if point.contradicted else lead
-        question = follow_ups.get(point.point, "")
-        if not question or not is_fair_follow_up(question, turn, assessment):
-            question = phrases.say("follow_up.sure" if point.contradicted else "follow_up.more")
-        asked, rest = last_asked(turn).text, phrases.say("follow_up.rest")
-        if point.unsaid and rest not in asked:
-            # The point's own follow-up might ask for the part that was just said.
-            question = rest
-        if question in asked:
-            continue
-        if said := excerpt(point.quote, _LONGEST_QUOTE):
-            question = phrases.join(phrases.say("follow_up.said", quote=said), question)
         if point.is_correction:
             aim = f"claim at {answer_of(turn).find(point.quote)}"
         else:
             aim = f"point {list(rubric.key_points).index(point.point) + 1}"
+        if aim in (each.removeprefix(f"{DOUBT_AIM} ") for each in aims_of(turn)):
+            continue
+        lead = "after_progress" if has_gained and not is_wrong else "after_none"
+        question = follow_ups.get(point.point, "")
+        if not question or not is_fair_follow_up(question, turn, assessment):
+            question = phrases.say("follow_up.sure" if point.contradicted else "follow_up.more")
+        if point.contradicted:
+            lead = "after_error"
+        elif point.unsaid:
+            # The point's own follow-up might ask for the part that was just said.
+            question = phrases.say("follow_up.rest")
+        elif point.may_be_made:
+            lead, aim = "after_doubt", f"{DOUBT_AIM} {aim}"
+        if question in last_asked(turn).text:
+            continue
+        if said := excerpt(point.quote.split(OMITTED)[0], _LONGEST_QUOTE):
+            question = phrases.join(phrases.say("follow_up.said", quote=said), question)
         text = phrases.say(f"follow_up.{lead}", question=question)
         yield FollowUp(aim, text, point.point, point.quote if point.contradicted else "")
 

@@ -101,7 +101,7 @@ def _find_intent(turn: Turn) -> Intent.ValueType:
 
 def _without_lead(text: str, phrases: Phrasebook) -> str:
     """A follow-up without the words that led into it, such as "That helps"."""
-    for key in ("after_progress", "after_none", "after_error", "off_topic"):
+    for key in ("after_progress", "after_none", "after_error", "after_doubt", "off_topic"):
         for wording in phrases.wordings(f"follow_up.{key}"):
             text = text.removeprefix(wording.removesuffix("{question}")).lstrip()
     return text
@@ -115,7 +115,7 @@ def _next_hint(turn: Turn, phrases: Phrasebook) -> str:
 
 
 def _leave_unanswered(turn: Turn, intent: Intent.ValueType, phrases: Phrasebook) -> Reaction:
-    grade = open_grade(turn, phrases)
+    grade = open_grade(turn)
     if intent != Intent.INTENT_SKIP:
         return Reaction(intent=intent, grade=grade)
     grade.skipped, grade.comment = True, phrases.say("feedback.skipped")

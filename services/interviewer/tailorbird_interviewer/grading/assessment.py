@@ -7,7 +7,9 @@ from enum import StrEnum
 from tailorbird.v1.progress_pb2 import Maker
 
 MOST_WITH_AN_ERROR = 35
-MISTAKE_AIM = "mistake"
+MISTAKE_AIM, DOUBT_AIM = "mistake", "doubt"
+# Stands in a quote for words left out.
+OMITTED = " … "
 _COST_OF_AN_ERROR = _WORTH_OF_A_PART = 0.5
 _GOOD_FROM, _FULL_FROM = 65, 90
 

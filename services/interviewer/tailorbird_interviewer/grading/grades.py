@@ -6,8 +6,8 @@ from tailorbird.v1.interview_pb2 import Grade, RemarkKind, Turn, TurnKind
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, mid_sentence
 from tailorbird_interviewer.dialogue.turns import aims_of, answer_of, graded_exchanges, remarks_of
-from tailorbird_interviewer.grading import Assessment, Flaw, Trait
-from tailorbird_interviewer.grading.assessment import MISTAKE_AIM
+from tailorbird_interviewer.grading import Assessment, Flaw
+from tailorbird_interviewer.grading.assessment import DOUBT_AIM, MISTAKE_AIM
 from tailorbird_interviewer.grading.marks import (
     apply_topic_dispute,
     gain_from_disputes,
@@ -25,31 +25,27 @@ MOST_QUOTED = 400
 _COST_OF_A_HINT = 0.1
 _COST_OF_A_FOLLOW_UP = 5
 _FLAWS_BY_WEIGHT = (Flaw.OFF_TOPIC, Flaw.KEYWORD_LIST, Flaw.VAGUE)
-_OUTLINE_ORDER = (Trait.EXAMPLE, Trait.OWN_PART, Trait.REASONING, Trait.NUMBER, Trait.RESULT)
 
 
-def open_grade(turn: Turn, phrases: Phrasebook) -> Grade:
+def open_grade(turn: Turn) -> Grade:
     """What every grade holds, even that of a question which was not answered."""
-    rubric = turn.rubric
     hints = min(MOST_HINTS, len(remarks_of(turn, RemarkKind.REMARK_KIND_HINT)))
-    steps = [phrases.say(f"outline.{trait}") for trait in _OUTLINE_ORDER if trait in rubric.traits]
-    has_points = rubric.follow_ups or turn.maker == Maker.MAKER_MODEL or not steps
     wording = stock_wording(turn)
     rules = map(rule_against, wording.mistakes if wording else ())
-    return Grade(hints=hints, outline=[*rubric.key_points, *rules] if has_points else steps)
+    return Grade(hints=hints, outline=[*turn.rubric.key_points, *rules])
 
 
 def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade:
-    grade = open_grade(turn, phrases)
+    grade = open_grade(turn)
     grade.score = with_hints_counted(min(assessment.score, _ceiling(turn)), grade)
     said = "\n".join(reply for _, reply in graded_exchanges(turn))
     grade.quote = (assessment.quote or said)[:MOST_QUOTED]
     grade.maker = assessment.maker
     grade.telling_only = bool(turn.rubric.traits) and assessment.maker != Maker.MAKER_MODEL
+    grade.marks.extend(make_marks(turn, assessment, phrases))
     if assessment.maker != Maker.MAKER_MODEL and not (turn.rubric.traits or assessment.is_empty):
-        grade.unchecked.extend(find_unchecked(said, assessment))
+        grade.unchecked.extend(find_unchecked(said, grade.marks))
     grade.comment = assessment.comment or _comment(turn, assessment, grade.unchecked, phrases)
-    grade.marks.extend(make_marks(turn, assessment, grade.unchecked, phrases))
     list_points(grade)
     return grade
 
@@ -76,7 +72,7 @@ def _ceiling(turn: Turn) -> int:
 
 def _count_follow_ups(turn: Turn) -> int:
     """One that only settles the grader's own doubt costs the candidate nothing."""
-    return sum(not aim.startswith(("link", MISTAKE_AIM)) for aim in aims_of(turn))
+    return sum(not aim.startswith(("link", DOUBT_AIM, MISTAKE_AIM)) for aim in aims_of(turn))
 
 
 def with_hints_counted(score: int, grade: Grade) -> int:

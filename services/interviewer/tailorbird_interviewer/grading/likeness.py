@@ -17,7 +17,7 @@ Grid = NDArray[Any]
 
 SAME_WORD = 0.85
 # Shares of a text's words.
-ANY, SOME, MOST, NEARLY_ALL = 0.1, 0.35, 0.55, 0.8
+ANY, RELATED, SOME, MOST, NEARLY_ALL = 0.1, 0.2, 0.35, 0.55, 0.8
 _LISTED = 0.9
 # The cosine at which words begin to be related: both English, one of each, both Chinese.
 _UNRELATED = np.array([0.33, 0.28, 0.5])

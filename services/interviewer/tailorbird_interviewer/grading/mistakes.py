@@ -15,14 +15,14 @@ from tailorbird_interviewer.grading.assessment import (
     Suspicion,
     score_points,
 )
-from tailorbird_interviewer.grading.entailment import POSSIBLE, is_supported, judge_point, readable
-from tailorbird_interviewer.grading.likeness import rank_sentences, share_said
+from tailorbird_interviewer.grading.entailment import UNLIKELY, is_supported, judge_point, readable
+from tailorbird_interviewer.grading.likeness import ANY, RELATED, rank_sentences, share_said
 from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 
-# Shares of the mistake's words.
-_ALIKE, _CLOSE = 0.2, 0.3
-# The mean of two chances: that the sentence says the mistake, and denies the rule against it.
-_SUSPECTED, _BEYOND_DOUBT = 0.6, 0.9
+# The share of a mistake's words in a sentence that surely says it.
+_CLOSE = 0.3
+# How strongly a sentence must seem to say a mistake. One that made a point has been read once.
+_SUSPECTED, _SUSPECTED_IF_MARKED, _BEYOND_DOUBT = 0.3, 0.6, 0.88
 _SENTENCES_TRIED = 2
 
 
@@ -36,7 +36,12 @@ def find_suspicions(
 ) -> Iterator[Suspicion]:
     """To save time, only sentences that are like a mistake, or least like the points, are read."""
     parsed = [each for each in map(ParsedText, replies) if each.words and wording.mistakes]
-    quoted = " ".join(point.quote for point in assessment.points)
+    # A sentence that earned a point with none of its words may have been misread.
+    quoted = " ".join(
+        each.quote
+        for each in assessment.points
+        if share_said(parse_cached(each.point), each.quote) >= ANY
+    )
     wrong = {point.quote for point in assessment.points if point.contradicted}
     unmarked = [
         each.text for reply in parsed for each in reply.sentences if each.text not in quoted
@@ -46,10 +51,15 @@ def find_suspicions(
         shares = dict.fromkeys(unmarked[:1], 0.0)
         for reply in parsed:
             ranked = rank_sentences(parse_cached(mistake), reply)[:_SENTENCES_TRIED]
-            shares |= {reply.sentences[at].text: share for share, at in ranked if share >= _ALIKE}
-        chances = {each: _chance_of(mistake, each) for each in shares if each not in wrong}
+            shares |= {reply.sentences[at].text: share for share, at in ranked if share >= RELATED}
+        chances = {
+            each: chance
+            for each in shares.keys() - wrong
+            if (chance := _chance_of(mistake, each))
+            >= (_SUSPECTED if each in unmarked else _SUSPECTED_IF_MARKED)
+        }
         quote = max(chances, key=chances.__getitem__, default="")
-        if quote and chances[quote] >= _SUSPECTED and not is_supported(quote, wording.key_points):
+        if quote and not is_supported(quote, wording.key_points):
             is_sure = chances[quote] >= _BEYOND_DOUBT and shares[quote] >= _CLOSE
             yield Suspicion(number, quote, chances[quote], is_sure)
 
@@ -59,21 +69,20 @@ def count_mistake(
 ) -> Assessment:
     """`reply` is to being asked about it. A yes or a no decides; else only a sure one counts."""
     said = _yes_or_no(readable(reply), mistake) if reply else None
-    if said != REPLY_NO:
-        assessment = replace(assessment, suspicions=(*assessment.suspicions, suspicion))
-    if said != REPLY_YES and not suspicion.is_sure:
+    if said == REPLY_NO and not suspicion.is_sure:
         return assessment
-    # Such words earn no point, even if they are taken back.
+    # Words under suspicion earn no point, and nor do those that were taken back.
     points = [
         PointResult(each.point) if suspicion.quote in each.quote and not each.contradicted else each
         for each in assessment.points
     ]
     flaws = assessment.flaws
     if said != REPLY_NO:
-        points.append(
-            PointResult(rule_against(mistake), False, suspicion.quote, True, is_correction=True)
-        )
-        flaws = flaws - {Flaw.OFF_TOPIC} | {Flaw.CONTRADICTION}
+        assessment = replace(assessment, suspicions=(*assessment.suspicions, suspicion))
+        if said == REPLY_YES or suspicion.is_sure:
+            rule = rule_against(mistake)
+            points.append(PointResult(rule, False, suspicion.quote, True, is_correction=True))
+            flaws = flaws - {Flaw.OFF_TOPIC} | {Flaw.CONTRADICTION}
     is_same = points == list(assessment.points)
     return replace(
         assessment,
@@ -93,9 +102,9 @@ def _yes_or_no(reply: str, mistake: str) -> Reply.ValueType:
 
 def _chance_of(mistake: str, sentence: str) -> float:
     """Asked both ways, as a sentence that only warns of a mistake can pass for saying it."""
-    sentence = readable(sentence)
-    denies = judge_point(sentence, rule_against(mistake)).contradicted
-    if denies < POSSIBLE:
+    sentence, stop = readable(sentence), "。" if has_chinese(mistake) else "."
+    deed = judge_point(sentence, mistake[0].upper() + mistake[1:] + stop)
+    if deed.entailed < UNLIKELY:
         return 0
-    stop = "。" if has_chinese(mistake) else "."
-    return (denies + judge_point(sentence, mistake[0].upper() + mistake[1:] + stop).entailed) / 2
+    rule = judge_point(sentence, rule_against(mistake))
+    return (deed.entailed - deed.contradicted + rule.contradicted - rule.entailed) / 2

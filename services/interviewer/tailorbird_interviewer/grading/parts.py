@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import compress, product
 
 from tailorbird_common.language.words import has_chinese, split_clauses, split_words
-from tailorbird_interviewer.grading.assessment import PointResult
+from tailorbird_interviewer.grading.assessment import OMITTED, PointResult
 from tailorbird_interviewer.grading.entailment import (
     CREDITED,
     LIKELY,
@@ -20,6 +20,7 @@ from tailorbird_interviewer.grading.likeness import (
     ANY,
     MOST,
     NEARLY_ALL,
+    RELATED,
     SOME,
     find_new_words,
     rank_sentences,
@@ -28,12 +29,14 @@ from tailorbird_interviewer.grading.likeness import (
 from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 
 _MOST_CLAIMS, _MOST_PARTS, _FEWEST_WORDS_IN_A_CLAIM = 3, 6, 3
-# The share of a part's words that a sentence needs before the model is asked.
-_WORTH_ASKING = 0.2
 _REASON = re.compile(r", (?:because|since) | so that |，(?:因为|否则|以免|防止)")
 _JOINT = re.compile(r", (?:and|so|but) |; |；|，(?:并且?|所以|但是?)")
-_OR = re.compile(r" or |或者?")
-_CHOICE = re.compile(rf"{_OR.pattern}|such as|for example|如")
+_OR = re.compile(r",? or |，?或者?")
+_CHOICE = re.compile(rf"{_OR.pattern}|,? such as |，[比例]?如(?![果实])")
+# A comma ends a part, unless a choice follows it, or a list of short items that ends in one.
+_LIST_TO_OR = r"(?:(?:\w+ ){0,2}\w+, )*(?:\w+ ){1,3}or "
+_PART_END = re.compile(rf"(?!{_CHOICE.pattern})(?:, (?!{_LIST_TO_OR})|，|、(?![^，]*或))|\n")
+_WAY_END = re.compile(rf"{_OR.pattern}|, (?!such as )|、")
 
 
 def claims_of(point: str) -> list[str]:
@@ -48,7 +51,7 @@ def lacks_a_part(point: str, texts: Sequence[str]) -> bool:
     """The model passes a point that is mostly said. No part of a choice or a denial is needed."""
     clauses = _JOINT.split(claims_of(point)[0])
     needed = [each for each in clauses if not (_CHOICE.search(each) or has_denial(each))]
-    parts = _split_parts(", ".join(needed))
+    parts = _split_parts("; ".join(needed))
     unheard = (part.text for part in parts if share_said(part, " ".join(texts)) < ANY)
     return len(parts) > 1 and any(
         all(judge_point(text, part).entailed < UNLIKELY for text in texts) for part in unheard
@@ -68,11 +71,12 @@ def mark_by_parts(point: str, replies: Sequence[ParsedText]) -> PointResult | No
     said = [part for part in parts if quotes[part]]
     if not said or sum(map(weights.__getitem__, said)) < SOME * sum(weights.values()):
         return None
-    # Shared words alone earn nothing: they leave the point in doubt.
-    ways = ((quotes[part], way) for part in said for way in _OR.split(part.text))
-    if all(judge_point(*each).entailed < LIKELY for each in ways):
+    quote = OMITTED.join(dict.fromkeys(quotes[part] for part in said))
+    # Shared words alone leave the point in doubt, as do parts said of something else.
+    ways = ((quotes[part], way) for part in said for way in _WAY_END.split(part.text))
+    is_related = share_said(parse_cached(claim), quote) >= RELATED
+    if not (is_related and any(judge_point(*each).entailed >= LIKELY for each in ways)):
         return PointResult(point, may_be_made=True)
-    quote = quotes[max(said, key=weights.__getitem__)]
     unsaid = [part.text for part in parts if part not in said]
     return _in_part(point, quote, unsaid) if unsaid else PointResult(point, True, quote)
 
@@ -99,12 +103,12 @@ def _in_part(point: str, quote: str, unsaid: Sequence[str]) -> PointResult:
 
 def _find_part(part: str, claim: str, replies: Sequence[ParsedText]) -> str:
     """The sentence that says the part, or one of its choices; else nothing."""
-    for way, reply in product(filter(str.strip, _OR.split(part)), reversed(replies)):
+    for way, reply in product(filter(str.strip, _WAY_END.split(part)), reversed(replies)):
         ranked = rank_sentences(parse_cached(way), reply)
         nearest = (ranked[0][1], rank_sentences(parse_cached(claim), reply)[0][1])
         for share, at in ranked:
             sentence = readable(reply.sentences[at].text)
-            is_said = at in nearest and share >= _WORTH_ASKING and _says(sentence, way, share)
+            is_said = at in nearest and share >= RELATED and _says(sentence, way, share)
             if is_said and judge_point(sentence, claim).contradicted < SURE:
                 return sentence
     return ""
@@ -123,13 +127,11 @@ def _says(sentence: str, part: str, share: float) -> bool:
 
 
 def _split_parts(claim: str) -> list[ParsedText]:
-    claim = _JOINT.sub(", ", claim.rstrip(".。"))
-    # The two sides of a choice are one part, which either of them says.
-    claim = claim.replace(", or ", " or ").replace("，或", "或")
+    claim = _JOINT.sub("\n", claim.rstrip(".。"))
     for word in reversed(split_words(claim)):
         if word.text in ("and", "并"):
-            claim = f"{claim[: word.start].rstrip()},{claim[word.end :]}"
-    return [part for part in map(parse_cached, re.split("[,，、] ?", claim)) if part.words]
+            claim = f"{claim[: word.start].rstrip()}\n{claim[word.end :].lstrip()}"
+    return [part for part in map(parse_cached, _PART_END.split(claim)) if part.words]
 
 
 def _is_claim(text: str) -> bool:

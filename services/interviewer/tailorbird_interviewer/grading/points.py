@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 
@@ -15,7 +14,6 @@ from tailorbird_interviewer.grading.entailment import (
     LIKELY,
     POSSIBLE,
     SURE,
-    UNLIKELY,
     is_supported,
     judge_point,
     readable,
@@ -25,14 +23,15 @@ from tailorbird_interviewer.grading.likeness import (
     ANY,
     MOST,
     NEARLY_ALL,
+    RELATED,
     SOME,
     rank_sentences,
     share_said,
 )
-from tailorbird_interviewer.grading.parsed_text import ParsedText
+from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 from tailorbird_interviewer.grading.parts import claims_of, lacks_a_part, mark_by_parts
 
-_SENTENCES_TRIED = 3
+_NEAREST, _MOST_SENTENCES = 3, 6
 _FAINT = 0.05
 _CODE = re.compile(r"\w\(\)|[A-Za-z]_[A-Za-z]|[<>=!]=")
 
@@ -40,21 +39,51 @@ _CODE = re.compile(r"\w\(\)|[A-Za-z]_[A-Za-z]|[<>=!]=")
 def mark_points(points: Sequence[ParsedText], replies: Sequence[ParsedText]) -> list[PointResult]:
     """An answer that makes half the points is seldom wrong, so its errors must be certain."""
     results = [_mark_point(point, replies) for point in points]
+    results = [_with_own_quote(each, results, replies) for each in results]
     errors = [each for each in results if each.contradicted and not _is_contrast(each, points)]
+    results = [each if each.contradicted else _apart_from(errors, each) for each in results]
     made = [each for each in results if each.quote and not each.contradicted]
-    made = [each for each in made if not _is_from_error(each, errors)]
     if 2 * len(made) >= len(results):
         errors = [each for each in errors if each.doubt >= CERTAIN]
     kept = [each for each in results if not each.quote] + made + errors
     return [each if each in kept else PointResult(each.point, may_be_made=True) for each in results]
 
 
-def _is_from_error(made: PointResult, errors: Sequence[PointResult]) -> bool:
-    """Words that deny one key point make another only if the model is sure of them alone."""
-    if any(each.quote in made.quote and each.quote != made.quote for each in errors):
-        return True
-    is_wrong = any(judge_point(made.quote, each.point).contradicted >= SURE for each in errors)
-    return is_wrong and judge_point(made.quote, claims_of(made.point)[0]).entailed < SURE
+def _with_own_quote(
+    result: PointResult, results: Sequence[PointResult], replies: Sequence[ParsedText]
+) -> PointResult:
+    """A sentence that makes one point often half seems to make the next. That needs another."""
+
+    def chance(text: str, point: str = result.point) -> float:
+        return judge_point(readable(text), claims_of(point)[0]).entailed
+
+    rivals = [each.point for each in results if each.hit and each.quote == result.quote]
+    if len(rivals) <= 1 or share_said(parse_cached(result.point), result.quote) >= SOME:
+        return result
+    surest = max(chance(result.quote, point) for point in rivals)
+    if not CREDITED <= chance(result.quote) < min(SURE, surest):
+        return result
+    others = [at.text for reply in replies for at in reply.sentences if at.text != result.quote]
+    quote = next((each for each in others[:_MOST_SENTENCES] if chance(each) >= LIKELY), "")
+    return PointResult(result.point, bool(quote), readable(quote), may_be_made=not quote)
+
+
+def _apart_from(errors: Sequence[PointResult], result: PointResult) -> PointResult:
+    """A sentence with an error makes a point only in a clause that surely says it alone."""
+
+    def is_wrong(text: str) -> bool:
+        return any(
+            each.quote in text or judge_point(text, each.point).contradicted >= SURE
+            for each in errors
+        )
+
+    if not (result.quote and is_wrong(result.quote)):
+        return result
+    claim = claims_of(result.point)[0]
+    for clause in split_clauses(result.quote):
+        if judge_point(clause.text, claim).entailed >= SURE and not is_wrong(clause.text):
+            return replace(result, quote=clause.text)
+    return PointResult(result.point, may_be_made=True)
 
 
 def _is_contrast(denial: PointResult, points: Sequence[ParsedText]) -> bool:
@@ -96,11 +125,11 @@ def _mark_point(point: ParsedText, replies: Sequence[ParsedText]) -> PointResult
 
 
 def _mark_in_reply(point: ParsedText, reply: ParsedText, text: str) -> PointResult:
-    """The whole reply decides. Its nearest sentences check that, and give the quote."""
+    """A made point quotes one sentence. The whole reply decides how many are tried."""
     if reply.folded.strip() == point.folded.strip():
         return PointResult(point.text, True, readable(reply.text.strip()))
-    places = [at for _, at in rank_sentences(point, reply)]
-    nearest = [readable(reply.sentences[at].text) for at in places[:_SENTENCES_TRIED]]
+    ranked = [readable(reply.sentences[at].text) for _, at in rank_sentences(point, reply)]
+    nearest = ranked[:_NEAREST]
     claim, *clauses = claims_of(point.text)
     whole = judge_point(text, claim)
     # Only a sentence that shares words with the point may overrule the whole reply.
@@ -108,29 +137,41 @@ def _mark_in_reply(point: ParsedText, reply: ParsedText, text: str) -> PointResu
     for each in [claim] if whole.entailed >= SURE else [claim, *clauses]:
         if quote := _find_denial(each, text, nearest, alike):
             return _weigh_denial(point, quote, judge_point(quote, each).contradicted)
-    if whole.entailed >= LIKELY:
-        # If no one sentence makes the point, the two nearest are quoted together, or else all.
-        start, end = reply.sentences[min(places[:2])].start, reply.sentences[max(places[:2])].end
-        passages = [readable(reply.text[start:end]), readable(reply.text.strip())]
-        making = chain(
-            (each for each in nearest if _makes(point, claim, each, ANY)),
-            (each for each in passages if _makes(point, claim, each, SOME)),
-        )
-        if quote := next(making, ""):
-            return PointResult(point.text, True, quote)
-    # The model is surer of one sentence than of a reply, so any sign is worth trying on several.
-    tried = nearest if whole.entailed >= _FAINT else nearest[:1]
-    tried = alike if whole.contradicted >= LIKELY else tried
-    if quote := next((each for each in tried if judge_point(each, claim).entailed >= SURE), ""):
+    if whole.entailed >= SURE:
+        quote = _find_making(point, claim, ranked[:_MOST_SENTENCES], least_share=0)
+        quote = quote or _find_with_context(point, claim, reply)
+    else:
+        # The model is surer of one sentence than of a reply, so a faint sign is followed up.
+        tried = nearest if whole.entailed >= _FAINT else nearest[:1]
+        quote = _find_making(point, claim, alike if whole.contradicted >= LIKELY else tried, ANY)
+    if quote:
         return PointResult(point.text, True, quote)
-    is_unsure = whole.entailed >= UNLIKELY
+    is_unsure = whole.entailed >= POSSIBLE or bool(alike)
     return PointResult(point.text, doubt=whole.contradicted, may_be_made=is_unsure)
 
 
-def _makes(point: ParsedText, claim: str, quote: str, least_share: float) -> bool:
-    """Where the model is not sure, the quote must also have a share of the point's words."""
-    chance = judge_point(quote, claim).entailed
-    return chance >= SURE or (chance >= CREDITED and share_said(point, quote) >= least_share)
+def _find_making(
+    point: ParsedText, claim: str, sentences: Sequence[str], least_share: float
+) -> str:
+    """The less sure the model is of a sentence, the more of the point's words it must have."""
+    for chance, share in ((SURE, 0), (CREDITED, least_share), (LIKELY, SOME)):
+        for each in sentences:
+            judged = judge_point(each, claim)
+            is_said = judged.entailed >= chance and judged.contradicted < POSSIBLE
+            if is_said and share_said(point, each) >= share:
+                return each
+    return ""
+
+
+def _find_with_context(point: ParsedText, claim: str, reply: ParsedText) -> str:
+    """The nearest sentence, if it makes the point when read with the next nearest."""
+    (share, first), *others = rank_sentences(point, reply)[:2]
+    places = sorted([first, *(at for _, at in others)])
+    passage = readable(
+        reply.text[reply.sentences[places[0]].start : reply.sentences[places[-1]].end]
+    )
+    is_made = share >= RELATED and judge_point(passage, claim).entailed >= SURE
+    return readable(reply.sentences[first].text) if is_made else ""
 
 
 def _weigh_denial(point: ParsedText, quote: str, chance: float) -> PointResult:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 
 from tailorbird_common.entailment.model import chance_entailed
-from tailorbird_common.entailment.pairs import answers_question
+from tailorbird_common.entailment.pairs import answers_question, states_result
 from tailorbird_common.language.words import read_data_lines
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, Trait
 from tailorbird_interviewer.grading.entailment import LIKELY, SURE, judge_point, readable
@@ -96,6 +96,12 @@ def grade_telling(
     # What one did, told in detail, is an example without being called one.
     if Trait.OWN_PART in traits and len(details) >= _ENOUGH_FOR_TRAITS:
         traits.setdefault(Trait.EXAMPLE, traits[Trait.OWN_PART])
+
+    if Trait.RESULT in wanted and not flaws:
+        # An outcome is often told with no word that announces it, and comes last.
+        last = said.sentences[-1].text
+        if Trait.RESULT not in traits and chance_entailed(states_result(readable(last))) >= SURE:
+            traits[Trait.RESULT] = last
 
     shown = sum(shares.get(trait, 0) for trait in traits) / sum(shares.values())
     score = _WORTH_OF_DETAIL * min(1, len(details) / _FULL_DETAIL) ** 0.5

@@ -1,63 +1,56 @@
-"""Tells the words of an answer that earned a mark from those that nothing has checked."""
+"""Divides an answer into the words that earned a mark and those that nothing has checked."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from tailorbird.v1.interview_pb2 import Mark, PointOutcome
 from tailorbird_common.language.words import Span, split_clauses, split_sentences
-from tailorbird_interviewer.grading.assessment import Assessment, PointResult
-from tailorbird_interviewer.grading.entailment import LIKELY, is_supported, judge_point
+from tailorbird_interviewer.grading.assessment import OMITTED, PointResult
+from tailorbird_interviewer.grading.entailment import SURE, is_supported, judge_point
 from tailorbird_interviewer.grading.flaws import count_particulars
 from tailorbird_interviewer.grading.likeness import ANY, SOME, share_said
 from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 from tailorbird_interviewer.grading.parts import claims_of
 
-# The share of a clause's words that its key point must have.
-_BEARS_ON_IT = 0.4
 _MOST_SENTENCES_JUDGED = 4
 
 
-def trim_quote(result: PointResult, unchecked: Sequence[str]) -> str:
-    """The clauses that bear on the point, and no unchecked one, as long as the rest makes it."""
-    clauses, point = split_clauses(result.quote), parse_cached(result.point)
-    dropped = {clause.text for words in unchecked for clause in split_clauses(words)}
-    related = [clause for clause in clauses if share_said(point, clause.text) >= ANY]
-    checked = [clause for clause in related if clause.text not in dropped]
-    for kept in (checked, related):
-        if kept and kept != clauses:
-            quote = " … ".join(_runs(result.quote, clauses, kept))
-            if not result.hit or judge_point(quote, claims_of(result.point)[0]).entailed >= LIKELY:
-                return quote
-    return result.quote
+def trim_quote(result: PointResult) -> str:
+    """Without the clauses that do not bear on the point, as long as the rest surely makes it."""
+    point, runs = parse_cached(result.point), list[str]()
+    for sentence in result.quote.split(OMITTED):
+        clauses = split_clauses(sentence)
+        related = [clause for clause in clauses if share_said(point, clause.text) >= ANY]
+        runs += _runs(sentence, clauses, related or clauses)
+    quote = OMITTED.join(runs)
+    if result.hit and quote != result.quote and OMITTED not in result.quote:
+        is_enough = judge_point(quote, claims_of(result.point)[0]).entailed >= SURE
+        return quote if is_enough else result.quote
+    return quote
 
 
-def find_unchecked(answer: str, assessment: Assessment) -> Iterator[str]:
-    """What the answer says besides its marks' quotes, unless the points made support it."""
-    points, suspected = assessment.points, {each.quote for each in assessment.suspicions}
-    key_points = [each.point for each in points if each.hit]
+def find_unchecked(answer: str, marks: Sequence[Mark]) -> Iterator[str]:
+    """What no mark quotes, unless it only repeats the points that were credited."""
+    quoted = {
+        clause.text
+        for mark in marks
+        for words in mark.quote.split(OMITTED)
+        for clause in split_clauses(words)
+    }
+    made = [
+        mark.point
+        for mark in marks
+        if mark.quote and mark.outcome != PointOutcome.POINT_OUTCOME_CONTRADICTED
+    ]
     judged = 0
     for sentence in dict.fromkeys(each.text for each in split_sentences(answer)):
-        quoting = [each for each in points if sentence in each.quote]
-        if any(each.contradicted for each in quoting):
-            continue
-        if sentence in suspected:
-            yield sentence
-            continue
         clauses = split_clauses(sentence)
-        rest = [
-            clause
-            for clause in clauses
-            if count_particulars(ParsedText(clause.text))
-            and all(
-                share_said(ParsedText(clause.text), point.point) < _BEARS_ON_IT for point in quoting
-            )
-        ]
-        may_be_supported = (
-            bool(rest) and share_said(ParsedText(sentence), " ".join(key_points)) >= SOME
-        )
-        judged += may_be_supported
-        is_judged = may_be_supported and judged <= _MOST_SENTENCES_JUDGED
-        if rest and not (is_judged and is_supported(sentence, key_points)):
-            yield from [sentence] if not quoting else _runs(sentence, clauses, rest)
+        rest = [clause for clause in clauses if clause.text not in quoted]
+        runs = [at for at in _runs(sentence, clauses, rest) if count_particulars(ParsedText(at))]
+        may_repeat = bool(runs) and share_said(ParsedText(sentence), " ".join(made)) >= SOME
+        judged += may_repeat
+        if not (may_repeat and judged <= _MOST_SENTENCES_JUDGED and is_supported(sentence, made)):
+            yield from runs
 
 
 def _runs(text: str, clauses: Sequence[Span], kept: Sequence[Span]) -> Iterator[str]:
@@ -65,4 +58,4 @@ def _runs(text: str, clauses: Sequence[Span], kept: Sequence[Span]) -> Iterator[
     for is_kept, group in groupby(clauses, key=kept.__contains__):
         if is_kept:
             run = list(group)
-            yield text[run[0].start : run[-1].end]
+            yield text if run == clauses else text[run[0].start : run[-1].end]

@@ -56,7 +56,7 @@ def write_turn(request: AskQuestionRequest, choice: Choice) -> Turn:
         reason=phrases.say(f"reason.{origin}"),
         remarks=[Remark(kind=RemarkKind.REMARK_KIND_QUESTION, text=text)],
         rubric=Rubric(
-            key_points=wording.key_points or [phrases.say(f"outline.{t}") for t in stock.traits],
+            key_points=wording.key_points,
             source_id=stock.id,
             source_mark=choice.fingerprint,
             hint=wording.hint or phrases.say("hint.story" if is_story else "hint.reasoned"),

@@ -132,8 +132,9 @@ def _read_templates(family: str, rows: Sequence[Sequence[Any]]) -> list[Stock]:
 
 def _read_row(stock_id: str, row: Sequence[Any], name: Mapping[str, str]) -> Stock:
     kind, level, traits, *texts = row
+    [outline] = (at for at in load_table("outlines")["outlines"] if stock_id in at["questions"])
     wording: dict[str, Wording] = {
-        language: Wording(name.get(language, ""), text, "", (), ())
+        language: Wording(name.get(language, ""), text, "", (outline[language],), ())
         for language, text in zip(LANGUAGES, texts, strict=True)
     }
     wanted = tuple(map(Trait, traits.split()))

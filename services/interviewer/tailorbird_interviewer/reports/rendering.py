@@ -22,6 +22,7 @@ from tailorbird_interviewer.dialogue.phrases import (
 )
 from tailorbird_interviewer.dialogue.turns import is_scored, question_of
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE, outcome_of
+from tailorbird_interviewer.memory import WEAK_BELOW
 from tailorbird_interviewer.speech.delivery import describe_delivery
 
 Style = Literal["title", "heading", "subheading", "label", "text", "quote", "code", "item"]
@@ -99,7 +100,8 @@ def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
         # A number beside a story would read as praise for what was done.
         key = "document.telling" if grade.telling_only else "document.score"
         if grade.marks and grade.maker != Maker.MAKER_MODEL and not grade.telling_only:
-            key = "document.coverage"
+            may_fail = grade.unchecked and grade.score >= WEAK_BELOW
+            key = "document.provisional" if may_fail else "document.coverage"
         outcome = phrases.say(key, score=round(grade.score))
         notes = [grade.comment, phrases.say(maker)]
         if grade.HasField("undisputed_score"):
