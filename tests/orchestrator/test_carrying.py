@@ -7,7 +7,7 @@ from tailorbird.v1 import candidates_pb2 as api
 from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_YES, VERDICT_DOUBTFUL, Answer
 from tailorbird.v1.job_pb2 import Job
 from tailorbird.v1.letters_pb2 import WriteLetterRequest
-from tailorbird.v1.match_pb2 import Match
+from tailorbird.v1.match_pb2 import Gap, Match
 from tailorbird.v1.orchestrator_pb2 import EditResumeRequest, StoredAnswer
 from tailorbird.v1.resume_pb2 import CORRECTION_ACTION_ADD, SECTION_KIND_WORK, Resume
 from tailorbird.v1.rewriter_pb2 import Tailoring
@@ -15,7 +15,7 @@ from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.entailment.topics import is_named_in
 from tailorbird_common.requirements import name_key
 from tailorbird_common.resume.edits import awaiting_confirmation
-from tailorbird_orchestrator.profiles import targeting
+from tailorbird_orchestrator.profiles import similar_answers, targeting
 from tailorbird_orchestrator.runs import perhaps
 from tailorbird_rewriter.editing.answers import read_answers
 from tests.account.belongings import refused
@@ -203,7 +203,7 @@ def test_a_confirmed_certificate_item_and_summary_reach_a_posting_in_other_words
     answer(client, first, "HACCP", REPLY_NO)
     edits = answer(client, first, "ice machines", REPLY_YES).result.edits
     offers = {at.after.lower(): at.id for at in awaiting_confirmation(edits)}
-    handle.decide(offers[passed.lower()], accept=True)
+    handle.decide(offers[f"{licence} ({passed})".lower()], accept=True)
     retype(client, first, "Hoshizaki ice machines", edit_id=offers["ice machines"])
     summary = "Lead line cook. Cut food waste about 12% by changing prep lists."
     old = "Hard working cook looking for a position."
@@ -242,6 +242,36 @@ def test_a_confirmed_certificate_item_and_summary_reach_a_posting_in_other_words
 )
 def test_a_topic_that_has_an_answered_name_in_it_is_probably_the_same(answered, asked, is_named):
     assert is_named_in(answered, asked) == is_named
+
+
+@pytest.mark.parametrize(
+    ("denied", "asked", "kind", "is_covered"),
+    [
+        ("CPA", "会计专业", "MAJOR", False),
+        ("CPA", "会计核算经验", "SKILL", False),
+        ("用友U8", "用友ERP系统", "SKILL", True),
+        ("用友U8", "用友NC", "SKILL", False),
+    ],
+)
+def test_a_no_covers_only_what_it_names(denied, asked, kind, is_covered):
+    job = Job(requirements=[{"id": "r1", "name": asked, "kind": f"REQUIREMENT_KIND_{kind}"}])
+    match = Match(gaps=[Gap(requirement_id="r1")])
+    said = StoredAnswer(answer={"question": {"topic": denied}, "reply": REPLY_NO})
+    similar_answers.mark_similar(match, job, [said], Resume())
+    assert match.gaps[0].similar_denied == is_covered
+
+
+@pytest.mark.parametrize(
+    ("duty", "is_shown"),
+    [("Oversee inventory and place orders", True), ("Negotiate with vendors", False)],
+)
+def test_a_confirmed_line_is_not_asked_about_for_the_same_duty_in_other_words(duty, is_shown):
+    line = "Help the chef with weekly inventory and produce orders from Sysco"
+    job = Job(requirements=[{"id": "r1", "name": duty, "kind": "REQUIREMENT_KIND_DUTY"}])
+    match = Match(gaps=[Gap(requirement_id="r1", perhaps=True, nearest_line=line)])
+    asked = {"requirement_keys": ["key"], "alternatives": ["Manage inventory and ordering"]}
+    said = StoredAnswer(answer={"question": asked, "reply": REPLY_YES}, line=line)
+    assert bool(perhaps.shown_by_earlier_yes(match, RunResult(job=job), [said])) == is_shown
 
 
 @pytest.mark.parametrize(("answered", "is_listed"), [("安全员证", True), ("安全员", False)])

@@ -23,17 +23,29 @@ from tailorbird.v1.match_pb2 import Judgement, Match
 from tailorbird.v1.orchestrator_pb2 import Settlement, StoredAnswer
 from tailorbird.v1.progress_pb2 import MAKER_CODE
 from tailorbird.v1.run_pb2 import RunResult
+from tailorbird_common.entailment.pairs import Source, supports
 from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes_holds_for
-from tailorbird_common.requirements import Row, key_of, keys_of, row_name, rows_by_id, rows_of
+from tailorbird_common.loading import importing
+from tailorbird_common.requirements import (
+    Row,
+    is_duty,
+    key_of,
+    keys_of,
+    row_name,
+    rows_by_id,
+    rows_of,
+)
 from tailorbird_common.resume.edits import applied_edits, apply_edits, users_own_edits
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_orchestrator.profiles.identity import ID_CHARACTERS
+from tailorbird_orchestrator.profiles.similar_answers import is_plain
 from tailorbird_orchestrator.runs.outcome import changed
 from tailorbird_orchestrator.store.names import digest, not_found
 
 _HoldsFor = Callable[[str, str], bool]
 
 _SHOWN, _NOT_SHOWN = 3, 0
+_LEAST_GAIN = 0.65
 _ASKED = {"en": "Does this line show {name}? “{line}”", "zh": "这一行能体现{name}吗？“{line}”"}
 
 
@@ -125,6 +137,40 @@ def shown_by_answers(match: Match, job: Job, edits: Iterable[Edit]) -> list[Judg
     ]
 
 
+def shown_by_earlier_yes(
+    match: Match, found: RunResult, stored: Iterable[StoredAnswer]
+) -> list[Judgement]:
+    """Each doubted duty that follows from what the candidate has said that its very line shows."""
+    originals = {line.id: line.text for line in all_lines(found.resume)}
+    duties = {row[0].id: row[0].name for row in rows_of(found.job.requirements) if is_duty(row)}
+    yeses = [
+        (one.line, one.answer.question.alternatives[0])
+        for one in stored
+        if one.answer.reply == REPLY_YES and len(one.answer.question.requirement_keys) == 1
+        if one.answer.question.alternatives
+    ]
+    return [
+        Judgement(requirement_id=id, level=_SHOWN, line_id=gap.nearest_line_id, by_candidate=True)
+        for gap in match.gaps
+        if gap.perhaps and (id := gap.requirement_id) in duties
+        if any(
+            _follows_from_yes(line, confirmed, duties[id])
+            for line, confirmed in yeses
+            if line in (gap.nearest_line, originals.get(gap.nearest_line_id))
+        )
+    ]
+
+
+def _follows_from_yes(line: str, confirmed: str, duty: str) -> bool:
+    """It must be the yes that shows it, for the scorer has already doubted the line alone."""
+    with importing:
+        from tailorbird_common.entailment.model import judge
+
+    premises = ([Source(line)], [Source(line), Source(confirmed)])
+    alone, with_yes = judge([supports(sources, duty) for sources in premises])
+    return with_yes.entailed - alone.entailed >= _LEAST_GAIN
+
+
 def has_marks(match: Match) -> bool:
     return any(gap.denied for gap in match.gaps) or any(one.confirmed for one in match.matched)
 
@@ -207,15 +253,13 @@ def _settles(answer: Answer, keys: frozenset[str]) -> bool:
 
 
 def _holds(holds_for: _HoldsFor, answered: str, key: str) -> bool:
-    """It may call the entailment model. A key of years or of a major has a colon, and is exact."""
-    if answered == key or ":" in answered + key:
-        return answered == key
-    return holds_for(answered, key)
+    """It may call the entailment model."""
+    return answered == key or (is_plain(answered) and is_plain(key) and holds_for(answered, key))
 
 
 def _names(row: Row) -> list[str]:
     """As the posting spells them, for the model reads "HIPAA" better than its key."""
-    return [key_of(one) if ":" in key_of(one) else one.name for one in row]
+    return [one.name if is_plain(key_of(one)) else key_of(one) for one in row]
 
 
 def _is_yes(settled: Settled) -> bool:

@@ -130,6 +130,7 @@ async def _score_version(context: RunContext, found: RunResult, edits: Sequence[
     workers = context.backend.workers
     [pair] = await workers.collect(workers.scorer.ScoreMatches, request)
     shown = await asyncio.to_thread(perhaps.shown_by_answers, pair.match, found.job, edits)
+    shown += await asyncio.to_thread(perhaps.shown_by_earlier_yes, pair.match, found, stored)
     said = met_by_answers(found.advice) & {gap.requirement_id for gap in pair.match.gaps}
     said -= {one.requirement_id for one in shown}
     if shown or said:
@@ -145,7 +146,9 @@ async def _score_version(context: RunContext, found: RunResult, edits: Sequence[
             if proof.requirement_id in said:
                 proof.line_id = proof.evidence = ""
     await asyncio.to_thread(perhaps.mark_answered, pair.match, found.job, settled, stored)
-    await asyncio.to_thread(similar_answers.mark_similar, pair.match, found.job, stored)
+    await asyncio.to_thread(
+        similar_answers.mark_similar, pair.match, found.job, stored, found.resume
+    )
     # Here, so that it goes when a change of the resume has the original scored again.
     candidate = (await context.profile(found.resume)).candidate
     pair.match.notices.extend(lines.tell_of_unplaced(candidate, found.resume))
