@@ -271,6 +271,15 @@ async def test_a_confirmed_licence_goes_among_the_certificates(before, after):
     assert outcome.message == "PALS was added to your certificates."
 
 
+@pytest.mark.parametrize("title", ["Certifications", "Skills"])
+async def test_a_licence_and_the_words_about_it_share_one_line(title):
+    run = start_job("Fixed bugs.", wants="PALS", rest=f"## {title}\nBLS, ACLS\n")
+    await run.answer("PALS", "Renewed in May 2025", "YES")
+    assert run.lines[-2:] == ["BLS, ACLS", "PALS"]
+    run.edit_to("PALS (Renewed in May 2025)").decision = "DECISION_ACCEPTED"
+    assert (await run.edit()).lines[-2:] == ["BLS, ACLS", "PALS (Renewed in May 2025)"]
+
+
 @pytest.mark.parametrize("skills", ["Excel、Photoshop；养猫，爱跑步", "Git, Jira; cats, hiking"])
 async def test_a_skill_is_not_added_after_hobbies(skills):
     run = start_job("Wrote a log parser in Rust.", wants="Rust", rest=f"## Skills\n{skills}\n")

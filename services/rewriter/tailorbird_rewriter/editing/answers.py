@@ -215,7 +215,11 @@ def _tool_in_words(answer: Answer, category: str) -> str:
 
 def _name_to_write(asked: str, requirement: Requirement, job: Job, language: str) -> str:
     """A yes is about the very name that was asked, which may be one product of a family."""
-    if is_tool(asked) or name_key(asked) != name_key(subject_of(requirement)):
+    if (
+        is_tool(asked)
+        or names_credential(asked)
+        or name_key(asked) != name_key(subject_of(requirement))
+    ):
         return name_for_reader(asked, detect_language(asked), language)
     return name_of(requirement, job, language)
 

@@ -3,11 +3,19 @@
 from tailorbird.v1.edit_pb2 import Edit, EditKind, Verdict
 from tailorbird_common.resume.edits import NEW_SUMMARY_ID
 from tailorbird_rewriter.editing.answers import ReadAnswer
-from tailorbird_rewriter.editing.phrases import split_stop
-from tailorbird_rewriter.editing.working_copy import CERTIFICATES, SUMMARY, Change, WorkingCopy
+from tailorbird_rewriter.editing.keywords import names_term
+from tailorbird_rewriter.editing.phrases import capitalised, split_stop
+from tailorbird_rewriter.editing.working_copy import (
+    CERTIFICATES,
+    SKILLS,
+    SUMMARY,
+    Change,
+    WorkingCopy,
+)
 
 OFFER_RULE = "answer"
 OFFER_LINE = "answer-"
+CONFIRMED_RULE = "skills_answered"
 
 
 def answers_to_offer(working: WorkingCopy) -> list[ReadAnswer]:
@@ -21,11 +29,17 @@ def answers_to_offer(working: WorkingCopy) -> list[ReadAnswer]:
 
 
 def entry_for_words(working: WorkingCopy, answer: ReadAnswer) -> str:
-    """The certificates for a licence, or else the answer's job, or with no job the summary."""
-    certificates = working.entries(CERTIFICATES) if working.is_licence(answer) else []
-    ids = [at.id for at in certificates if not at.heading]
-    ids += [answer.entry_id, *(at.id for at in working.entries(SUMMARY)), NEW_SUMMARY_ID]
+    """A list for a licence, or else the answer's job, or with no job the summary."""
+    summaries = (at.id for at in working.entries(SUMMARY))
+    ids = [list_for_licence(working, answer), answer.entry_id, *summaries, NEW_SUMMARY_ID]
     return next(filter(None, ids))
+
+
+def list_for_licence(working: WorkingCopy, answer: ReadAnswer) -> str:
+    """The id of the certificates, or else of the skills; empty for what is no licence."""
+    lists = [*working.entries(CERTIFICATES), *working.entries(SKILLS)]
+    # Under a heading, it would read as a part of that certificate.
+    return next((at.id for at in lists if working.is_licence(answer) and not at.heading), "")
 
 
 def offer_as_typed(working: WorkingCopy) -> None:
@@ -38,8 +52,9 @@ def offers_of(working: WorkingCopy, answer: ReadAnswer) -> list[Edit]:
         edit
         for edit in working.edits_of(entry_for_words(working, answer))
         if edit.verdict != Verdict.VERDICT_REFUSED and edit.kind != EditKind.EDIT_KIND_ADD_ITEM
+        if edit.rule != CONFIRMED_RULE or edit.typed_text
         if (
-            edit.line_id == _line_id(answer) and answer.words in edit.evidence
+            edit.line_id == offer_line_id(answer) and answer.words in edit.evidence
             if edit.rule == OFFER_RULE
             else edit.answer == answer.answer
         )
@@ -47,7 +62,7 @@ def offers_of(working: WorkingCopy, answer: ReadAnswer) -> list[Edit]:
 
 
 def as_typed(working: WorkingCopy, answer: ReadAnswer) -> Change:
-    """A new line of just their words, or the line that was asked about with them in brackets."""
+    """A new line of their words. They go in brackets after a line or a licence that was asked."""
     say, text = working.phrases.say, answer.line
     why = say("why.answer", term=answer.skill)
     if answer.line_id:
@@ -56,18 +71,20 @@ def as_typed(working: WorkingCopy, answer: ReadAnswer) -> Change:
         )
         text = say("grammar.brackets", text=body, aside=split_stop(text)[0]) + stop
         why = say("why.answer_count")
+    elif working.is_licence(answer) and not names_term(text, answer.skill):
+        text = say("grammar.brackets", text=capitalised(answer.skill), aside=split_stop(text)[0])
     return Change(
         OFFER_RULE,
         entry_for_words(working, answer),
         why,
-        _line_id(answer),
+        offer_line_id(answer),
         text,
         [answer.requirement_id] if answer.requirement_id else [],
-        evidence=[answer.words],
+        evidence=working.facts_in(answer) if working.is_licence(answer) else [answer.words],
         answer=answer.answer,
         is_offer=True,
     )
 
 
-def _line_id(answer: ReadAnswer) -> str:
+def offer_line_id(answer: ReadAnswer) -> str:
     return answer.line_id or f"{OFFER_LINE}{answer.answer.question.id}"

@@ -3,10 +3,16 @@
 from collections.abc import Iterable, Iterator
 
 from tailorbird.v1.edit_pb2 import Answer, AnswerOutcome, Decision, Edit, Reply, Verdict
+from tailorbird_common.language.words import fold
 from tailorbird_common.requirements import name_key
 from tailorbird_rewriter.editing.answers import ReadAnswer
 from tailorbird_rewriter.editing.listable import is_surely_listable
-from tailorbird_rewriter.editing.offers import entry_for_words, offers_of
+from tailorbird_rewriter.editing.offers import (
+    entry_for_words,
+    list_for_licence,
+    offer_line_id,
+    offers_of,
+)
 from tailorbird_rewriter.editing.questions import OpenQuestion
 from tailorbird_rewriter.editing.rules.skills import is_certified, is_listed
 from tailorbird_rewriter.editing.working_copy import CERTIFICATES, WorkingCopy
@@ -58,11 +64,14 @@ def _outcome_keys(working: WorkingCopy, answer: ReadAnswer) -> list[str]:
         if answer.answer.reply == Reply.REPLY_NOT_SURE:
             return ["not_sure"]
         return ["unclear" if answer.skill else "no_figure"]
-    done = [_done_with_skill(working, answer.skill)] if answer.skill else []
+    done = [_done_with_skill(working, answer)] if answer.skill else []
     return done + ([_done_with_words(working, answer)] if answer.says_more_than_yes else [])
 
 
-def _done_with_skill(working: WorkingCopy, skill: str) -> str:
+def _done_with_skill(working: WorkingCopy, answer: ReadAnswer) -> str:
+    skill, entry_id = answer.skill, list_for_licence(working, answer)
+    if entry_id and fold(skill) in fold(working.text.get(offer_line_id(answer), "")):
+        return _added_to(working, entry_id)
     if is_listed(working, skill):
         return "listed"
     if is_certified(working, skill):
@@ -74,7 +83,11 @@ def _done_with_skill(working: WorkingCopy, skill: str) -> str:
         return "skill_rejected"
     if edit.verdict != Verdict.VERDICT_SUPPORTED and not edit.decision:
         return "skill_offered"
-    return "licence_added" if working.place(edit.entry_id)[0].kind in CERTIFICATES else "added"
+    return _added_to(working, edit.entry_id)
+
+
+def _added_to(working: WorkingCopy, entry_id: str) -> str:
+    return "licence_added" if working.place(entry_id)[0].kind in CERTIFICATES else "added"
 
 
 def _done_with_words(working: WorkingCopy, answer: ReadAnswer) -> str:

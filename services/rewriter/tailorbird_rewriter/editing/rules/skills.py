@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from tailorbird.v1.edit_pb2 import Reply
+from tailorbird.v1.edit_pb2 import Decision, Reply
 from tailorbird.v1.resume_pb2 import Entry, Line
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.entailment.skills import is_surely_own_work, show_skills
@@ -17,7 +17,7 @@ from tailorbird_common.requirements import name_key
 from tailorbird_common.resume.edits import NEW_SKILLS_ID
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.drafting.similarity import similarities
-from tailorbird_rewriter.editing.answers import short_hash
+from tailorbird_rewriter.editing.answers import ReadAnswer, short_hash
 from tailorbird_rewriter.editing.keywords import (
     CREDENTIAL_KINDS,
     CREDENTIAL_TERMS,
@@ -28,6 +28,12 @@ from tailorbird_rewriter.editing.keywords import (
     names_term,
 )
 from tailorbird_rewriter.editing.listable import is_condition, is_surely_listable
+from tailorbird_rewriter.editing.offers import (
+    CONFIRMED_RULE,
+    OFFER_RULE,
+    list_for_licence,
+    offer_line_id,
+)
 from tailorbird_rewriter.editing.phrases import capitalised, excerpt, word_set
 from tailorbird_rewriter.editing.skill_lists import (
     is_mostly,
@@ -55,18 +61,38 @@ class _Skill(NamedTuple):
 
 def add_confirmed_skills(working: WorkingCopy) -> Iterator[Change]:
     confirmed = {name_key(at.choice): at for at in working.tailoring.answers if at.is_fact}
-    for each in working.answers:
-        if each.is_yes and each.skill and _is_new(working, each.skill):
-            requirement = working.requirements[each.requirement_id]
-            if is_condition(each.skill, requirement):
-                continue
-            why = working.phrases.say("why.skills_answered", term=each.skill)
-            is_offer = not is_surely_listable(working, each.skill)
-            skill = _Skill(each.skill, requirement.id, why, working.facts_in(each), is_offer)
-            change = replace(_addition(working, "skills_answered", skill), answer=each.answer)
-            change = replace(change, confirmed=confirmed.get(name_key(each.skill)))
+    for each in (at for at in working.answers if at.is_yes and at.skill):
+        requirement = working.requirements[each.requirement_id]
+        if not _is_new(working, each.skill) or is_condition(each.skill, requirement):
+            continue
+        why = working.phrases.say("why.skills_answered", term=each.skill)
+        is_offer = not is_surely_listable(working, each.skill)
+        skill = _Skill(each.skill, requirement.id, why, working.facts_in(each), is_offer)
+        change = replace(_addition(working, CONFIRMED_RULE, skill), answer=each.answer)
+        change = replace(change, confirmed=confirmed.get(name_key(each.skill)))
+        words = working.text.get(offer_line_id(each), "")
+        if _shares_line_with_words(working, each):
+            # The offer of their words names it too, so it needs no offer of its own.
+            yield from [] if is_offer else [_until_words_are_confirmed(working, change, each)]
+        elif change.confirmed or not (is_offer and names_term(words, each.skill)):
             is_licence = working.is_licence(each)
             yield _among_certificates(working, change, each.skill) if is_licence else change
+
+
+def _shares_line_with_words(working: WorkingCopy, answer: ReadAnswer) -> bool:
+    """Not once the user has reworded the offer, or has declined it and only it."""
+    line_id = offer_line_id(answer)
+    edits = (at for at in working.edits if at.line_id == line_id and not at.fact_id)
+    rejected = {at.rule for at in edits if at.decision == Decision.DECISION_REJECTED}
+    is_open = line_id not in working.text and rejected != {OFFER_RULE}
+    return is_open and answer.says_more_than_yes and bool(list_for_licence(working, answer))
+
+
+def _until_words_are_confirmed(working: WorkingCopy, change: Change, answer: ReadAnswer) -> Change:
+    """A licence's bare name takes the line of the offered words, which then replace it."""
+    entry_id, line_id = list_for_licence(working, answer), offer_line_id(answer)
+    line = replace(change, entry_id=entry_id, line_id=line_id, after_line_id=None, is_item=False)
+    return replace(line, text=capitalised(answer.skill), label="", later_items=(), confirmed=None)
 
 
 def _among_certificates(working: WorkingCopy, change: Change, name: str) -> Change:
@@ -91,14 +117,17 @@ def _lists_licences(text: str) -> bool:
 
 
 def is_certified(working: WorkingCopy, name: str) -> bool:
-    """Whether the candidate's own certificates have it bare, and so not as expired or to come."""
-    lists = [split_list(line.text) for _, line in working.lines(CERTIFICATES)]
-    items = [item.text for each in lists if not each.label for item in each.items]
-    term = load_vocabulary().lookup(name)
-    return any(
-        fold(item) == fold(name) or (term and load_vocabulary().lookup(item) == term)
-        for item in items
-    )
+    """Whether a line of the certificates has it, and not as expired or to come."""
+    proofs = {proof.line_id for proof in working.proofs}
+    for _, line in working.lines(CERTIFICATES):
+        listing = split_list(line.text)
+        is_bare = not listing.label and name_key(name) in (
+            name_key(at.text) for at in listing.items
+        )
+        is_held = line.id in proofs or line.text != working.original_text.get(line.id)
+        if is_bare or (is_held and names_term(line.text, name)):
+            return True
+    return False
 
 
 def add_shown_skills(working: WorkingCopy) -> Iterator[Change]:
