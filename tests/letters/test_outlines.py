@@ -73,7 +73,8 @@ async def test_a_greeting_says_who_writes_and_gives_the_strongest_line():
     run = start(RESUME, POSTING)
     letter = await write(run, GREETING)
     assert letter.text.startswith(
-        "您好！我在杭州米粒优选科技担任高级用户运营。任职以来，负责App 80万"
+        "您好！我对用户运营岗位很感兴趣。"
+        "我目前在杭州米粒优选科技担任高级用户运营。任职以来，负责App 80万"
     )
     assert "Excel" not in letter.text
     assert "任职以来" not in revise(run, letter, "担任", "REJECTED").text
@@ -91,6 +92,18 @@ async def test_a_careers_years_may_stand_beside_the_current_job_and_are_not_its_
     letter = await write(run, reply=framed(true, *lies))
     assert "borrowed_fact" not in {each.kind for each in find(letter, true).findings}
     assert {find(letter, each).verdict for each in lies} == {Verdict.VERDICT_REFUSED}
+
+
+async def test_code_counts_the_years_under_a_title_and_passes_an_admitted_gap():
+    true = [
+        "我在青禾担任用户运营专员7年多，用Excel整理每周用户数据。",
+        "我有2年高级用户运营经验。",
+        "我没用过SQL。",
+    ]
+    lies = ["我有7年高级用户运营经验。", "我担任用户运营专员7年多，管理9人。", "我没有不会的SQL。"]
+    reply = "\n\n".join(["我想应聘用户运营岗位。", *true, *lies])
+    letter = await write(start(RESUME, POSTING), GREETING, reply, max_characters=500)
+    assert [bool(at.findings) for at in letter.sentences[1:]] == [False] * 3 + [True] * 3
 
 
 async def test_a_skill_that_was_said_no_to_is_refused_and_the_users_own_line_is_no_echo():
@@ -128,7 +141,7 @@ async def test_an_outline_tells_a_past_job_as_past_and_has_whole_names_and_sente
     assert "其间" not in greeting
     letter = (await write(run, why="我常用你们的App")).text
     assert "。我有9年互联网运营经验，擅长用户分层。" in letter
-    assert "\n此前在杭州市青禾电子商务有限公司担任" in letter
+    assert "\n此前，我在杭州市青禾电子商务有限公司担任" in letter
     assert "\n我常用你们的App。\n" in letter
 
 
@@ -142,11 +155,9 @@ async def test_an_outline_states_the_years_and_the_licences_that_the_posting_nam
     posting += "- Forklift license\n"
     letter = (await write(start(resume, posting), why="I live nearby")).text
     assert "Hard working" not in letter and "seeking" not in letter
-    assert re.search(
-        r"I work at Valley Packing as .*\. I have held that job since 20\d\d\.", letter
-    )
+    assert re.search(r"I have been a .* at Valley Packing since 20\d\d\. There I [a-z]", letter)
     assert "include CPR, American Heart Association and a valid Ohio forklift license.\n" in letter
-    assert "Previously, as Maintenance Helper at" in letter
+    assert "Previously, I was a Maintenance Helper at" in letter
     assert "\nI live nearby.\n" in letter
 
 

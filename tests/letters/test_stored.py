@@ -15,6 +15,8 @@ from tests.letters.samples import DOUBTFUL, FALSE, HONEST, REPLY
 from tests.support.exports import text_of_export
 from tests.support.mesh import JOB, RESUME
 
+OTHER_PERSON = RESUME.read_text().replace("Priya", "Anita").replace("priya", "anita")
+
 
 def reason_of(client, method, request):
     with pytest.raises(TailorbirdError) as raised:
@@ -70,6 +72,13 @@ def test_the_command_pastes_decides_and_exports(server, user, tmp_path):  # noqa
     assert f"--accept {ids[DOUBTFUL]} --retype {ids['[Why do you want this job?]']}=" in done.stderr
     [letter] = user.rows("write", "decide", letter["id"], "--accept", ids[DOUBTFUL])
     assert DOUBTFUL in letter["text"]
+    with Client(*server.values()) as sdk:
+        for resume, is_confirmed in ((RESUME, True), (OTHER_PERSON, False)):
+            later = {"run_id": sdk.start(resume, JOB).result().id, "kind": "LETTER_KIND_LETTER"}
+            text = sdk.call(
+                sdk.letter_rpc.WriteLetter, api.WriteLetterRequest(**later, reply=REPLY)
+            ).text
+            assert (DOUBTFUL in text, FALSE in text) == (is_confirmed, False)
     question = ("--question", "Describe your SQL.", "--limit", "25w")
     [answer] = user.rows("write", "answer", "--run", run_id, *question)
     assert 0 < len(answer["text"].split()) <= 25

@@ -145,11 +145,12 @@ async def test_the_users_own_motive_is_evidence_and_cannot_be_turned_round():
 async def test_an_outline_has_the_users_own_lines_under_their_jobs_and_marks_the_rest():
     letter = await write(start_pair("chef"))
     assert "the Head Chef role at [company name]." in letter.text
-    assert "As Sous Chef at The Copper Pear:\n- Cut food waste by 18%" in letter.text
+    assert "a Sous Chef at The Copper Pear since" in letter.text
+    assert "\n- Cut food waste by 18%" in letter.text
     assert sum(len(each.blanks) for each in letter.sentences) == 2
     greeting = await write(start_pair("backend_zh"), GREETING)
     assert len(greeting.text) <= 100
-    assert greeting.text.startswith("您好！我在云杉科技担任后端工程师。任职以来，")
+    assert "很感兴趣。我目前在云杉科技担任后端工程师。任职以来，" in greeting.text
     salary = await write(analyst(), ANSWER, question="What salary do you expect?")
     assert (salary.text, codes(salary)) == (
         "[Your answer: What salary do you expect?]",
@@ -262,7 +263,7 @@ async def test_a_model_repairs_once_and_its_reviewer_clears_only_by_the_right_so
         assert find(letter, held).state == SentenceState.SENTENCE_STATE_HELD
 
     scripted_model.reply_in_turn(Reply("no JSON"))
-    assert "As Data Analyst at Lakeshore Grocers:" in (await write(run)).text
+    assert "I have been a Data Analyst at Lakeshore Grocers" in (await write(run)).text
     assert [notice.code for notice in run.warnings] == ["MODEL_FALLBACK"]
     await run.model.aclose()
 
@@ -289,7 +290,7 @@ async def test_years_are_counted_for_their_own_job_and_what_follows_outlives_a_w
     in_all = "I repair conveyors at Valley Packing, where I have worked for over 9 years."
     assert find(await write(run, reply=framed(in_all)), in_all).findings
     letter = await write(run, reply=framed(true.replace("over 5", "over 9")))
-    assert f"I work at Valley Packing as Maintenance Technician II. {deeds}" in letter.text
+    assert f"I am a Maintenance Technician II at Valley Packing. {deeds}" in letter.text
 
 
 async def test_a_reviewer_clears_by_a_heading_as_it_was_shown_and_by_the_users_words(

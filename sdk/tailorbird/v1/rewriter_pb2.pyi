@@ -507,6 +507,7 @@ class DraftLetterRequest(_message.Message):
 
     TAILORING_FIELD_NUMBER: _builtins.int
     ASKED_FIELD_NUMBER: _builtins.int
+    EARLIER_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def tailoring(self) -> Global___Tailoring:
         """The resume, the posting and the answers."""
@@ -515,15 +516,20 @@ class DraftLetterRequest(_message.Message):
     def asked(self) -> _letters_pb2.WriteLetterRequest:
         """What the user asked for."""
 
+    @_builtins.property
+    def earlier(self) -> _containers.RepeatedCompositeFieldContainer[_letters_pb2.Letter]:
+        """The candidate's letters that they have changed, the newest first. What they confirmed holds."""
+
     def __init__(
         self,
         *,
         tailoring: Global___Tailoring | None = ...,
         asked: _letters_pb2.WriteLetterRequest | None = ...,
+        earlier: _abc.Iterable[_letters_pb2.Letter] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "tailoring", b"tailoring"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "tailoring", b"tailoring"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["asked", b"asked", "earlier", b"earlier", "tailoring", b"tailoring"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -33,6 +33,8 @@ class LetterService(LetterServiceServicer):
     async def WriteLetter(self, request: api.WriteLetterRequest, context: Context) -> Letter:
         drafting = DraftLetterRequest(tailoring=await self._describe(request.run_id), asked=request)
         await self._database.read(letters.demand_room, caller(), request.run_id)
+        earlier = await self._database.read(letters.changed_by_candidate, caller(), request.run_id)
+        drafting.earlier.extend(earlier)
         workers, listener = self._workers, Listener()
         letter = (await workers.follow(workers.rewriter.DraftLetter, drafting, listener)).result
         letter.MergeFrom(Letter(notices=listener.notices, usage=listener.usage))

@@ -11,6 +11,7 @@ from tailorbird_orchestrator.store.names import new_id, not_found, searchable
 from tailorbird_orchestrator.store.schema import Caller, runs
 
 _MOST_IN_A_RUN = 100
+_MOST_RECALLED = 50
 
 
 def add(db: Connection, caller: Caller, run_id: str, letter: Letter) -> Letter:
@@ -45,6 +46,16 @@ def of_run(db: Connection, caller: Caller, run_id: str) -> list[Letter]:
     """The newest first."""
     query = select(letters.c.letter).where(_of(caller, run_id))
     return list(db.scalars(query.order_by(letters.c.create_micros.desc())))
+
+
+def changed_by_candidate(db: Connection, caller: Caller, run_id: str) -> list[Letter]:
+    """The latest letters of this run's candidate that the user has changed, the newest first."""
+    own = select(runs.c.candidate_id).where(caller.owns_row(runs, run_id)).scalar_subquery()
+    theirs = select(runs.c.id).where(
+        caller.owns(runs), runs.c.candidate_id == own.correlate(None), runs.c.candidate_id != ""
+    )
+    query = select(letters.c.letter).where(letters.c.run_id.in_(theirs), letters.c.revision > 1)
+    return list(db.scalars(query.order_by(letters.c.create_micros.desc()).limit(_MOST_RECALLED)))
 
 
 def save(db: Connection, caller: Caller, letter: Letter, seen: int) -> Letter:

@@ -128,7 +128,7 @@ def _add_resume_stand_ins(checked: list[Checked], evidence: Evidence) -> None:
                 at.sentence.paragraph == sentence.paragraph
                 for at in checked[checked.index(each) + 1 :]
             ):
-                sentence.stand_in = outline.line_sentence(entry, line, evidence.options.language)
+                sentence.stand_in = outline.line_sentence(entry, line, evidence)
                 used.add(text)
         # Otherwise each sentence that goes on from it would have to name the job again.
         if sentence.findings and not sentence.stand_in and _continuations(each, checked)[1:]:

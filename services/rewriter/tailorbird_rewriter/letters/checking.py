@@ -17,6 +17,7 @@ from tailorbird_rewriter.letters.claims import (
     check_employer_claim,
     is_users_own,
 )
+from tailorbird_rewriter.letters.confirmed import confirmed_before
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs
 from tailorbird_rewriter.letters.sentences import BLANK, COLONS
 from tailorbird_rewriter.letters.statements import About, Statement, split_statements
@@ -54,6 +55,10 @@ def check_sentences(sentences: Sequence[LetterSentence], evidence: Evidence) -> 
         if is_need and is_proof and previous.sentence.paragraph == sentence.paragraph:
             previous.sentence.leads_to = sentence.id
         found.append(checked)
+    confirmed = set(confirmed_before(sentences, evidence))
+    for checked in (at for at in found if at.sentence.id in confirmed):
+        checked.doubts.clear()
+        checked.set_findings([])
     return found[1:]
 
 

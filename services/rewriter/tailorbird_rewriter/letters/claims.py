@@ -24,6 +24,7 @@ from tailorbird_rewriter.facts import (
 )
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs
 from tailorbird_rewriter.letters.statements import Statement, split_statements
+from tailorbird_rewriter.letters.tenure import count_tenure
 from tailorbird_rewriter.letters.wording import words_of
 
 THERE = re.compile(r"\bthere\b|^\W*where\b|那里|^[其期]间")
@@ -50,8 +51,11 @@ class ClaimCheck(NamedTuple):
 
 def check_candidate_claim(statement: Statement, jobs: Jobs, evidence: Evidence) -> ClaimCheck:
     """What is said of `jobs` rests on those alone. The posting is never among the sources."""
-    if jobs and (apart := _total_years(statement, evidence)):
+    apart = _without_tenure(statement, jobs, evidence) or _without_admission(statement, evidence)
+    if apart := apart or (_total_years(statement, evidence) if jobs else None):
         rest, cited = apart
+        if not rest.text:
+            return ClaimCheck([], cited, cited)
         result = check_candidate_claim(rest, jobs, evidence)
         return result._replace(cited=[*result.cited, *cited])
     named = len({mention.jobs for mention in evidence.named_jobs(statement.text)})
@@ -76,6 +80,10 @@ def check_candidate_claim(statement: Statement, jobs: Jobs, evidence: Evidence) 
         findings, cited = _judge(claim, sources)
     findings = list(_explained(findings, claim, sources, evidence, is_one_job=is_one_job))
     now = words_of("current").search(fold(statement.text))
+    roles = "|".join(re.escape(fold(evidence.entries[id].role)) for id in jobs)
+    now = now or re.search(
+        rf"\bi(?: am|'m)(?= (?:an? |the )?(?:{roles}) at )", fold(statement.text)
+    )
     if now and is_one_job and not evidence.current & jobs:
         findings.append(finding("changed_fact", statement.text[now.start() : now.end()]))
     if denied := [finding("denied_skill", at) for at in _denied_skills(claim, evidence)]:
@@ -135,6 +143,40 @@ def check_employer_claim(statement: Statement, evidence: Evidence) -> ClaimCheck
         for each in findings
     ]
     return ClaimCheck(findings, cited, evidence.posting)
+
+
+def _without_tenure(
+    statement: Statement, jobs: Jobs, evidence: Evidence
+) -> tuple[Statement, Sequence[Source]] | None:
+    """If a clause rightly counts the years under a title, the rest and the count's source."""
+    text, clauses = statement.text, analyse(statement.text).clauses
+    is_placed = statement.jobs or THERE.search(fold(text))
+    for clause, start, end in clauses:
+        if count := count_tenure(clause, jobs if is_placed else frozenset(), evidence):
+            # The name of the job stays, as the other clauses are about it.
+            if len(clauses) > 1 and evidence.named_jobs(clause):
+                [years] = analyse(clause).numbers
+                start, end = start + years.start, start + years.end
+            rest = (text[:start].removesuffix(" for ") + text[end:]).strip(" ,，.。")
+            return Statement(rest, statement.about, statement.jobs), [count]
+    return None
+
+
+def _without_admission(
+    statement: Statement, evidence: Evidence
+) -> tuple[Statement, Sequence[Source]] | None:
+    """If a clause only says that they lack a skill which the resume lacks too, the rest."""
+    text = statement.text
+    for clause, start, end in analyse(text).clauses:
+        if len(terms := analyse(clause).terms) != 1:
+            continue
+        others = fold(clause).replace(fold(terms[0].words), " ")
+        is_bare = not re.search(r"\w", words_of("denials", "admitting").sub("", others))
+        is_had = any(names_skill(at.text, terms[0].words) for at in evidence.of_candidate)
+        if is_bare and len(words_of("denials").findall(others)) == 1 and not is_had:
+            rest = (text[:start] + text[end:]).strip(" ,，.。")
+            return Statement(rest, statement.about, statement.jobs), []
+    return None
 
 
 def _total_years(

@@ -34,6 +34,7 @@ def write_letter_prompt(request: WriteLetterPromptRequest) -> str:
 async def draft_letter(request: DraftLetterRequest, model: ModelClient, report: Reporter) -> Letter:
     asked, kind = request.asked, request.asked.kind
     evidence = await compute(_evidence, request.tailoring, kind, asked.options)
+    evidence.earlier = request.earlier
     writer = Writer(kind, evidence, model, report)
     if asked.HasField("reply"):
         checked = await compute(_check_reply, asked.reply, kind, evidence)

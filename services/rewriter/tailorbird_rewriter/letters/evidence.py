@@ -1,11 +1,11 @@
 """The sources for a letter's claims, grouped by job, and how to find names in its text."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from tailorbird.v1.letters_pb2 import LetterOptions
+from tailorbird.v1.letters_pb2 import Letter, LetterOptions
 from tailorbird.v1.resume_pb2 import Entry
 from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird_common.caching import cached_property
@@ -42,6 +42,7 @@ class Evidence:
         self.entries = {id: entry for id, (_, entry) in sources.places.items()}
         self.posting = [Source(at.text) for at in analyse(self.job.text).sentences]
         self.own_words = [Source(options.why)] if options.why else []
+        self.earlier: Sequence[Letter] = ()
         self.current = frozenset(job.id for job in jobs_of(sources.resume) if job.period.ongoing)
 
     def of_jobs(self, jobs: Collection[str]) -> list[Source]:

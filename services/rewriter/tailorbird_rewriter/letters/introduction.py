@@ -6,15 +6,20 @@ from tailorbird.v1.job_pb2 import RequirementKind
 from tailorbird.v1.resume_pb2 import SectionKind
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ASIDE
+from tailorbird_common.language.vocabulary import load_vocabulary
 from tailorbird_common.language.words import detect_language, fold
+from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.editing.phrases import Phrases, split_stop, uncapitalised
 from tailorbird_rewriter.facts import LISTS
 from tailorbird_rewriter.letters.claims import names_skill
 from tailorbird_rewriter.letters.evidence import Evidence
+from tailorbird_rewriter.letters.tenure import years_as
 from tailorbird_rewriter.letters.wording import say, words_of
 
 # By sound: "an Ohio license" and "an RN license", but "a US permit".
 _TAKES_AN = re.compile(r"[AEFHILMNORSX][A-Z]|(?![Uu](?:ni|[A-Z]|[^n][aeiou])|[Ee]u)[AEIOUaeiou]")
+_FEWEST_YEARS = 2
+_SHORTEST_WORD = 4
 _ITEM = re.compile(r"(?:[(（][^)）]*[)）]|[^,;|，；、])+")
 _LABEL = re.compile(r"^[^:：(（]*[:：]")
 
@@ -26,8 +31,31 @@ def years_worked(evidence: Evidence, job_id: str) -> str:
             if any(n.dimension == "time" and n.start == 0 for n in analyse(at.text).numbers):
                 line = uncapitalised(split_stop(at.text)[0])
                 return say(detect_language(line), "i_have", line=line)
-    year = evidence.entries[job_id].period.start[:4] if job_id in evidence.current else ""
-    return year and say(evidence.options.language, "since", year=year)
+    role, jobs = evidence.entries[job_id].role if job_id else "", jobs_of(evidence.sources.resume)
+    years = years_as(role, jobs, evidence)
+    # The sentence that names the job tells its own years.
+    if not role or years < _FEWEST_YEARS or years == years_as(role, jobs[:1], evidence):
+        return ""
+    language = evidence.options.language
+    line = say(language, "years_in_role", years=str(years), role=as_title(role, language))
+    return say(language, "i_have", line=line)
+
+
+def as_title(role: str, language: str) -> str:
+    """ "A Dental Assistant", but "Head of Sales". Only an acronym stays in capitals."""
+    role = " ".join(map(_without_capitals, role.split())) if role.isupper() else role
+    takes_article = language == detect_language(role) == "en" and " of " not in role
+    return _with_article(role) if takes_article else role
+
+
+def _without_capitals(word: str) -> str:
+    term = load_vocabulary().lookup(word)
+    is_acronym = len(word) < _SHORTEST_WORD or (term and word in term.names)
+    return word if is_acronym else word.title()
+
+
+def _with_article(name: str) -> str:
+    return ("an " if _TAKES_AN.match(name) else "a ") + name
 
 
 def licences_held(evidence: Evidence) -> str:
@@ -50,7 +78,7 @@ def _in_a_sentence(item: str) -> str:
     item = uncapitalised(item) if words_of("validity").match(name) else item
     if name.startswith(("a ", "an ")):
         return uncapitalised(item)
-    return ("an " if _TAKES_AN.match(item) else "a ") + item
+    return _with_article(item)
 
 
 def _as_listed(name: str, nearest_line: str, evidence: Evidence) -> str:

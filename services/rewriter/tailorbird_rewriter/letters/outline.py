@@ -6,19 +6,22 @@ from collections.abc import Iterator
 from tailorbird.v1.edit_pb2 import Verdict
 from tailorbird.v1.letters_pb2 import LetterKind, LetterSentence
 from tailorbird.v1.resume_pb2 import Entry, Line
-from tailorbird_common.language.verbs import first_word, is_past
+from tailorbird_common.language.verbs import is_past, is_present, opens_with_verb
 from tailorbird_common.language.words import detect_language
 from tailorbird_common.resume.years import jobs_of
+from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.editing.phrases import split_stop, uncapitalised
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs, without_legal_form
-from tailorbird_rewriter.letters.introduction import licences_held, years_worked
+from tailorbird_rewriter.letters.introduction import as_title, licences_held, years_worked
 from tailorbird_rewriter.letters.options import excess
 from tailorbird_rewriter.letters.proofs import Proof, ranked_proofs
 from tailorbird_rewriter.letters.questions import open_parts
-from tailorbird_rewriter.letters.sentences import BLANK, space_after, split_text
+from tailorbird_rewriter.letters.sentences import BLANK, COLONS, space_after, split_text
 from tailorbird_rewriter.letters.wording import ANSWER, GREETING, LETTER, blank, say
 
 _PROOFS = {LETTER: 3, GREETING: 2, ANSWER: 1}
+_SHARE_OF_PROOF = 0.5
+_ADVERB = re.compile(r"^\w+ly ")
 # Without its legal form, a name with its registered place or a last "&" is only half of one.
 _INCOMPLETE_NAME = re.compile(r"^\w{2,4}[省市]|(?:&| and)$")
 
@@ -30,28 +33,30 @@ def outline(kind: LetterKind.ValueType, evidence: Evidence) -> list[LetterSenten
     for place, proof in enumerate(ranked_proofs(evidence)):
         # A weak line is not added merely because it is short.
         is_wanted = len(proofs) < _PROOFS[kind] and (place < _PROOFS[LETTER] or not proofs)
+        # In a few sentences of prose, a second proof is not worth a quotation.
+        if proofs and kind == GREETING and evidence.options.language == "en":
+            is_wanted = is_wanted and bool(_after_i(*proof, evidence))
         if is_wanted and not excess(write([*proofs, proof], evidence), evidence.options):
             proofs.append(proof)
     sentences = supported_sentences(write(proofs, evidence), evidence)
-    lead_in = ""
     for sentence in sentences:
-        sentence.job_named_in = lead_in if sentence.is_item else ""
-        lead_in = lead_in if sentence.is_item else sentence.id
         sentence.typed = sentence.text.rstrip(".。") in evidence.options.why
-    _link_to_job_sentence(sentences, evidence, proofs if kind == GREETING else [])
+    _link_to_jobs(sentences, evidence, proofs)
     return sentences
 
 
-def _link_to_job_sentence(
-    sentences: list[LetterSentence], evidence: Evidence, proofs: list[Proof]
-) -> None:
-    """A proof that says "there" goes if the sentence that names its job does."""
-    job, who = _latest_job(evidence)
-    count = sum(entry.id == job for entry, _ in proofs)
-    for place, mention in enumerate(sentences, 1):
-        if mention.text == who:
-            for sentence in sentences[place : place + count]:
-                sentence.job_named_in = mention.id
+def _link_to_jobs(sentences: list[LetterSentence], evidence: Evidence, proofs: list[Proof]) -> None:
+    """A proof that does not name its job goes if the sentence that names it does."""
+    naming = LetterSentence()
+    for sentence in sentences:
+        is_proof = sentence.is_item or any(
+            share_in(sentence.text, line.text) >= _SHARE_OF_PROOF for _, line in proofs
+        )
+        if sentence.paragraph == naming.paragraph and not evidence.named_jobs(sentence.text):
+            if (is_proof or sentence.text.endswith(COLONS)) and not sentence.blanks:
+                sentence.job_named_in = naming.id
+        else:
+            naming = sentence
 
 
 def supported_sentences(text: str, evidence: Evidence) -> list[LetterSentence]:
@@ -106,26 +111,42 @@ def open_answer(evidence: Evidence) -> str:
     return join_sentences([options.why, *places])
 
 
-def line_sentence(entry: Entry, line: Line, language: str, form: str = "") -> str:
+def line_sentence(entry: Entry, line: Line, evidence: Evidence, form: str = "") -> str:
     """A line of a job as a sentence, which names the job if its form is "" or "_past"."""
-    text, place = split_stop(line.text)[0], _place(entry)
+    language, place = evidence.options.language, _place(entry)
     if not place:
         return line.text
-    # "Design" may be a noun, so only a past tense is sure to follow "I".
-    verb = first_word(re.sub(r"^\w+ly ", "", text))
-    follows_i = is_past(verb) or verb == "Was"
-    name = "told" if follows_i or language == "zh" else "quoted"
-    text = uncapitalised(text) if follows_i else text
-    return say(language, name + form, place=place, line=text)
+    told = _after_i(entry, line, evidence)
+    name = "told" if told or language == "zh" else "quoted"
+    sentence = say(language, name + form, place=place, line=told or split_stop(line.text)[0])
+    return re.sub(r"^I also (am|was) ", r"I \1 also ", sentence)
 
 
-def job_sentence(jobs: Jobs, evidence: Evidence) -> str:
+def _after_i(entry: Entry, line: Line, evidence: Evidence) -> str:
+    """An English line as it would follow "I"; empty unless it surely can."""
+    text, is_current = split_stop(line.text)[0], entry.id in evidence.current
+    if text.startswith("Responsible for "):
+        return ("am " if is_current else "was ") + uncapitalised(text)
+    verb, _, rest = _ADVERB.sub("", text).partition(" ")
+    # "Design" may be a noun, unless the job's lines open with verbs and no "of" or "for" follows.
+    verbs = sum(opens_with_verb(_ADVERB.sub("", at.text)) for at in entry.body)
+    are_verbs = verbs * 2 >= len(entry.body)
+    is_verb = is_current and are_verbs and is_present(verb) and not re.match("(of|for) ", rest)
+    if not (is_verb or is_past(verb.rstrip(",")) or verb == "Was"):
+        return ""
+    first, *others = uncapitalised(text).split("; ")
+    return "; ".join([first, *(f"I {at}" if opens_with_verb(at) else at for at in others)])
+
+
+def job_sentence(jobs: Jobs, evidence: Evidence, name: str = "") -> str:
     """A sentence that only names the job, or nothing if these are not one job with a title."""
     held = [at for at in jobs_of(evidence.sources.resume) if at.id in jobs]
     if len(jobs) != 1 or not (held and held[0].organization and held[0].role):
         return ""
-    name = "works_at" if jobs <= evidence.current else "worked_at"
-    return say(evidence.options.language, name, place=_place(held[0]), role=held[0].role)
+    [job], language = held, evidence.options.language
+    name = name or ("works_at" if jobs <= evidence.current else "worked_at")
+    role, year = as_title(job.role, language), job.period.start[:4]
+    return say(language, name, place=_place(job), role=role, year=year)
 
 
 def _place(entry: Entry) -> str:
@@ -146,11 +167,12 @@ def _letter(proofs: list[Proof], evidence: Evidence) -> str:
         job.company or blank(language, "company"),
     )
     applying = say(language, "applying", title=title, company=company)
-    job_id, who = _latest_job(evidence)
+    job_id = _latest_job(evidence)[0]
     paragraphs = [
         salutation(evidence),
-        join_sentences([applying, who, years_worked(evidence, job_id), licences_held(evidence)]),
-        *(_by_job(proofs, evidence) if proofs else [blank(language, "proof")]),
+        join_sentences([applying, years_worked(evidence, job_id), licences_held(evidence)]),
+        *_by_job(proofs, evidence, job_id),
+        *[blank(language, "proof")] * (not proofs),
         _with_full_stop(evidence.options.why) or blank(language, "why"),
         say(language, "close"),
         signature(evidence),
@@ -165,23 +187,50 @@ def _latest_job(evidence: Evidence) -> tuple[str, str]:
     return next((each for each in said if each[1]), ("", ""))
 
 
-def _by_job(proofs: list[Proof], evidence: Evidence) -> Iterator[str]:
+def _by_job(proofs: list[Proof], evidence: Evidence, latest: str) -> Iterator[str]:
+    """A paragraph for each job, with its lines in the resume's order, in prose if they allow."""
     language = evidence.options.language
-    for entry in evidence.entries.values():
-        if lines := [split_stop(line.text)[0] for at, line in proofs if at.id == entry.id]:
-            place = entry.organization or entry.role
-            name = "lead_in_as" if entry.organization and entry.role else "lead_in"
-            name = name + _tense(entry, evidence) if place else "lead_in_loose"
-            lead_in = say(language, name, place=place, role=entry.role)
-            stop = "。" if detect_language(lines[0]) == "zh" else "."
-            yield "\n".join([lead_in, *(f"- {line}{stop}" for line in lines)])
+    for entry in sorted(evidence.entries.values(), key=lambda at: at.id != latest):
+        lines = [line for line in entry.body if (entry, line) in proofs]
+        who = _job_in_letter(entry, evidence, is_latest=entry.id == latest)
+        if not lines:
+            yield from [who] * (entry.id == latest)
+        elif who and language == "en" and all(_after_i(entry, at, evidence) for at in lines):
+            forms = ["_there", *["_next"] * (len(lines) - 2), "_more"]
+            told = (
+                line_sentence(entry, at, evidence, forms[place]) for place, at in enumerate(lines)
+            )
+            yield join_sentences([who, *told])
+        else:
+            texts = [split_stop(line.text)[0] for line in lines]
+            stop = "。" if detect_language(texts[0]) == "zh" else "."
+            yield "\n".join([_lead_in(entry, who, evidence), *(f"- {at}{stop}" for at in texts)])
+
+
+def _job_in_letter(entry: Entry, evidence: Evidence, *, is_latest: bool) -> str:
+    if entry.id in evidence.current:
+        name = "works_since" if entry.period.start else "works_at"
+    else:
+        name = "worked_at" if is_latest else "worked_before"
+    return job_sentence(frozenset([entry.id]), evidence, name)
+
+
+def _lead_in(entry: Entry, who: str, evidence: Evidence) -> str:
+    language, place = evidence.options.language, entry.organization or entry.role
+    if who:
+        return join_sentences([who, say(language, "highlights")])
+    name = (
+        "lead_in_as" if entry.organization and entry.role else "lead_in" + _tense(entry, evidence)
+    )
+    return say(language, name if place else "lead_in_loose", place=place, role=entry.role)
 
 
 def _greeting(proofs: list[Proof], evidence: Evidence) -> str:
     language = evidence.options.language
     job, who = _latest_job(evidence)
-    ending = [opening(GREETING, evidence), evidence.options.why, say(language, "short_close")]
-    return join_sentences([hello(evidence), who, *_in_prose(proofs, evidence, job), *ending])
+    ending = [evidence.options.why, say(language, "short_close")]
+    start = [hello(evidence), opening(GREETING, evidence), who]
+    return join_sentences([*start, *_in_prose(proofs, evidence, job), *ending])
 
 
 def _answer(proofs: list[Proof], evidence: Evidence) -> str:
@@ -195,7 +244,7 @@ def _in_prose(proofs: list[Proof], evidence: Evidence, named: str = "") -> Itera
     form = "_since" if named in evidence.current and language == "zh" else "_there"
     for entry, line in sorted(proofs, key=lambda proof: proof[0].id != named):
         yield line_sentence(
-            entry, line, language, form if entry.id == named else _tense(entry, evidence)
+            entry, line, evidence, form if entry.id == named else _tense(entry, evidence)
         )
         named, form = entry.id, "_more"
 
