@@ -185,3 +185,25 @@ def test_a_mark_at_the_end_of_a_line_says_whether_it_is_required(must, may):
 )
 def test_a_short_requirement_is_neither_lost_nor_cut(text, name):
     assert any(each.name.endswith(name) for each in requirements(text))
+
+
+@pytest.mark.parametrize(
+    ("heading", "title", "company"),
+    [
+        ("Buyer\nGlass City Packaging, Toledo, OH", "Buyer", "Glass City Packaging"),
+        ("Adjuster\nBrightwell Insurance - Dayton, OH", "Adjuster", "Brightwell Insurance"),
+        (
+            "公司：浙江明远电器有限公司\n职位：主办会计\n审核会计凭证",
+            "主办会计",
+            "浙江明远电器有限公司",
+        ),
+    ],
+)
+def test_a_name_in_a_heading_of_several_fields_is_read_whole(heading, title, company):
+    job = analyze_posting("", f"{heading}\nRequirements\n- Excel")
+    assert (job.title, job.company) == (title, company)
+
+
+@pytest.mark.parametrize(("words", "major"), [("会计专业本科", "会计"), ("财会类本科", "财会")])
+def test_a_major_is_parted_from_its_degree(words, major):
+    assert listed(f"任职要求：\n1、{words}，五年以上工作经验").startswith(f"{major}, 本科")

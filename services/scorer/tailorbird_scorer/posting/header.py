@@ -1,7 +1,6 @@
 """Finds a posting's title, employer and level."""
 
 import re
-import tomllib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -11,10 +10,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.posting_header import stated_header
 from tailorbird_common.language.words import HAN, find_phrases, fold, is_word_edge, trim
 from tailorbird_scorer.posting.sentences import with_whole_brackets
-from tailorbird_scorer.posting.tagger.model import Name, Role, Tags
+from tailorbird_scorer.posting.tagger.model import Name, Role, Tags, load_tagger
 
 # Under this the name is left empty, and the user is asked for it.
 _LEAST_CHANCE = 0.4
@@ -25,11 +25,15 @@ _LONGEST_NAME = 100
 _ON_ITS_OWN_LINE = 2
 # "Analyst, Growth"
 _SPECIALITY = re.compile(r", [A-Z][\w&-]+(?: [A-Z&][\w-]*){0,2}$", re.MULTILINE)
+# What parts the fields of a heading: "Acme Foods - Toledo, OH (Hybrid)".
+_BETWEEN_FIELDS = re.compile(r" [-–—|·•] |, (?=[^,\n]+, )| \(")
+_CAPITALISED = re.compile(r"(?:(?:[A-Z][\w'.]*|&) ){1,5}[A-Z][\w'.]*")
 # Words with capitals that go on to the end of the line.
 _REST_OF_A_NAME = re.compile(r"(?: [A-Z][a-z]+){1,2}$", re.MULTILINE)
+_OPENING_LINES, _LONGEST_OPENING = 3, 600
 # Chinese has no spaces to show that the 高级 of "职位：高级工程师" is part of the title.
 _AFTER_A_LABEL = re.compile(rf"(?<=[:：])[{HAN}]{{1,4}}$")
-_LOWER_CASE_ENDING = re.compile(r"(?: [a-z]{4,})+$")
+_LOWER_CASE_ENDING = re.compile(r"(?: [a-z]{2,})+$")
 _EDGES = " \t,;:|-–—*#/，；：、【】"
 
 
@@ -40,21 +44,40 @@ class Header(NamedTuple):
 
 
 def read_header(text: str, tags: Tags) -> Header:
-    likeliest = (_likeliest(text, tags, name) for name in (Name.TITLE, Name.EMPLOYER))
-    title, company = stated_header(text) or likeliest
+    title, company = stated_header(text) or _tagged_header(text, tags)
     levels = (level for level, words in _levels().items() if find_phrases(title, words))
     return Header(title, company, next(levels, ""))
 
 
+def _tagged_header(text: str, tags: Tags) -> tuple[str, str]:
+    title, company = (_likeliest(text, tags, name) for name in (Name.TITLE, Name.EMPLOYER))
+    heading = "\n".join(text[:_LONGEST_OPENING].split("\n")[:_OPENING_LINES])
+    fields = _BETWEEN_FIELDS.sub("\n", heading)
+    if title not in fields.splitlines() or fields == heading:
+        return title, company
+    if not company:
+        # The tagger knows a name best on a line of its own, so each field is given one.
+        text = fields + text[len(heading) : _LONGEST_OPENING]
+        company = _likeliest(text, load_tagger().tag(text), Name.EMPLOYER)
+    # Beside a town, it takes half of "Glass City Packaging" for a place too.
+    holding = (at for at in fields.splitlines() if company and company in at and title not in at)
+    return title, next(filter(_CAPITALISED.fullmatch, holding), company)
+
+
 @cache
 def _levels() -> dict[str, tuple[str, ...]]:
-    lists = tomllib.loads(Path(__file__).with_name("levels.toml").read_text(encoding="utf-8"))
+    lists = read_toml(Path(__file__).with_name("levels.toml"))
     return {level: tuple(words.split(", ")) for level, words in lists.items()}
 
 
 def _likeliest(text: str, tags: Tags, name: Name) -> str:
     """A page names its own job again and again, and each other job once."""
-    lines = {fold(line.strip(_EDGES)) for line in text.splitlines()}
+    # What follows a line's label stands alone as much as a whole line does.
+    lines = {
+        fold(part.strip(_EDGES))
+        for line in text.splitlines()
+        for part in (line, re.split("[:：]", line)[-1])
+    }
     spellings: dict[str, str] = {}
     chances: dict[str, list[float]] = defaultdict(list)
     for words, chance in _candidates(text, tags, name):

@@ -21,7 +21,7 @@ SURE, SURE_IF_KNOWN = 0.45, 0.35
 _SURE_NEIGHBOUR = 0.8
 _OPENS_ENTITY, _OPENS_ENTITY_AFTER_A_WORD = 0.5, 0.9
 _LIST_SIGN = re.compile("[,;，；、]")
-_GRAMMAR = re.compile(r"\b有|及以上|者优先")
+_GRAMMAR = re.compile(r"\b有|及以上|者优先|专业")
 _PLACES = frozenset("上下内外前后")
 KINDS_OF_NAMES = {
     TermKind.TOOL: Kind.SKILL,
@@ -88,7 +88,8 @@ def tagged_runs(text: str, tags: Tags, is_asking: bool) -> list[list[Word]]:
 
 def names_nothing(words: str) -> bool:
     is_past = (verb := find_verb(words)) and fold(words) == verb.past != verb.base
-    if is_past or not analyse(words).stems or not any(map(str.isalpha, words)):
+    is_half_a_word = len(words) == 1 and has_chinese(words)
+    if is_past or is_half_a_word or not analyse(words).stems or not any(map(str.isalpha, words)):
         return True
     alone = (cue(name).fullmatch for name in ("vague", "empty_ending", "software", "high_level"))
     return any(is_only(fold(words)) for is_only in alone)
@@ -123,7 +124,7 @@ def _continues(text: str, before: Word, word: Word) -> bool:
     kinds = {Kind.SKILL if at.kind is Kind.FIELD else at.kind for at in (before, word)}
     if Kind.AMOUNT in kinds or kinds == {Kind.CONDITION}:
         return len(kinds) == 1
-    if _LIST_SIGN.search(text, before.end, word.start):
+    if _LIST_SIGN.search(text, before.end, word.start) or kinds == {Kind.MAJOR, Kind.DEGREE}:
         return False
     has_sign = bool(text[before.end : word.start].strip(" -."))
     if before.is_name and word.is_name and has_sign:
