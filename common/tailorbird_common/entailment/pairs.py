@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from tailorbird_common.language.words import detect_language
+from tailorbird_common.language.words import detect_language, has_chinese
+from tailorbird_common.language.writing import writing
 
 REQUESTS = {
     "end": "I want to end the interview.",
@@ -71,6 +72,19 @@ def claims_cause(line: str) -> Pair:
     return supports([Source(line)], claim)
 
 
+def caused_the_change(line: str) -> Pair:
+    claim = "这个变化是我造成的。" if has_chinese(line) else "I caused the change."
+    return supports([Source(line)], claim)
+
+
+def takes_credit(clause: str, sentence: str) -> list[Pair]:
+    asked = [(clause, "I take credit for the result.")]
+    if has_chinese(sentence):
+        # Chinese often gives the cause a clause of its own, which opens with 通过 or 因为.
+        asked = [(clause, "这是我的功劳。"), (sentence, "这里说明了原因。")]
+    return [claims_cause(clause), *(supports([Source(text)], claim) for text, claim in asked)]
+
+
 def did_it_oneself(line: str, deed: str) -> Pair:
     return supports([Source(line)], f"{deed}的人是我。")
 
@@ -121,4 +135,4 @@ def _premise(sources: Iterable[Source]) -> str:
 
 
 def _with_full_stop(text: str) -> str:
-    return text.rstrip(" .。;；") + ("。" if detect_language(text) == "zh" else ".")
+    return text.rstrip(" .。;；") + writing(detect_language(text)).full_stop

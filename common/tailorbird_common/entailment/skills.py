@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Reply
 from tailorbird_common.entailment import pairs
-from tailorbird_common.entailment.model import Fault, Judgement, chance_entailed, judge
+from tailorbird_common.entailment.model import Judgement, chance_entailed, judge
 from tailorbird_common.entailment.pairs import Pair, Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import ListItem, ListLine, split_list
@@ -33,14 +33,9 @@ _NAMED_KINDS = (TermKind.TOOL, TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEG
 # takes that for the candidate's own skill, so it is left in doubt.
 _WITH = re.compile(r"(?:^|[，,；;。]|负责)\s*[和与跟同]\s*\Z")
 _IN_DOUBT = 0.45
-# The chances that someone else did the work, that the candidate is the doer of the skill's clause,
-# and that they used the skill.
-_ANOTHERS, _NOT_THE_DOER, _NOT_USED = 0.6, 0.1, 0.2
-# The chance that a word of "Used…" takes someone else's credit.
-_TAKES_CREDIT = 0.35
+# The chances that someone else did the work, and that the candidate did what a clause tells of.
+_ANOTHERS, _NOT_THE_DOER = 0.6, 0.1
 _SURELY_NOT_ANOTHERS, _SURELY_OWN = 0.5, 0.7
-# It takes a verb and a person to hand the work to someone else.
-_FEWEST_WORDS_BEFORE = 3
 _MOST_WORDS_IN_A_PLAIN_ITEM = 4
 _MOST_WORDS_READ_WHOLE = 32
 _MOST_CHARACTERS_BESIDE = 200
@@ -60,7 +55,6 @@ class _Basis(Enum):
 
     LISTED = auto()
     NAMED = auto()
-    NAMED_LATE = auto()
     NAMED_AS_A_PARTNER = auto()
     UNNAMED = auto()
 
@@ -123,26 +117,22 @@ def _showing(question: _Question, judgement: Judgement | None) -> Showing:
         chance = 1 - judgement.contradicted if judgement else 1.0
     else:
         chance = judgement.entailed if judgement else 0.0
-    may_be_anothers = chance >= _SHOWN and _may_be_anothers(question)
-    if may_be_anothers:
-        chance = min(chance, _IN_DOUBT)
+    if may_be_anothers := chance >= _SHOWN and _may_be_anothers(question):
+        chance = _IN_DOUBT
     least = _SHOWN_IN_OTHER_WORDS if question.basis is _Basis.UNNAMED else _SHOWN
     is_denied = judgement is not None and judgement.contradicted >= _DENIED
     return Showing(chance >= least, chance, question.words, is_denied, may_be_anothers)
 
 
 def _may_be_anothers(question: _Question) -> bool:
-    """The model credits one who stood by. Any one sign alone also doubts honest lines."""
-    if question.basis is not _Basis.NAMED_LATE or not question.pair:
-        return question.basis is _Basis.NAMED_AS_A_PARTNER
-    line = question.pair.premise
-    if chance_entailed(pairs.done_by_another(line, question.name)) < _ANOTHERS:
-        return False
-    if question.clause and chance_entailed(pairs.done_by_oneself(question.clause)) < _NOT_THE_DOER:
+    """The model credits one who stood by, until it reads the other person's clause alone."""
+    if question.basis is _Basis.NAMED_AS_A_PARTNER:
         return True
-    [used] = judge([pairs.uses_skill(line, question.name)])
-    takes_credit = float(used.faults[:, Fault.OWNERSHIP].max(initial=0))
-    return used.entailed < _NOT_USED and takes_credit >= _TAKES_CREDIT
+    if not question.pair or not question.clause:
+        return False
+    if chance_entailed(pairs.done_by_oneself(question.clause)) >= _NOT_THE_DOER:
+        return False
+    return chance_entailed(pairs.done_by_another(question.pair.premise, question.name)) >= _ANOTHERS
 
 
 def _question(source: Source, skill: str) -> _Question:
@@ -172,14 +162,10 @@ def _question(source: Source, skill: str) -> _Question:
     if term and is_beside_a_tool and words in term.names and not adds_a_deed(skill):
         name = words
     premise = source._replace(text=" ".join(parts))
-    basis, words_before = _Basis.NAMED, sum(at.end <= places[0].start for at in line.words)
-    if all(_WITH.search(source.text, 0, at.start) for at in places):
-        basis = _Basis.NAMED_AS_A_PARTNER
-    elif words_before >= _FEWEST_WORDS_BEFORE and not source.heading:
-        basis = _Basis.NAMED_LATE
-    return _Question(
-        basis, pairs.shows_skill(premise, name), words, name, _later_clause(source.text, places[0])
-    )
+    is_partner = all(_WITH.search(source.text, 0, at.start) for at in places)
+    basis = _Basis.NAMED_AS_A_PARTNER if is_partner else _Basis.NAMED
+    clause = "" if source.heading else _later_clause(source.text, places[0])
+    return _Question(basis, pairs.shows_skill(premise, name), words, name, clause)
 
 
 def _later_clause(text: str, place: Span) -> str:

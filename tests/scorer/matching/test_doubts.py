@@ -293,3 +293,15 @@ def test_years_in_a_broad_field_do_not_meet_a_narrow_one():
 def test_a_verb_cut_from_its_object_is_no_requirement():
     job = asking("Hands-on experience managing ECMO patients", "Registered Nurse")
     assert ["ECMO" in each.name for each in job.requirements] == [True]
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("Run programs written by the engineering team in Mastercam", "perhaps"),
+        ("Programmed 40 parts in Mastercam", "met"),
+    ],
+)
+def test_a_tool_is_asked_about_where_the_work_wanted_with_it_is_not_shown(line, expected):
+    job = asking("Ability to write programs in Mastercam")
+    assert verdicts(score(worker(line), job))["Mastercam"] == expected

@@ -13,7 +13,6 @@ from tailorbird_common.entailment.model import chance_entailed
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.numbers.quantities import RELATIVE
-from tailorbird_common.language.words import has_chinese
 from tailorbird_rewriter.facts.findings import finding
 
 _YES, _NO = 0.7, 0.5
@@ -74,20 +73,10 @@ def _only_happened(result: _Clause) -> bool:
 
 def _follows_directly(sentence: str) -> bool:
     """As a faster query follows from an index, with no word for it. Two wordings must agree."""
-    claim = "这个变化是我造成的。" if has_chinese(sentence) else "I caused the change."
-    return _chance(sentence, claim) >= _NO and chance_entailed(pairs.claims_cause(sentence)) >= _YES
+    is_caused = chance_entailed(pairs.caused_the_change(sentence)) >= _NO
+    return is_caused and chance_entailed(pairs.claims_cause(sentence)) >= _YES
 
 
 def _chances_of_credit(clause: _Clause) -> Iterator[float]:
     """In several wordings, as each misses some ways of stating a cause."""
-    yield chance_entailed(pairs.claims_cause(clause.text))
-    if has_chinese(clause.sentence):
-        yield _chance(clause.text, "这是我的功劳。")
-        # Chinese often gives the cause a clause of its own, which opens with 通过 or 因为.
-        yield _chance(clause.sentence, "这里说明了原因。")
-    else:
-        yield _chance(clause.text, "I take credit for the result.")
-
-
-def _chance(line: str, claim: str) -> float:
-    return chance_entailed(pairs.supports([Source(line)], claim))
+    return map(chance_entailed, pairs.takes_credit(clause.text, clause.sentence))

@@ -16,11 +16,11 @@ from tailorbird.v1.match_pb2 import (
 )
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.resume.walk import all_entries, entry_label
+from tailorbird_scorer.matching.score import FAIR_SCORE
 
 WORDING, NEAR = GapNature.GAP_NATURE_WORDING, GapNature.GAP_NATURE_NEAR
 REAL = GapNature.GAP_NATURE_REAL
 
-_FAIR_SCORE = 60
 # Asked about work that is near a requirement, a candidate may or may not have done the thing.
 _NEAR_GAPS_CLOSED = 0.5
 _GAPS_NAMED = 3
@@ -50,7 +50,7 @@ def analyze_gaps(resume: Resume, job: Job, match: Match) -> GapAnalysis:
     must_haves = [gap.name for gap in blocking if not gap.perhaps]
     return GapAnalysis(
         verdict=f"{_verdict(match, must_haves, reworded, reachable)} {_tally(diagnoses)}",
-        poor_fit=bool(must_haves) or reachable < _FAIR_SCORE,
+        poor_fit=bool(must_haves) or reachable < FAIR_SCORE,
         diagnoses=sorted(diagnoses, key=lambda diagnosis: diagnosis.nature),
     )
 
@@ -98,11 +98,11 @@ def _diagnose_gap(gap: Gap, place: str) -> GapDiagnosis:
 def _verdict(match: Match, must_haves: list[str], reworded: float, reachable: float) -> str:
     if must_haves:
         return f"This job is a poor fit unless you have {'; '.join(must_haves)}, which it requires."
-    if reachable < _FAIR_SCORE:
+    if reachable < FAIR_SCORE:
         missing = [gap.name for gap in match.gaps if gap.nature == REAL][:_GAPS_NAMED]
         lacks = f" The largest gaps: {'; '.join(missing).rstrip('.。')}." if missing else ""
         return f"This job is a poor fit: rewording alone would reach about {reworded:.0f}.{lacks}"
-    if reworded < _FAIR_SCORE:
+    if reworded < FAIR_SCORE:
         return "This job is a stretch: it fits only if you have done more than the resume says."
     return f"This job is within reach: better wording could bring the score to {reworded:.0f}."
 

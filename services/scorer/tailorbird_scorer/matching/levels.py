@@ -15,6 +15,7 @@ from tailorbird_scorer.matching.meaning import key_stems
 from tailorbird_scorer.matching.other_words import PERHAPS
 from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.prepared_job import LANGUAGE, LICENCE, SKILL, Option
+from tailorbird_scorer.matching.proofs import ask_model
 from tailorbird_scorer.matching.verdict import Verdict
 
 _AS_A_ROLE = re.compile(r"\bas an? $", re.IGNORECASE)
@@ -22,10 +23,11 @@ _WITH_SOMEONE = re.compile(r"\b(?:with|to|for|by|from|of|alongside) (?:the|an?|o
 # A verb and what may stand between it and its noun: "led a", "auditing supplier".
 _VERB = r"\b(?!us|work|includ)([a-z]+ing|(?<=have )\w+|\w+ed(?= an? ))"
 _ACTION = re.compile(_VERB + r" (?:an? |the )?(?:\w+ )?$", re.IGNORECASE)
+_DEED_WITH_A_TOOL = re.compile(r"\b(?:(?<=to )\w+|\w+ing) (?:[\w-]+ ){1,3}(?:in|with|using) $")
 _ACTION_AS_A_NOUN = re.compile(r" [a-z]+(?:ion|ment|ing)(?= experience)")
 _DATE = re.compile(r"(?:\d\d?[/.-]){0,2}(?:19|20)\d\d(?:[/.-]\d\d?){0,2}")
 _FEWEST_WORDS_OF_A_REMARK = 2
-_SURELY_WHOLE = 0.9
+_SURELY_WHOLE, _SURELY_USED = 0.9, 0.97
 
 
 def falls_short(proof: Verdict, option: Option, pair: Pair) -> bool:
@@ -51,6 +53,10 @@ def falls_short(proof: Verdict, option: Option, pair: Pair) -> bool:
     if named and _AS_A_ROLE.search(before):
         return bool(proof.words and _WITH_SOMEONE.search(line.text.partition(proof.words)[0]))
     whole = named and _with_its_action(before, named, after)
+    if not whole and named and line.is_work and (deed := _deed_with_a_tool(before)):
+        # Where the model is sure that the tool was used, any work with it will do.
+        chance = ask_model(pair, proof.line_index, proof.words, proof.to_check).chance
+        whole = deed + named if chance < _SURELY_USED else ""
     if not whole and adds_a_deed(option.subject) and fold(option.subject) not in fold(line.text):
         whole = option.subject
     return bool(whole) and pair.entailment.ask(Source(line.source().text), whole).chance < PERHAPS
@@ -126,3 +132,9 @@ def _with_its_action(before: str, named: str, after: str) -> str:
     if noun := _ACTION_AS_A_NOUN.match(after):
         return named + noun[0]
     return next((named + at.words for at in analyse(after).terms if not at.start), "")
+
+
+def _deed_with_a_tool(before: str) -> str:
+    """What is to be done with the tool that follows: "write programs in"."""
+    deed = _DEED_WITH_A_TOOL.search(before)
+    return deed[0] if deed and find_verb(deed[0].split()[0]) else ""

@@ -27,6 +27,7 @@ _MERE_MENTION = 0.3
 _ACCOUNTED_FOR = 0.85
 # A word that points to a trade less than this, as 当地 does, narrows nothing.
 _LEAST_SPECIFIC = 0.17
+_SURE_OF_A_NAME = 0.95
 _MOST_LINES_ASKED = 3
 # How near a line must be for the model to be asked. In another trade it is seldom any use.
 _WORTH_ASKING, _WORTH_ASKING_IN_ANOTHER_TRADE = 0.22, 0.9
@@ -103,6 +104,9 @@ def _lacks_a_deciding_word(part: Part, index: int, option: Option, pair: Pair) -
     term = option.term if option.kind == SKILL else None
     if term and term not in shown and _has_a_sibling(term, analyse(text).terms):
         return True
+    # The words of a fixed name, as "cold calling" is, mean something else alone.
+    if term and pair.entailment.ask(Source(text), option.subject).chance >= _SURE_OF_A_NAME:
+        return False
     meaning = part.meaning | read_meaning(line.role, encoder)
     vectors = encoder.combine([[word] for word in meaning])
     deciding = _deciding_words(option.subject, encoder)

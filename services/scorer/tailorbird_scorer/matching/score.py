@@ -38,7 +38,8 @@ _LEAST_HARD_WEIGHT = 3.0
 _ENOUGH_RESULTS = 0.75
 _ENOUGH_TRADE_FIT = 0.5
 _NEAR = 0.4
-_HIGH_SCORE = 75
+# Under this, the closer look at the gaps names them.
+FAIR_SCORE = 60
 _CATEGORIES = {
     SOFT_SKILL: GapCategory.GAP_CATEGORY_SOFT_SKILL,
     YEARS: GapCategory.GAP_CATEGORY_EXPERIENCE,
@@ -212,8 +213,8 @@ def _severity(need: Need) -> Severity.ValueType:
 def _notices(gaps: list[Gap], score: float, job: PreparedJob) -> Iterator[Notice]:
     missing = [gap for gap in gaps if not gap.perhaps]
     lacking = "; ".join(gap.name for gap in missing if gap.severity == Severity.SEVERITY_HIGH)
-    if lacking and score >= _HIGH_SCORE:
-        message = f"The score is high, but this is required and was not found: {lacking}."
+    if lacking and score >= FAIR_SCORE:
+        message = f"Whatever the score, this is required and was not found: {lacking}."
         yield Notice(code="REQUIRED_MISSING", message=message)
     for gap in missing:
         if gap.severity == Severity.SEVERITY_BLOCKING:
