@@ -32,6 +32,7 @@ from tailorbird_rewriter.drafting.sources import SKILLS_PART, SUMMARY_PART, Sour
 from tailorbird_rewriter.drafting.splits import mark_splits, rejoin_splits, words_left_over
 from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.keywords import keywords_in
+from tailorbird_rewriter.editing.offers import CONFIRMED_RULE
 from tailorbird_rewriter.editing.phrases import split_stop
 
 _MOST_NAMED = 3
@@ -56,7 +57,7 @@ class Changes:
         """Supersede these entries' earlier edits, except those that the user made or decided on."""
         own = list(self._sources.own.values())
         for edit in [edit for id in entry_ids for edit in self._working.edits_of(id)]:
-            is_item = edit.kind == EditKind.EDIT_KIND_ADD_ITEM
+            is_item = edit.kind == EditKind.EDIT_KIND_ADD_ITEM or edit.rule == CONFIRMED_RULE
             is_decided_item = is_item and edit.decision == (
                 Decision.DECISION_REJECTED
                 if edit.verdict == Verdict.VERDICT_SUPPORTED

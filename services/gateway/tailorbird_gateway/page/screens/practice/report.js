@@ -12,6 +12,8 @@ import { Marks } from "./marks.js";
 import { Offer } from "./offer.js";
 import { Delivery, questionLabel, Transcript, wordsOf } from "./transcript.js";
 
+const PASS_MARK = 60;
+
 const list = (name, items, kind = "") =>
   items.length > 0 &&
   html`
@@ -154,6 +156,7 @@ function Graded({ turn, interview, onChange }) {
     unchecked = [],
   } = turn.grade ?? {};
   const question = turn.remarks.find(({ kind }) => kind === "REMARK_KIND_QUESTION");
+  const isProvisional = unchecked.length > 0 && score >= PASS_MARK;
   const facts = [
     hints > 0 && t("report.hints", { count: hints }),
     score !== undefined && t(maker === "MAKER_MODEL" ? "report.byModel" : "report.byCode"),
@@ -179,7 +182,7 @@ function Graded({ turn, interview, onChange }) {
       ${marks.length > 0 &&
       !tellingOnly &&
       maker !== "MAKER_MODEL" &&
-      html`<p class="hint">${t("report.coverage")}</p>`}
+      html`<p class="hint">${t(isProvisional ? "report.provisional" : "report.coverage")}</p>`}
       ${quote && !marks.some((mark) => mark.quote) && html`<blockquote>${quote}</blockquote>`}
       ${undisputedScore === undefined
         ? comment && html`<p lang=${tagOf(interview.language)}>${comment}</p>`
