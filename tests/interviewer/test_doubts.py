@@ -160,3 +160,17 @@ async def test_half_the_questions_can_be_scored(title):
     practice = Practice(briefing, 6)
     await practice.sit(lambda turn: "skip")
     assert sum(not turn.rubric.traits for turn in practice.turns) >= 3
+
+
+@pytest.mark.parametrize(("reply", "is_wrong"), [("会。", True), ("不会。", False)])
+async def test_unchecked_words_bring_a_question_about_the_nearest_mistake(reply, is_wrong):
+    practice = Practice(role("cook"))
+    turn = practice.pose("hospitality.oil-fire")
+    reaction = await practice.reply(
+        "先关掉燃气，再用锅盖从侧面盖上去把火闷灭。火要是控制不住就报警，让大家撤出去。"
+        "然后我把锅端到后门外面去。"
+    )
+    assert "carry" in reaction.remarks[0].text
+    await practice.reply(reply)
+    grade = turn.grade if turn.HasField("grade") else await practice.settle("skip")
+    assert any(each.point.startswith("Never carry") for each in grade.marks) == is_wrong

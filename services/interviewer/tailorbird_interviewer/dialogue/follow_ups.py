@@ -46,11 +46,12 @@ def find_follow_up(
         return FollowUp("link", phrases.say("follow_up.link"))
     if len(aims) >= MOST_FOLLOW_UPS:
         return None
-    unasked = (each for each in assessment.suspicions if each.aim not in aims)
+    guess = [assessment.guess] if assessment.guess and not assessment.flaws else []
+    unasked = (each for each in (*assessment.suspicions, *guess) if each.aim not in aims)
     if (suspicion := next(unasked, None)) and (wording := stock_wording(turn)):
         said = phrases.say("follow_up.said", quote=excerpt(suspicion.quote, _LONGEST_SUSPECT_QUOTE))
         asked = phrases.fill("follow_up.mistake", mistake=wording.mistakes[suspicion.number - 1])
-        return FollowUp(suspicion.aim, phrases.join(said, asked))
+        return FollowUp(suspicion.aim, asked if suspicion.is_guess else phrases.join(said, asked))
     if assessment.is_full:
         return None
     if is_giving_up(replies[-1].text) and not wants_yes_or_no(last_asked(turn)):

@@ -18,7 +18,7 @@ from tailorbird_interviewer.grading import (
 )
 from tailorbird_interviewer.grading.flaws import FEW_WORDS, count_particulars, parse_answer
 from tailorbird_interviewer.grading.lexicon import cue
-from tailorbird_interviewer.grading.mistakes import count_mistake, find_suspicions
+from tailorbird_interviewer.grading.mistakes import count_mistake, find_suspicions, worth_asking
 from tailorbird_interviewer.questions.catalogue import stock_by_id, stock_wording
 
 _WORDS_OF_AN_OPENING = 3
@@ -51,9 +51,7 @@ def _grade_by_points(turn: Turn, replies: list[str]) -> Assessment:
     named = zip(graded.points, shown.key_points, strict=True)
     assessment = replace(graded, points=tuple(replace(each, point=point) for each, point in named))
     replies_to = {asked.aim: reply for asked, reply in exchanges_of(turn)}
-    # One sentence is taken for one mistake, the likeliest.
-    likeliest = {each.quote: each for each in sorted(suspicions, key=lambda each: each.chance)}
-    for each in sorted(likeliest.values(), key=lambda each: -each.chance):
+    for each in worth_asking(suspicions, wording, replies_to):
         mistake = shown.mistakes[each.number - 1]
         assessment = count_mistake(assessment, each, mistake, replies_to.get(each.aim))
     return assessment

@@ -65,6 +65,8 @@ class Suspicion:
     quote: str
     chance: float
     is_sure: bool
+    # Whether it is only the nearest mistake to words that nothing has checked.
+    is_guess: bool = False
 
     @property
     def aim(self) -> str:
@@ -94,6 +96,8 @@ class Assessment:
     lacks: tuple[Trait, ...] = ()
     # The possible mistakes that the candidate has not cleared, the likeliest first.
     suspicions: tuple[Suspicion, ...] = ()
+    # With none of those, a mistake that is still worth asking about. Only a yes counts.
+    guess: Suspicion | None = None
     maker: Maker.ValueType = Maker.MAKER_CODE
     comment: str = ""
 

@@ -1,14 +1,16 @@
 """Finds the dangerous mistakes that the bank lists for a question."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_NOT_SURE, REPLY_YES, Reply
 from tailorbird_common.entailment.skills import read_reply
 from tailorbird_common.language.words import has_chinese, split_clauses
+from tailorbird_common.language.writing import writing_of
 from tailorbird_interviewer.bank import Wording
 from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading.assessment import (
+    MISTAKE_AIM,
     Assessment,
     Flaw,
     PointResult,
@@ -52,16 +54,40 @@ def find_suspicions(
         for reply in parsed:
             ranked = rank_sentences(parse_cached(mistake), reply)[:_SENTENCES_TRIED]
             shares |= {reply.sentences[at].text: share for share, at in ranked if share >= RELATED}
-        chances = {
-            each: chance
-            for each in shares.keys() - wrong
-            if (chance := _chance_of(mistake, each))
-            >= (_SUSPECTED if each in unmarked else _SUSPECTED_IF_MARKED)
-        }
-        quote = max(chances, key=chances.__getitem__, default="")
-        if quote and not is_supported(quote, wording.key_points):
-            is_sure = chances[quote] >= _BEYOND_DOUBT and shares[quote] >= _CLOSE
-            yield Suspicion(number, quote, chances[quote], is_sure)
+        chances = {each: _chance_of(mistake, each) for each in shares if each not in wrong}
+        likely = [
+            each
+            for each, chance in chances.items()
+            if chance >= (_SUSPECTED if each in unmarked else _SUSPECTED_IF_MARKED)
+        ]
+        if quote := max(likely, key=chances.__getitem__, default=""):
+            if not is_supported(quote, wording.key_points):
+                is_sure = chances[quote] >= _BEYOND_DOUBT and shares[quote] >= _CLOSE
+                yield Suspicion(number, quote, chances[quote], is_sure)
+        elif unread := [each for each in chances if each in unmarked]:
+            nearness = {
+                at: max(chances[at], 0) + share_said(parse_cached(mistake), at) for at in unread
+            }
+            quote = max(unread, key=nearness.__getitem__)
+            yield Suspicion(number, quote, nearness[quote], is_sure=False, is_guess=True)
+
+
+def worth_asking(
+    found: Iterable[Suspicion], wording: Wording, asked: Collection[str]
+) -> list[Suspicion]:
+    """The likeliest first. Most mistakes are told in other words, so one guess is asked too."""
+    ranked = sorted(found, key=lambda each: -each.chance)
+    guesses = [each for each in ranked if each.is_guess]
+    # One sentence is taken for one mistake, the likeliest.
+    by_quote = {each.quote: each for each in reversed(ranked) if not each.is_guess}
+    likely = [each for each in ranked if each in by_quote.values()]
+    if likely or any(aim.startswith(MISTAKE_AIM) for aim in asked):
+        return [*likely, *(each for each in guesses if each.aim in asked)]
+    return [
+        each
+        for each in guesses[:1]
+        if each.chance >= RELATED and not is_supported(each.quote, wording.key_points)
+    ]
 
 
 def count_mistake(
@@ -69,6 +95,8 @@ def count_mistake(
 ) -> Assessment:
     """`reply` is to being asked about it. A yes or a no decides; else only a sure one counts."""
     said = _yes_or_no(readable(reply), mistake) if reply else None
+    if suspicion.is_guess and said != REPLY_YES:
+        return assessment if reply else replace(assessment, guess=suspicion)
     if said == REPLY_NO and not suspicion.is_sure:
         return assessment
     # Words under suspicion earn no point, and nor do those that were taken back.
@@ -102,7 +130,7 @@ def _yes_or_no(reply: str, mistake: str) -> Reply.ValueType:
 
 def _chance_of(mistake: str, sentence: str) -> float:
     """Asked both ways, as a sentence that only warns of a mistake can pass for saying it."""
-    sentence, stop = readable(sentence), "。" if has_chinese(mistake) else "."
+    sentence, stop = readable(sentence), writing_of(mistake).full_stop
     deed = judge_point(sentence, mistake[0].upper() + mistake[1:] + stop)
     if deed.entailed < UNLIKELY:
         return 0
