@@ -66,10 +66,16 @@ def test_only_a_plain_credential_is_a_must_have(name, is_must_have):
         ("ACCA", "ACCA (9/13 papers)", False),
         ("BLS", "BLS, American Heart Association, expires 05/2028", True),
         ("BLS", "BLS (American Heart Association), expires 2028", True),
+        ("CPR", "CPR/AED, Red Cross (expired 2024)", False),
+        ("BLS", "BLS, American Heart Association, exp. 03/2023", False),
+        ("ServSafe Manager", "ServSafe Manager, valid through 2022", False),
+        ("电工证", "电工证，有效期2018.05-2024.05", False),
+        ("BLS", "BLS (expires 2028), ACLS (expired 2021)", True),
+        ("OSHA 10", "OSHA 10; First Aid, expired 2021", True),
         ("CPA", "CPA, passed all 4 sections", True),
         ("CPA", "Licensed CPA in Texas; passed 2 of 3 CFA exams", True),
     ],
 )
-def test_a_partly_earned_credential_is_not_met(name, line, is_met):
+def test_a_partly_earned_or_expired_credential_is_not_met(name, line, is_met):
     match = score(resume_of(certificates=line), job_of("", need(name, "licence")))
     assert (verdicts(match)[name] == "met") == is_met

@@ -305,3 +305,7 @@ def test_a_verb_cut_from_its_object_is_no_requirement():
 def test_a_tool_is_asked_about_where_the_work_wanted_with_it_is_not_shown(line, expected):
     job = asking("Ability to write programs in Mastercam")
     assert verdicts(score(worker(line), job))["Mastercam"] == expected
+
+
+def test_a_tool_is_asked_about_where_a_line_has_the_short_name_of_its_kind():
+    assert verdicts(score(worker("用CAD绘制竣工图"), job_of("", "AutoCAD")))["AutoCAD"] == "perhaps"

@@ -10,6 +10,7 @@ from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.verbs import find_verb
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import fold, has_chinese, is_stop_word, split_words
+from tailorbird_common.resume.credentials import has_lapsed
 from tailorbird_scorer.cues import cue
 from tailorbird_scorer.matching.meaning import key_stems
 from tailorbird_scorer.matching.other_words import PERHAPS
@@ -38,9 +39,14 @@ def falls_short(proof: Verdict, option: Option, pair: Pair) -> bool:
         return True
     if option.kind == LICENCE and _is_partly_earned(proof, option, pair):
         return True
-    if proof.line_index is None or option.kind not in (SKILL, LANGUAGE):
+    if proof.line_index is None:
         return False
     line = pair.resume.lines[proof.line_index]
+    # It is asked about, as a resume is often older than the renewal.
+    if proof.words and not line.is_work and has_lapsed(line.text, pair.resume.today, proof.words):
+        return True
+    if option.kind not in (SKILL, LANGUAGE):
+        return False
     asked = fold(_item_with(option.subject, option.requirement.sentence))
     is_high = cue("high_level").search(asked) is not None
     is_low = bool(proof.words and cue("low_level").search(fold(_item_with(proof.words, line.text))))

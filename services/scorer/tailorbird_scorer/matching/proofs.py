@@ -1,17 +1,14 @@
 """Finding the lines that name a requirement, and the best of them that proves it."""
 
 from collections.abc import Iterable, Iterator
-from datetime import date
 from itertools import islice
 
 from tailorbird.v1.match_pb2 import Wording
 from tailorbird.v1.resume_pb2 import SectionKind
 from tailorbird_common.entailment.skills import Showing
-from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.dates import find_period
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import Span, fold, has_chinese
-from tailorbird_scorer.cues import cue
+from tailorbird_common.resume.credentials import without_later_expiry
 from tailorbird_scorer.matching.families import suites_by_program
 from tailorbird_scorer.matching.pair import Pair
 from tailorbird_scorer.matching.prepared_job import (
@@ -139,17 +136,8 @@ def ask_model(pair: Pair, index: int | None, words: str, skill: str) -> Showing:
     if index is None or not skill:
         return Showing(True, 1.0, words)
     source = pair.resume.lines[index].source(words)
-    text = _without_later_expiry(source.text, pair.resume.today)
+    text = without_later_expiry(source.text, pair.resume.today)
     return pair.entailment.ask(source._replace(text=text), skill)
-
-
-def _without_later_expiry(text: str, today: date) -> str:
-    """The model does not know today's date, and may take "expires 2099" for a lapse."""
-    for clause in reversed(analyse(text).clauses[1:]):
-        period = cue("expiry").match(fold(clause.text)) and find_period(clause.text)
-        if period and period.end and period.end >= today.isoformat()[: len(period.end)]:
-            text = (text[: clause.start].rstrip(" ,，;；") + text[clause.end :]).replace("()", "")
-    return text
 
 
 def name_to_check(occurrence: Occurrence) -> str:

@@ -214,7 +214,7 @@ def _notices(gaps: list[Gap], score: float, job: PreparedJob) -> Iterator[Notice
     missing = [gap for gap in gaps if not gap.perhaps]
     lacking = "; ".join(gap.name for gap in missing if gap.severity == Severity.SEVERITY_HIGH)
     if lacking and score >= FAIR_SCORE:
-        message = f"Whatever the score, this is required and was not found: {lacking}."
+        message = f"This is required, and was not found in the resume: {lacking}."
         yield Notice(code="REQUIRED_MISSING", message=message)
     for gap in missing:
         if gap.severity == Severity.SEVERITY_BLOCKING:

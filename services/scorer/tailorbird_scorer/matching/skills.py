@@ -126,6 +126,10 @@ def _holding_its_words(option: Option, pair: Pair) -> Verdict | None:
         indexes += (n for n, line in enumerate(resume.lines) if re.search(spelled, line.text))
     if option.term and option.term.kind is TermKind.TOOL and not pair.is_another_trade:
         indexes += _opening_with(option.term, resume)
+        # People cut a tool's name to that of its kind: CAD, for AutoCAD.
+        kinds = (at for at in option.term.implies if at in option.term.name)
+        named = (at for kind in kinds for at in resume.occurrences.get(kind, ()))
+        indexes += (at.line_index for at in named if at.words in option.term.name)
     # In a bullet, a licence or a language is mostly someone else's.
     is_held = option.kind in (LICENCE, LANGUAGE)
     kept = [at for at in indexes if not is_held or at in resume.non_bullets]
