@@ -37,11 +37,14 @@ def absorb(found: RunResult, result: StepResult) -> None:
         if field.name in _REPLACED_FIELDS:
             getattr(found, field.name).CopyFrom(value)
     if result.HasField("match"):
+        # A warning of a gap goes once the gap is closed.
+        earlier = (*found.before.notices, *found.after.notices)
+        _drop_notices(found, [one for one in earlier if one not in result.match.notices])
         found.after.CopyFrom(result.match)
         if not found.HasField("before"):
             found.before.CopyFrom(result.match)
     found.MergeFrom(RunResult(judgements_by_edit=result.judgements_by_edit))
-    for notice in result.notices:
+    for notice in (*result.notices, *result.match.notices):
         if notice not in found.notices:
             found.notices.append(notice)
     add_usage(found.usage, result.usage)

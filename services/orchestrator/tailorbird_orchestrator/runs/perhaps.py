@@ -121,7 +121,7 @@ def shown_by_answers(match: Match, job: Job, edits: Iterable[Edit]) -> list[Judg
     """Each perhaps that has a line which the candidate confirmed for that very skill."""
     rows = rows_by_id(job.requirements)
     confirmed = [
-        (edit.line_id, edit.answer.choice or edit.answer.question.topic)
+        (edit.line_id, edit.answer.choice or edit.answer.question.topic, edit.answer.question)
         for edit in users_own_edits(edits)
         if edit.kind == EDIT_KIND_INSERT and edit.answer.question.topic
     ]
@@ -130,9 +130,9 @@ def shown_by_answers(match: Match, job: Job, edits: Iterable[Edit]) -> list[Judg
         for gap in match.gaps
         if gap.perhaps
         for one in rows.get(gap.requirement_id, ())
+        for line_id, topic, question in confirmed
         # To have done something is not to hold its licence.
-        if one.kind != REQUIREMENT_KIND_LICENCE
-        for line_id, topic in confirmed
+        if one.kind != REQUIREMENT_KIND_LICENCE or question.is_licence
         if _holds(yes_holds_for, topic, *_names([one]))
     ]
 
@@ -186,7 +186,10 @@ def change_for(given: Settlement, found: RunResult, settled: Sequence[Settled]) 
         return Change([each.stored.id for each in earlier])
     line = _line_shown(given, row, found) or (earlier[-1].stored.line if earlier else "")
     if not line:
-        message = f"Requirement {given.requirement_id} has no line to say that of."
+        message = (
+            f"Requirement {given.requirement_id} has no line to say that of. "
+            "Answer its question, or add a line that shows it."
+        )
         raise TailorbirdError(Reason.WRONG_STATE, message)
     keys, asked = sorted(keys_of(row)), _ASKED.get(found.resume.language, _ASKED["en"])
     question = Question(
