@@ -14,6 +14,7 @@ from tailorbird_parser.reading import read_file
 from tailorbird_parser.reading.source import Cell, SourceDocument, SourceLine, Span, Style
 from tailorbird_parser.structure.builder import build_resume
 from tailorbird_parser.structure.lines.wrapping import join_wrapped
+from tests.parser.reading.support import read
 from tests.parser.structure.support import entries, jobs, parse, texts
 
 
@@ -77,6 +78,17 @@ def test_wrapped_words_are_neither_glued_nor_split(first, second, whole):
 def test_a_line_with_room_left_has_not_wrapped():
     lines = [printed("Baked bread", 60, 150, marker="•"), printed("Head Cook", 50, 100)]
     assert len(join_wrapped(lines)) == 2
+
+
+def test_typed_chinese_lines_of_like_length_have_not_wrapped():
+    lines = [
+        "跟进订单生产和出货，制作装箱单和发票，处理信用证交单等出口事务",
+        "负责订舱和核对提单，熟悉常用的贸易术语以及各种付款方式",
+        "英语可作为工作语言，能独立书写邮件；西班牙语刚开始自学",
+        "熟练使用办公软件和邮件系统，持有驾照，也能接受长期出差",
+        "会开车",
+    ]
+    assert texts(join_wrapped(read("\n".join(lines).encode()).lines)) == lines
 
 
 def test_an_entry_goes_on_over_a_page():

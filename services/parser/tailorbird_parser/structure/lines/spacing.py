@@ -11,7 +11,8 @@ from tailorbird_parser.structure.lines.joining import WIDE
 
 # Plain text whose longest line is outside this range was not wrapped by an editor.
 _TEXT_WRAP_WIDTHS = range(58, 133)
-_LONG_WORD = 12
+# The most room that wrapping leaves. A Chinese line can break after any character.
+_LONG_WORD, _WIDE_CHARACTER = 12, 3
 _LEAST_PARAGRAPH_SPACE = 0.18
 
 
@@ -90,7 +91,8 @@ def _shows_wrapping(lines: Sequence[SourceLine], width: int) -> bool:
     runs_on = [
         line.text[0].islower() or line.left > above.left or _ends_sentence(line)
         for above, line in pairwise(lines)
-        if _width(above.text) > width - _LONG_WORD and not (_ends_sentence(above) or line.marker)
+        if _width(above.text) > width - (_WIDE_CHARACTER if WIDE.match(line.text) else _LONG_WORD)
+        if not (_ends_sentence(above) or line.marker)
     ]
     return len(runs_on) > 2 or any(runs_on)
 
