@@ -1,19 +1,19 @@
 """Reading the interviewer's data files."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
+
+from tailorbird_common.data_files import read_toml
 
 DATA = Path(__file__).with_name("data")
 
 
 @cache
 def load_table(name: str) -> dict[str, Any]:
-    with (DATA / f"{name}.toml").open("rb") as file:
-        return tomllib.load(file)
+    return read_toml(DATA / f"{name}.toml")
 
 
 def any_of(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -1,12 +1,13 @@
 """The phrases of cues.toml, as patterns to search folded text with."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
+
+from tailorbird_common.data_files import read_toml
 
 
 @cache
 def cue(name: str) -> re.Pattern[str]:
-    phrases = tomllib.loads(Path(__file__).with_name("cues.toml").read_text(encoding="utf-8"))
+    phrases = read_toml(Path(__file__).with_name("cues.toml"))
     return re.compile("|".join(phrases[name]))

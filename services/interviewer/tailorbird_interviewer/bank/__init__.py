@@ -1,12 +1,12 @@
 """The question bank: one TOML file for each area. README.md says how to add a question."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, Literal, get_args
 
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.words import Language
 
 Kind = Literal["knowledge", "behaviour", "design"]
@@ -65,7 +65,7 @@ def load_bank() -> Sequence[BankQuestion]:
 @cache
 def _read_files() -> dict[str, dict[str, Any]]:
     paths = sorted(Path(__file__).parent.glob("*.toml"))
-    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+    return {path.stem: read_toml(path) for path in paths}
 
 
 def _read_area(name: str, area: dict[str, Any]) -> BankArea:

@@ -1,13 +1,13 @@
 """The code questions, from the files in `data/`. grading/README.md says how to add one."""
 
 import ast
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, cast, get_args
 
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.words import Language
 
 _EXAMPLE_LABEL = {"en": "For example: ", "zh": "例如："}
@@ -58,7 +58,7 @@ class CodeQuestion:
 @cache
 def load_code_questions() -> Sequence[CodeQuestion]:
     paths = sorted(Path(__file__).with_name("data").glob("*.toml"))
-    files = (tomllib.loads(path.read_text(encoding="utf-8")) for path in paths)
+    files = (read_toml(path) for path in paths)
     return tuple(_read_question(key, entry) for file in files for key, entry in file.items())
 
 

@@ -1,13 +1,12 @@
 """Grades an answer against key points."""
 
-import tomllib
 from collections.abc import Sequence
-from functools import cache
 from statistics import fmean
 
 import numpy as np
 
 from tailorbird import Reason, TailorbirdError
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.words import split_sentences
 from tailorbird_interviewer.grading.assessment import Assessment, Flaw, PointResult, score_points
 from tailorbird_interviewer.grading.flaws import (
@@ -113,9 +112,8 @@ def split_reference(reference: str) -> list[str]:
     return sentences if _SENTENCES_OF_ONE_POINT < len(sentences) <= _MOST_POINTS else [reference]
 
 
-@cache
 def load_weights() -> dict[str, float]:
-    return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    return read_toml(WEIGHTS_FILE)
 
 
 def _word_score(overlap: Overlap) -> float:

@@ -1,11 +1,11 @@
 """The grader's word lists, from the files in `data/`."""
 
 import re
-import tomllib
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.words import fold, read_data_lines, split_words, stem
 
 DATA = Path(__file__).with_name("data")
@@ -60,6 +60,5 @@ def _phrase_pattern(phrase: str) -> str:
     return pattern + "(?![a-z])" * phrase[-1].isascii()
 
 
-@cache
 def _cue_lines() -> dict[str, list[str]]:
-    return tomllib.loads((DATA / "cues.toml").read_text(encoding="utf-8"))
+    return read_toml(DATA / "cues.toml")

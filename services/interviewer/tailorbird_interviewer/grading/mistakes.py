@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tailorbird.v1.edit_pb2 import REPLY_NO, REPLY_NOT_SURE, REPLY_YES, Reply
 from tailorbird_common.entailment.skills import read_reply
-from tailorbird_common.language.words import has_chinese, split_clauses
-from tailorbird_common.language.writing import writing_of
+from tailorbird_common.language.words import split_clauses
+from tailorbird_common.language.writing import language_by_script, writing_of
 from tailorbird_interviewer.bank import Wording
 from tailorbird_interviewer.dialogue.phrases import Phrasebook
 from tailorbird_interviewer.grading.assessment import (
@@ -29,8 +29,7 @@ _SENTENCES_TRIED = 2
 
 
 def rule_against(mistake: str) -> str:
-    language = "zh" if has_chinese(mistake) else "en"
-    return Phrasebook(language).fill("outline.never", mistake=mistake)
+    return Phrasebook(language_by_script(mistake)).fill("outline.never", mistake=mistake)
 
 
 def find_suspicions(

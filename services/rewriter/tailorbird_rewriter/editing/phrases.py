@@ -1,12 +1,12 @@
 """The words that edits, reasons and questions are made of, and how each language joins them."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from tailorbird_common.data_files import read_toml
 from tailorbird_common.language.analysis import analyse
 
 DATA = Path(__file__).with_name("data")
@@ -19,7 +19,7 @@ _CUT_WORD = re.compile(r",? [A-Za-z0-9]*$")
 
 @cache
 def read_table(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_toml(DATA / f"{name}.toml")
 
 
 @cache

@@ -1,12 +1,12 @@
 """A letter's fixed phrases and the classes of words that give it its shape, from words.toml."""
 
 import re
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from tailorbird.v1.letters_pb2 import LetterKind
+from tailorbird_common.data_files import read_toml
 from tailorbird_rewriter.editing.phrases import fill
 
 LETTER = LetterKind.LETTER_KIND_LETTER
@@ -54,6 +54,5 @@ def words_of(*classes: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns).replace("n't", "n'?t"))
 
 
-@cache
 def _table() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding="utf-8"))
+    return read_toml(Path(__file__).with_name("words.toml"))
