@@ -7,7 +7,7 @@ of a very short run, so a real account takes several times as long to export and
 feature whose growth is well over 10 grows faster than its input.
 
 With --cpu, for a busy machine, it is CPU time, less that of a server's file-reading children.
-With --quick, only the gRPC client is timed, on inputs of half the size or less.
+With --quick, the inputs are of half the size or less.
 """
 
 import argparse
@@ -76,7 +76,7 @@ def cpu_seconds() -> float:
     return time.process_time() + times.children_user + times.children_system
 
 
-def time_size(folder: Path, size: Size, sheet: Timesheet, *, only_grpc: bool) -> None:
+def time_size(folder: Path, size: Size, sheet: Timesheet) -> None:
     settings = Settings(home=folder / "home", model="", writer_model="")
     inputs = {way: make_inputs(folder / way, size, f"{way} {size}") for way in WAYS}
     timed = {way: partial(sheet.timed, way, size) for way in WAYS}
@@ -84,11 +84,9 @@ def time_size(folder: Path, size: Size, sheet: Timesheet, *, only_grpc: bool) ->
     with in_thread(serve_standalone(settings, PRIVATE_PORT)) as link, PageClient(link) as page:
         copied = page.start(SHORT_RESUME, SHORT_JOB).result()
         copy_run(settings.home, copied.id, size.stored_runs)
-        if not only_grpc:
-            features.use_client(page, warm_up, lambda _: nullcontext())
-            features.use_client(page, inputs["page"], timed["page"])
-    if not only_grpc:
-        features.use_commands(settings.home, inputs["command"], timed["command"])
+        features.use_client(page, warm_up, lambda _: nullcontext())
+        features.use_client(page, inputs["page"], timed["page"])
+    features.use_commands(settings.home, inputs["command"], timed["command"])
     services = serve_orchestrator(settings, PRIVATE_PORT, "key")
     with in_thread(services) as address, Client(address, "key") as client:
         for given, timing in (warm_up, lambda _: nullcontext()), (inputs["gRPC"], timed["gRPC"]):
@@ -109,7 +107,7 @@ def main() -> None:
     gc.set_threshold(100_000)
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder:
-            time_size(Path(folder), size, sheet, only_grpc=options.quick)
+            time_size(Path(folder), size, sheet)
     sheet.show()
 
 
