@@ -46,6 +46,29 @@ async def test_a_true_starting_month_passes_in_another_form_and_a_wrong_one_does
     assert true in letter.text and false not in letter.text
 
 
+ACCOUNTANT = """王晓敏
+
+工作经历
+2020.04-至今 杭州恒达机电有限公司 总账会计
+- 每月申报出口退税
+2016.07-2020.03 宁波海润商贸有限公司 出纳/会计助理
+- 办理现金及银行收付
+"""
+
+
+async def test_years_in_a_field_are_counted_by_titles_and_an_ended_title_is_not_todays():
+    true = ["我有9年财会工作经验。", "我是总账会计。"]
+    false = [
+        "我有12年财会工作经验。",
+        "我有5年出口退税经验。",
+        "我有9年财会和审计经验。",
+        "我是出纳。",
+    ]
+    reply = "\n\n".join(["我想应聘会计岗位。", *true, *false, "谢谢！"])
+    letter = await write(start(ACCOUNTANT, "会计\n任职要求：\n- 熟悉Excel\n"), reply=reply)
+    assert [at for at in true + false if find(letter, at).findings] == false
+
+
 def test_an_abbreviation_ends_a_sentence_only_where_another_begins():
     sentences = [
         "I am applying to Harbor Foods Inc.",

@@ -24,7 +24,7 @@ from tailorbird_rewriter.facts import (
 )
 from tailorbird_rewriter.letters.evidence import Evidence, Jobs
 from tailorbird_rewriter.letters.statements import Statement, split_statements
-from tailorbird_rewriter.letters.tenure import count_tenure
+from tailorbird_rewriter.letters.tenure import count_tenure, ended_title
 from tailorbird_rewriter.letters.wording import words_of
 
 THERE = re.compile(r"\bthere\b|^\W*where\b|那里|^[其期]间")
@@ -86,6 +86,8 @@ def check_candidate_claim(statement: Statement, jobs: Jobs, evidence: Evidence) 
     )
     if now and is_one_job and not evidence.current & jobs:
         findings.append(finding("changed_fact", statement.text[now.start() : now.end()]))
+    elif title := ended_title(statement.text, evidence):
+        findings.append(finding("new_claim", title))
     if denied := [finding("denied_skill", at) for at in _denied_skills(claim, evidence)]:
         findings = [
             *denied,
@@ -148,7 +150,7 @@ def check_employer_claim(statement: Statement, evidence: Evidence) -> ClaimCheck
 def _without_tenure(
     statement: Statement, jobs: Jobs, evidence: Evidence
 ) -> tuple[Statement, Sequence[Source]] | None:
-    """If a clause rightly counts the years under a title, the rest and the count's source."""
+    """If a clause rightly counts the years in some jobs, the rest and the count's source."""
     text, clauses = statement.text, analyse(statement.text).clauses
     is_placed = statement.jobs or THERE.search(fold(text))
     for clause, start, end in clauses:
