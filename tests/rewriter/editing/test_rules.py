@@ -280,6 +280,15 @@ async def test_a_licence_and_the_words_about_it_share_one_line(title):
     assert (await run.edit()).lines[-2:] == ["BLS, ACLS", "PALS (Renewed in May 2025)"]
 
 
+async def test_an_item_from_the_profile_goes_to_the_list_where_a_draft_has_it():
+    run = start_job("Fixed bugs in Go.", wants="Rust", rest="## Skills\nTools: Git, Jira, Excel\n")
+    await run.answer("Rust", reply="YES")
+    item = run.edit_to("Rust")
+    item.fact_id, item.decision = "f1", "DECISION_ACCEPTED"
+    lists = ["Languages: Rust, Go", "Tools: Git, Jira, Excel"]
+    assert (await run.submit({"skills": lists})).lines[-3:] == ["Skills", *lists]
+
+
 @pytest.mark.parametrize("skills", ["Excel、Photoshop；养猫，爱跑步", "Git, Jira; cats, hiking"])
 async def test_a_skill_is_not_added_after_hobbies(skills):
     run = start_job("Wrote a log parser in Rust.", wants="Rust", rest=f"## Skills\n{skills}\n")

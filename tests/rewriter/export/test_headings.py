@@ -1,6 +1,7 @@
 """How an entry's heading is cut into its parts."""
 
 from tailorbird.v1.resume_pb2 import Entry, Line, Section
+from tailorbird_rewriter.export.outline.body import body_lines
 from tailorbird_rewriter.export.outline.headings import heading_lines
 from tailorbird_rewriter.export.outline.lines import text_of
 
@@ -14,6 +15,13 @@ def cells(text, **fields):
 def test_a_doubled_label_is_set_once():
     found = cells("Reed College | GPA: GPA: 3.8 | Major GPA: 3.9", organization="Reed College")
     assert found == ["Reed College", "GPA: 3.8", "Major GPA: 3.9"]
+
+
+def test_a_note_on_references_after_the_skills_is_no_item_of_their_list():
+    texts = ["Git, Jira, Go", "Hiring, sales, audit", "References available on request"]
+    entry = Entry(body=[Line(text=text) for text in texts])
+    lines = body_lines(Section(kind="SECTION_KIND_SKILLS"), entry, "en")
+    assert [bool(line.marker) for line in lines] == [True, True, False]
 
 
 def test_only_chinese_parts_the_major_from_the_degree():

@@ -71,15 +71,26 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     entry = sources.entries(SKILLS_PART)[0]
     for draft, text, (_, held) in zip(written, texts, checked, strict=True):
         label, items = split_list(draft).label, _items_of([draft])
+        line_id = line_ids.get(text) or changes.new_id(entry.id, draft)
+        _move_confirmed_items(sources, draft, entry.id, line_id)
         for item, stand_in, findings in held:
             edit = changes.of_line(CheckedLine(entry.id, item, findings=findings))
             edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, stand_in
             edit.later_items.extend(items[items.index(item) + 1 :])
-            edit.line_id = line_ids.get(text) or changes.new_id(entry.id, draft)
+            edit.line_id = line_id
             edit.after_line_id = entry.body[-1].id if entry.body else ""
             edit.section_title = edit.section_title if entry.id == NEW_SKILLS_ID else label
             edits.append(edit)
     return edits
+
+
+def _move_confirmed_items(sources: Sources, drafted: str, entry_id: str, line_id: str) -> None:
+    """Each keeps its own edit, and goes to the list where the draft has it."""
+    items = _items_of([drafted])
+    for place, item in enumerate(items, 1):
+        edit = sources.working.item_edit(item)
+        if edit and edit.entry_id == entry_id:
+            sources.working.move_item(edit, line_id, split_list(drafted).label, items[place:])
 
 
 def leaves_out_skills(sources: Sources, drafted: Sequence[DraftLine]) -> bool:

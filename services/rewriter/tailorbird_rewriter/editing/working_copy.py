@@ -303,6 +303,12 @@ class WorkingCopy:
         edit.verdict = verdict_of(kept)
         self._note_change(edit)
 
+    def move_item(self, edit: Edit, line_id: str, label: str, later_items: Sequence[str]) -> None:
+        edit.line_id, edit.later_items[:] = line_id, later_items
+        if edit.entry_id != NEW_SKILLS_ID:
+            edit.section_title = label
+        self._note_change(edit)
+
     def supersede(self, edit: Edit) -> None:
         edit.verdict, edit.decision = Verdict.VERDICT_SUPERSEDED, Decision.DECISION_UNSPECIFIED
         self._note_change(edit)
