@@ -49,3 +49,9 @@ def test_a_pasted_letter_is_settled_edited_and_downloaded_on_a_phone(start, brow
         page.get_by_role("link", name="Plain text").click()
     assert download.value.suggested_filename.endswith("_Cover-Letter.txt")
     assert f"{DOUBTFUL}\n\nMy family shops with you." in download.value.path().read_text()
+
+    page.get_by_role("radio", name="Greeting").check()
+    page.get_by_label("Why do you want this job?").fill("I shop with you")
+    page.get_by_label("When can you start?").fill("I can start in May.")
+    page.locator(".letter-form button[type=submit]").first.click()
+    expect(sheet).to_contain_text("I shop with you. I can start in May.")

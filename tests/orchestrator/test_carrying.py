@@ -172,6 +172,16 @@ def test_an_answer_is_not_asked_for_again_in_other_words_and_writes_no_fragment(
         assert any("ice makers" in at.name for at in run.result.after.matched) == is_met
         assert "ice makers" not in text_of(client, run).lower()
 
+    third = client.start(
+        NEWER, "Supervisor\nRequirements\n- Experience with floor scrubbers"
+    ).result()
+    answer(client, third, next(filter(None, topics(third))), REPLY_NO)
+    fourth = client.start(
+        NEWER, "Supervisor\nRequirements\n- Experience with floor scrubbing machines"
+    ).result()
+    [asked] = [at for at in fourth.result.advice.questions if at.topic]
+    assert "floor scrubbers" in asked.earlier_no and asked.earlier_no in asked.text
+
 
 COOK = """Marisol Okafor
 mokafor@example.com
@@ -259,6 +269,7 @@ def test_a_no_covers_only_what_it_names(denied, asked, kind, is_covered):
     said = StoredAnswer(answer={"question": {"topic": denied}, "reply": REPLY_NO})
     similar_answers.mark_similar(match, job, [said], Resume())
     assert match.gaps[0].similar_denied == is_covered
+    assert not (is_covered and match.gaps[0].earlier_no)
 
 
 @pytest.mark.parametrize(
@@ -272,6 +283,17 @@ def test_a_confirmed_line_is_not_asked_about_for_the_same_duty_in_other_words(du
     asked = {"requirement_keys": ["key"], "alternatives": ["Manage inventory and ordering"]}
     said = StoredAnswer(answer={"question": asked, "reply": REPLY_YES}, line=line)
     assert bool(perhaps.shown_by_earlier_yes(match, RunResult(job=job), [said])) == is_shown
+
+
+@pytest.mark.parametrize("is_licence", [True, False])
+def test_only_a_yes_to_a_licence_makes_its_confirmed_line_a_proof(is_licence):
+    name = "中级会计职称"
+    job = Job(requirements=[{"id": "r1", "name": name, "kind": "REQUIREMENT_KIND_LICENCE"}])
+    line = {"kind": "EDIT_KIND_INSERT", "line_id": "l9", "after": f"{name}（2023年9月考过的）"}
+    line |= {"verdict": "VERDICT_OFFERED", "decision": "DECISION_ACCEPTED"}
+    line["answer"] = {"question": {"topic": name, "is_licence": is_licence}}
+    match = Match(gaps=[Gap(requirement_id="r1", perhaps=True)])
+    assert bool(perhaps.shown_by_answers(match, job, RunResult(edits=[line]).edits)) == is_licence
 
 
 @pytest.mark.parametrize(("answered", "is_listed"), [("安全员证", True), ("安全员", False)])

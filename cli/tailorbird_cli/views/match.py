@@ -47,6 +47,8 @@ def show_verdicts(job: Job, match: Match, analysis: GapAnalysis, run_id: str = "
 def show_perhaps(gap: Gap, run_id: str = "") -> None:
     _show_gap(gap, run_id, "yellow")
     say(("Nearest line: ", "dim"), gap.nearest_line, indent=_INDENT)
+    if gap.earlier_no:
+        say(("Earlier, you said no to: ", "dim"), gap.earlier_no, indent=_INDENT)
 
 
 def _show_gap(gap: Gap, run_id: str, style: str) -> None:

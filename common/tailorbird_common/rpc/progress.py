@@ -23,8 +23,9 @@ class Reporter:
     def note(self, text: str) -> None:
         self._listener(Progress(note=text))
 
-    def warn(self, code: str, message: str, target_id: str = "") -> None:
-        self._listener(Progress(notice=Notice(code=code, message=message, target_id=target_id)))
+    def warn(self, code: str, message: str, target_id: str = "", particulars: str = "") -> None:
+        notice = Notice(code=code, message=message, target_id=target_id, particulars=particulars)
+        self._listener(Progress(notice=notice))
 
     def fell_back(self, outcome: str, failure: Exception, target_id: str = "") -> None:
         """Code did the model's work. `outcome` may quote a resume, so it is not logged."""

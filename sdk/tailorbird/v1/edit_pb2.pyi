@@ -303,6 +303,8 @@ class Question(_message.Message):
     POINTS_AT_STAKE_FIELD_NUMBER: _builtins.int
     ALTERNATIVES_FIELD_NUMBER: _builtins.int
     REQUIREMENT_KEYS_FIELD_NUMBER: _builtins.int
+    EARLIER_NO_FIELD_NUMBER: _builtins.int
+    IS_LICENCE_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """The same for the same question to the same candidate, whatever the run."""
     text: _builtins.str
@@ -315,6 +317,10 @@ class Question(_message.Message):
     """The skill or duty that it asks about; empty where it asks for a number."""
     points_at_stake: _builtins.float
     """The points that a "yes" could add."""
+    earlier_no: _builtins.str
+    """What the candidate said no to that may be the same. The text reminds them of it."""
+    is_licence: _builtins.bool
+    """Whether it asks about a licence, which belongs to no job."""
     @_builtins.property
     def alternatives(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Where the topic is "A or B", each of them. A yes says which. In the stored answer to a
@@ -338,10 +344,12 @@ class Question(_message.Message):
         points_at_stake: _builtins.float = ...,
         alternatives: _abc.Iterable[_builtins.str] | None = ...,
         requirement_keys: _abc.Iterable[_builtins.str] | None = ...,
+        earlier_no: _builtins.str = ...,
+        is_licence: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["alternatives", b"alternatives", "entry_id", b"entry_id", "id", b"id", "line_id", b"line_id", "points_at_stake", b"points_at_stake", "requirement_keys", b"requirement_keys", "text", b"text", "topic", b"topic"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["alternatives", b"alternatives", "earlier_no", b"earlier_no", "entry_id", b"entry_id", "id", b"id", "is_licence", b"is_licence", "line_id", b"line_id", "points_at_stake", b"points_at_stake", "requirement_keys", b"requirement_keys", "text", b"text", "topic", b"topic"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

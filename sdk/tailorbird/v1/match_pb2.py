@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from tailorbird.v1 import progress_pb2 as tailorbird_dot_v1_dot_progress__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tailorbird/v1/match.proto\x12\rtailorbird.v1\x1a\x1ctailorbird/v1/progress.proto\"\xfa\x02\n\x05Match\x12\x12\n\x05score\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x63overage\x18\x02 \x01(\x01\x12\x14\n\x0csemantic_fit\x18\x03 \x01(\x01\x12+\n\tbreakdown\x18\x04 \x01(\x0b\x32\x18.tailorbird.v1.Breakdown\x12%\n\x07matched\x18\x05 \x03(\x0b\x32\x14.tailorbird.v1.Proof\x12 \n\x04gaps\x18\x06 \x03(\x0b\x32\x12.tailorbird.v1.Gap\x12&\n\x07notices\x18\x07 \x03(\x0b\x32\x15.tailorbird.v1.Notice\x12#\n\x05maker\x18\x08 \x01(\x0e\x32\x14.tailorbird.v1.Maker\x12\x36\n\trelevance\x18\t \x03(\x0b\x32#.tailorbird.v1.Match.RelevanceEntry\x1a\x30\n\x0eRelevanceEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x42\x08\n\x06_score\"\xd1\x01\n\tBreakdown\x12\x13\n\x06skills\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nexperience\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\teducation\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x13\n\x06\x64uties\x18\x04 \x01(\x01H\x03\x88\x01\x01\x12\x1f\n\x12quantified_results\x18\x05 \x01(\x01H\x04\x88\x01\x01\x42\t\n\x07_skillsB\r\n\x0b_experienceB\x0c\n\n_educationB\t\n\x07_dutiesB\x15\n\x13_quantified_results\"\xc9\x01\n\x05Proof\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07line_id\x18\x03 \x01(\t\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\x12\'\n\x07wording\x18\x06 \x01(\x0e\x32\x16.tailorbird.v1.Wording\x12\x13\n\x0bonly_listed\x18\x07 \x01(\x08\x12\x17\n\x0fpoints_at_stake\x18\x08 \x01(\x01\x12\x11\n\tconfirmed\x18\t \x01(\x08\"\xda\x02\n\x03Gap\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12,\n\x08\x63\x61tegory\x18\x03 \x01(\x0e\x32\x1a.tailorbird.v1.GapCategory\x12)\n\x08severity\x18\x04 \x01(\x0e\x32\x17.tailorbird.v1.Severity\x12\x17\n\x0fpoints_at_stake\x18\x05 \x01(\x01\x12(\n\x06nature\x18\x06 \x01(\x0e\x32\x18.tailorbird.v1.GapNature\x12\x17\n\x0fnearest_line_id\x18\x07 \x01(\t\x12\x15\n\rshown_instead\x18\x08 \x01(\t\x12\x0f\n\x07perhaps\x18\t \x01(\x08\x12\x14\n\x0cnearest_line\x18\n \x01(\t\x12\x0e\n\x06\x64\x65nied\x18\x0b \x01(\x08\x12\x12\n\nsimilar_to\x18\x0c \x01(\t\x12\x16\n\x0esimilar_denied\x18\r \x01(\x08\":\n\nJudgements\x12,\n\njudgements\x18\x01 \x03(\x0b\x32\x18.tailorbird.v1.Judgement\"Y\n\tJudgement\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\r\n\x05level\x18\x02 \x01(\x05\x12\x0f\n\x07line_id\x18\x03 \x01(\t\x12\x14\n\x0c\x62y_candidate\x18\x04 \x01(\x08\"`\n\x0bGapAnalysis\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x10\n\x08poor_fit\x18\x02 \x01(\x08\x12.\n\tdiagnoses\x18\x03 \x03(\x0b\x32\x1b.tailorbird.v1.GapDiagnosis\"\x84\x01\n\x0cGapDiagnosis\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12(\n\x06nature\x18\x03 \x01(\x0e\x32\x18.tailorbird.v1.GapNature\x12\x0f\n\x07line_id\x18\x04 \x01(\t\x12\x13\n\x0b\x65xplanation\x18\x05 \x01(\t*q\n\x07Wording\x12\x17\n\x13WORDING_UNSPECIFIED\x10\x00\x12\x10\n\x0cWORDING_SAME\x10\x01\x12\x11\n\rWORDING_ALIAS\x10\x02\x12\x13\n\x0fWORDING_IMPLIED\x10\x03\x12\x13\n\x0fWORDING_SIMILAR\x10\x04*\xa0\x01\n\x0bGapCategory\x12\x1c\n\x18GAP_CATEGORY_UNSPECIFIED\x10\x00\x12\x1b\n\x17GAP_CATEGORY_HARD_SKILL\x10\x01\x12\x1b\n\x17GAP_CATEGORY_SOFT_SKILL\x10\x02\x12\x1b\n\x17GAP_CATEGORY_EXPERIENCE\x10\x03\x12\x1c\n\x18GAP_CATEGORY_ACHIEVEMENT\x10\x04*u\n\x08Severity\x12\x18\n\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x10\n\x0cSEVERITY_LOW\x10\x01\x12\x13\n\x0fSEVERITY_MEDIUM\x10\x02\x12\x11\n\rSEVERITY_HIGH\x10\x03\x12\x15\n\x11SEVERITY_BLOCKING\x10\x04*i\n\tGapNature\x12\x1a\n\x16GAP_NATURE_UNSPECIFIED\x10\x00\x12\x16\n\x12GAP_NATURE_WORDING\x10\x01\x12\x13\n\x0fGAP_NATURE_NEAR\x10\x02\x12\x13\n\x0fGAP_NATURE_REAL\x10\x03\x42=\n\x11\x64\x65v.tailorbird.v1B\nMatchProtoP\x01Z\x1atailorbird/v1;tailorbirdv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x19tailorbird/v1/match.proto\x12\rtailorbird.v1\x1a\x1ctailorbird/v1/progress.proto\"\xfa\x02\n\x05Match\x12\x12\n\x05score\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x10\n\x08\x63overage\x18\x02 \x01(\x01\x12\x14\n\x0csemantic_fit\x18\x03 \x01(\x01\x12+\n\tbreakdown\x18\x04 \x01(\x0b\x32\x18.tailorbird.v1.Breakdown\x12%\n\x07matched\x18\x05 \x03(\x0b\x32\x14.tailorbird.v1.Proof\x12 \n\x04gaps\x18\x06 \x03(\x0b\x32\x12.tailorbird.v1.Gap\x12&\n\x07notices\x18\x07 \x03(\x0b\x32\x15.tailorbird.v1.Notice\x12#\n\x05maker\x18\x08 \x01(\x0e\x32\x14.tailorbird.v1.Maker\x12\x36\n\trelevance\x18\t \x03(\x0b\x32#.tailorbird.v1.Match.RelevanceEntry\x1a\x30\n\x0eRelevanceEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x02:\x02\x38\x01\x42\x08\n\x06_score\"\xd1\x01\n\tBreakdown\x12\x13\n\x06skills\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x17\n\nexperience\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x16\n\teducation\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x13\n\x06\x64uties\x18\x04 \x01(\x01H\x03\x88\x01\x01\x12\x1f\n\x12quantified_results\x18\x05 \x01(\x01H\x04\x88\x01\x01\x42\t\n\x07_skillsB\r\n\x0b_experienceB\x0c\n\n_educationB\t\n\x07_dutiesB\x15\n\x13_quantified_results\"\xc9\x01\n\x05Proof\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12\x0f\n\x07line_id\x18\x03 \x01(\t\x12\x10\n\x08\x65vidence\x18\x04 \x01(\t\x12\r\n\x05words\x18\x05 \x01(\t\x12\'\n\x07wording\x18\x06 \x01(\x0e\x32\x16.tailorbird.v1.Wording\x12\x13\n\x0bonly_listed\x18\x07 \x01(\x08\x12\x17\n\x0fpoints_at_stake\x18\x08 \x01(\x01\x12\x11\n\tconfirmed\x18\t \x01(\x08\"\xee\x02\n\x03Gap\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12,\n\x08\x63\x61tegory\x18\x03 \x01(\x0e\x32\x1a.tailorbird.v1.GapCategory\x12)\n\x08severity\x18\x04 \x01(\x0e\x32\x17.tailorbird.v1.Severity\x12\x17\n\x0fpoints_at_stake\x18\x05 \x01(\x01\x12(\n\x06nature\x18\x06 \x01(\x0e\x32\x18.tailorbird.v1.GapNature\x12\x17\n\x0fnearest_line_id\x18\x07 \x01(\t\x12\x15\n\rshown_instead\x18\x08 \x01(\t\x12\x0f\n\x07perhaps\x18\t \x01(\x08\x12\x14\n\x0cnearest_line\x18\n \x01(\t\x12\x0e\n\x06\x64\x65nied\x18\x0b \x01(\x08\x12\x12\n\nsimilar_to\x18\x0c \x01(\t\x12\x16\n\x0esimilar_denied\x18\r \x01(\x08\x12\x12\n\nearlier_no\x18\x0e \x01(\t\":\n\nJudgements\x12,\n\njudgements\x18\x01 \x03(\x0b\x32\x18.tailorbird.v1.Judgement\"Y\n\tJudgement\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\r\n\x05level\x18\x02 \x01(\x05\x12\x0f\n\x07line_id\x18\x03 \x01(\t\x12\x14\n\x0c\x62y_candidate\x18\x04 \x01(\x08\"`\n\x0bGapAnalysis\x12\x0f\n\x07verdict\x18\x01 \x01(\t\x12\x10\n\x08poor_fit\x18\x02 \x01(\x08\x12.\n\tdiagnoses\x18\x03 \x03(\x0b\x32\x1b.tailorbird.v1.GapDiagnosis\"\x84\x01\n\x0cGapDiagnosis\x12\x16\n\x0erequirement_id\x18\x01 \x01(\t\x12\x0c\n\x04name\x18\x02 \x01(\t\x12(\n\x06nature\x18\x03 \x01(\x0e\x32\x18.tailorbird.v1.GapNature\x12\x0f\n\x07line_id\x18\x04 \x01(\t\x12\x13\n\x0b\x65xplanation\x18\x05 \x01(\t*q\n\x07Wording\x12\x17\n\x13WORDING_UNSPECIFIED\x10\x00\x12\x10\n\x0cWORDING_SAME\x10\x01\x12\x11\n\rWORDING_ALIAS\x10\x02\x12\x13\n\x0fWORDING_IMPLIED\x10\x03\x12\x13\n\x0fWORDING_SIMILAR\x10\x04*\xa0\x01\n\x0bGapCategory\x12\x1c\n\x18GAP_CATEGORY_UNSPECIFIED\x10\x00\x12\x1b\n\x17GAP_CATEGORY_HARD_SKILL\x10\x01\x12\x1b\n\x17GAP_CATEGORY_SOFT_SKILL\x10\x02\x12\x1b\n\x17GAP_CATEGORY_EXPERIENCE\x10\x03\x12\x1c\n\x18GAP_CATEGORY_ACHIEVEMENT\x10\x04*u\n\x08Severity\x12\x18\n\x14SEVERITY_UNSPECIFIED\x10\x00\x12\x10\n\x0cSEVERITY_LOW\x10\x01\x12\x13\n\x0fSEVERITY_MEDIUM\x10\x02\x12\x11\n\rSEVERITY_HIGH\x10\x03\x12\x15\n\x11SEVERITY_BLOCKING\x10\x04*i\n\tGapNature\x12\x1a\n\x16GAP_NATURE_UNSPECIFIED\x10\x00\x12\x16\n\x12GAP_NATURE_WORDING\x10\x01\x12\x13\n\x0fGAP_NATURE_NEAR\x10\x02\x12\x13\n\x0fGAP_NATURE_REAL\x10\x03\x42=\n\x11\x64\x65v.tailorbird.v1B\nMatchProtoP\x01Z\x1atailorbird/v1;tailorbirdv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,14 +35,14 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._serialized_options = b'\n\021dev.tailorbird.v1B\nMatchProtoP\001Z\032tailorbird/v1;tailorbirdv1'
   _globals['_MATCH_RELEVANCEENTRY']._loaded_options = None
   _globals['_MATCH_RELEVANCEENTRY']._serialized_options = b'8\001'
-  _globals['_WORDING']._serialized_start=1604
-  _globals['_WORDING']._serialized_end=1717
-  _globals['_GAPCATEGORY']._serialized_start=1720
-  _globals['_GAPCATEGORY']._serialized_end=1880
-  _globals['_SEVERITY']._serialized_start=1882
-  _globals['_SEVERITY']._serialized_end=1999
-  _globals['_GAPNATURE']._serialized_start=2001
-  _globals['_GAPNATURE']._serialized_end=2106
+  _globals['_WORDING']._serialized_start=1624
+  _globals['_WORDING']._serialized_end=1737
+  _globals['_GAPCATEGORY']._serialized_start=1740
+  _globals['_GAPCATEGORY']._serialized_end=1900
+  _globals['_SEVERITY']._serialized_start=1902
+  _globals['_SEVERITY']._serialized_end=2019
+  _globals['_GAPNATURE']._serialized_start=2021
+  _globals['_GAPNATURE']._serialized_end=2126
   _globals['_MATCH']._serialized_start=75
   _globals['_MATCH']._serialized_end=453
   _globals['_MATCH_RELEVANCEENTRY']._serialized_start=395
@@ -52,13 +52,13 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_PROOF']._serialized_start=668
   _globals['_PROOF']._serialized_end=869
   _globals['_GAP']._serialized_start=872
-  _globals['_GAP']._serialized_end=1218
-  _globals['_JUDGEMENTS']._serialized_start=1220
-  _globals['_JUDGEMENTS']._serialized_end=1278
-  _globals['_JUDGEMENT']._serialized_start=1280
-  _globals['_JUDGEMENT']._serialized_end=1369
-  _globals['_GAPANALYSIS']._serialized_start=1371
-  _globals['_GAPANALYSIS']._serialized_end=1467
-  _globals['_GAPDIAGNOSIS']._serialized_start=1470
-  _globals['_GAPDIAGNOSIS']._serialized_end=1602
+  _globals['_GAP']._serialized_end=1238
+  _globals['_JUDGEMENTS']._serialized_start=1240
+  _globals['_JUDGEMENTS']._serialized_end=1298
+  _globals['_JUDGEMENT']._serialized_start=1300
+  _globals['_JUDGEMENT']._serialized_end=1389
+  _globals['_GAPANALYSIS']._serialized_start=1391
+  _globals['_GAPANALYSIS']._serialized_end=1487
+  _globals['_GAPDIAGNOSIS']._serialized_start=1490
+  _globals['_GAPDIAGNOSIS']._serialized_end=1622
 # @@protoc_insertion_point(module_scope)

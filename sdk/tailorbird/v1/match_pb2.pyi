@@ -364,6 +364,7 @@ class Gap(_message.Message):
     DENIED_FIELD_NUMBER: _builtins.int
     SIMILAR_TO_FIELD_NUMBER: _builtins.int
     SIMILAR_DENIED_FIELD_NUMBER: _builtins.int
+    EARLIER_NO_FIELD_NUMBER: _builtins.int
     requirement_id: _builtins.str
     """The requirement; empty for a gap in the resume as a whole."""
     name: _builtins.str
@@ -394,6 +395,10 @@ class Gap(_message.Message):
     """
     similar_denied: _builtins.bool
     """Whether that answer was a no."""
+    earlier_no: _builtins.str
+    """What the candidate said no to that is only like this. It is still asked, with a reminder. Set
+    by the orchestrator.
+    """
     def __init__(
         self,
         *,
@@ -410,10 +415,11 @@ class Gap(_message.Message):
         denied: _builtins.bool = ...,
         similar_to: _builtins.str = ...,
         similar_denied: _builtins.bool = ...,
+        earlier_no: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "denied", b"denied", "name", b"name", "nature", b"nature", "nearest_line", b"nearest_line", "nearest_line_id", b"nearest_line_id", "perhaps", b"perhaps", "points_at_stake", b"points_at_stake", "requirement_id", b"requirement_id", "severity", b"severity", "shown_instead", b"shown_instead", "similar_denied", b"similar_denied", "similar_to", b"similar_to"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["category", b"category", "denied", b"denied", "earlier_no", b"earlier_no", "name", b"name", "nature", b"nature", "nearest_line", b"nearest_line", "nearest_line_id", b"nearest_line_id", "perhaps", b"perhaps", "points_at_stake", b"points_at_stake", "requirement_id", b"requirement_id", "severity", b"severity", "shown_instead", b"shown_instead", "similar_denied", b"similar_denied", "similar_to", b"similar_to"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctailorbird/v1/progress.proto\x12\rtailorbird.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbe\x01\n\x08Progress\x12\x0e\n\x04note\x18\x01 \x01(\tH\x00\x12\'\n\x06notice\x18\x02 \x01(\x0b\x32\x15.tailorbird.v1.NoticeH\x00\x12%\n\x05\x64raft\x18\x03 \x01(\x0b\x32\x14.tailorbird.v1.DraftH\x00\x12%\n\x05usage\x18\x04 \x01(\x0b\x32\x14.tailorbird.v1.UsageH\x00\x12#\n\x04\x63\x61ll\x18\x05 \x01(\x0b\x32\x13.tailorbird.v1.CallH\x00\x42\x06\n\x04news\":\n\x06Notice\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x11\n\ttarget_id\x18\x03 \x01(\t\"I\n\x05\x44raft\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\t\x12\x0f\n\x07line_id\x18\x02 \x01(\t\x12\x0f\n\x07\x61ttempt\x18\x03 \x01(\x05\x12\x0c\n\x04text\x18\x04 \x01(\t\"R\n\x05Usage\x12\r\n\x05\x63\x61lls\x18\x01 \x01(\x05\x12\x14\n\x0cinput_tokens\x18\x02 \x01(\x05\x12\x15\n\routput_tokens\x18\x03 \x01(\x05\x12\r\n\x05model\x18\x04 \x01(\t\"\xba\x01\n\x04\x43\x61ll\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06prompt\x18\x02 \x01(\t\x12\x0f\n\x07span_id\x18\x03 \x01(\t\x12.\n\nstart_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65rror\x18\x06 \x01(\t\x12\x16\n\x0eworker_span_id\x18\x07 \x01(\t*?\n\x05Maker\x12\x15\n\x11MAKER_UNSPECIFIED\x10\x00\x12\x0e\n\nMAKER_CODE\x10\x01\x12\x0f\n\x0bMAKER_MODEL\x10\x02\x42@\n\x11\x64\x65v.tailorbird.v1B\rProgressProtoP\x01Z\x1atailorbird/v1;tailorbirdv1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1ctailorbird/v1/progress.proto\x12\rtailorbird.v1\x1a\x1fgoogle/protobuf/timestamp.proto\"\xbe\x01\n\x08Progress\x12\x0e\n\x04note\x18\x01 \x01(\tH\x00\x12\'\n\x06notice\x18\x02 \x01(\x0b\x32\x15.tailorbird.v1.NoticeH\x00\x12%\n\x05\x64raft\x18\x03 \x01(\x0b\x32\x14.tailorbird.v1.DraftH\x00\x12%\n\x05usage\x18\x04 \x01(\x0b\x32\x14.tailorbird.v1.UsageH\x00\x12#\n\x04\x63\x61ll\x18\x05 \x01(\x0b\x32\x13.tailorbird.v1.CallH\x00\x42\x06\n\x04news\"O\n\x06Notice\x12\x0c\n\x04\x63ode\x18\x01 \x01(\t\x12\x0f\n\x07message\x18\x02 \x01(\t\x12\x11\n\ttarget_id\x18\x03 \x01(\t\x12\x13\n\x0bparticulars\x18\x04 \x01(\t\"I\n\x05\x44raft\x12\x10\n\x08\x65ntry_id\x18\x01 \x01(\t\x12\x0f\n\x07line_id\x18\x02 \x01(\t\x12\x0f\n\x07\x61ttempt\x18\x03 \x01(\x05\x12\x0c\n\x04text\x18\x04 \x01(\t\"R\n\x05Usage\x12\r\n\x05\x63\x61lls\x18\x01 \x01(\x05\x12\x14\n\x0cinput_tokens\x18\x02 \x01(\x05\x12\x15\n\routput_tokens\x18\x03 \x01(\x05\x12\r\n\x05model\x18\x04 \x01(\t\"\xba\x01\n\x04\x43\x61ll\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0e\n\x06prompt\x18\x02 \x01(\t\x12\x0f\n\x07span_id\x18\x03 \x01(\t\x12.\n\nstart_time\x18\x04 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12,\n\x08\x65nd_time\x18\x05 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\r\n\x05\x65rror\x18\x06 \x01(\t\x12\x16\n\x0eworker_span_id\x18\x07 \x01(\t*?\n\x05Maker\x12\x15\n\x11MAKER_UNSPECIFIED\x10\x00\x12\x0e\n\nMAKER_CODE\x10\x01\x12\x0f\n\x0bMAKER_MODEL\x10\x02\x42@\n\x11\x64\x65v.tailorbird.v1B\rProgressProtoP\x01Z\x1atailorbird/v1;tailorbirdv1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -33,16 +33,16 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'tailorbird.v1.progress_pb2'
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\021dev.tailorbird.v1B\rProgressProtoP\001Z\032tailorbird/v1;tailorbirdv1'
-  _globals['_MAKER']._serialized_start=681
-  _globals['_MAKER']._serialized_end=744
+  _globals['_MAKER']._serialized_start=702
+  _globals['_MAKER']._serialized_end=765
   _globals['_PROGRESS']._serialized_start=81
   _globals['_PROGRESS']._serialized_end=271
   _globals['_NOTICE']._serialized_start=273
-  _globals['_NOTICE']._serialized_end=331
-  _globals['_DRAFT']._serialized_start=333
-  _globals['_DRAFT']._serialized_end=406
-  _globals['_USAGE']._serialized_start=408
-  _globals['_USAGE']._serialized_end=490
-  _globals['_CALL']._serialized_start=493
-  _globals['_CALL']._serialized_end=679
+  _globals['_NOTICE']._serialized_end=352
+  _globals['_DRAFT']._serialized_start=354
+  _globals['_DRAFT']._serialized_end=427
+  _globals['_USAGE']._serialized_start=429
+  _globals['_USAGE']._serialized_end=511
+  _globals['_CALL']._serialized_start=514
+  _globals['_CALL']._serialized_end=700
 # @@protoc_insertion_point(module_scope)

@@ -99,22 +99,26 @@ class Notice(_message.Message):
     CODE_FIELD_NUMBER: _builtins.int
     MESSAGE_FIELD_NUMBER: _builtins.int
     TARGET_ID_FIELD_NUMBER: _builtins.int
+    PARTICULARS_FIELD_NUMBER: _builtins.int
     code: _builtins.str
     """The kind of warning in UPPER_SNAKE_CASE, such as MODEL_FALLBACK or HIDDEN_TEXT."""
     message: _builtins.str
     """One plain sentence."""
     target_id: _builtins.str
     """The section, entry or line that it is about, if any."""
+    particulars: _builtins.str
+    """The message's names, quotations or figures alone, for a client that words it in another language."""
     def __init__(
         self,
         *,
         code: _builtins.str = ...,
         message: _builtins.str = ...,
         target_id: _builtins.str = ...,
+        particulars: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "target_id", b"target_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["code", b"code", "message", b"message", "particulars", b"particulars", "target_id", b"target_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -181,11 +181,12 @@ def tell_of_unplaced(candidate: Candidate, resume: Resume) -> Iterator[Notice]:
     ids = {fact.position_id for fact in typed}
     unplaced = ids and ids - find_entries(candidate, resume).keys()
     for position in (one for one in candidate.positions if one.id in unplaced):
+        job = describe(position.names[0])
         message = (
-            f"Your profile has lines for “{describe(position.names[0])}”, which this resume lacks. "
+            f"Your profile has lines for “{job}”, which this resume lacks. "
             "Add it to the resume to bring them in."
         )
-        yield Notice(code="PROFILE_LINES_UNUSED", message=message)
+        yield Notice(code="PROFILE_LINES_UNUSED", message=message, particulars=job)
 
 
 def citable_lines(candidate: Candidate, resume: Resume) -> Iterable[Answer]:

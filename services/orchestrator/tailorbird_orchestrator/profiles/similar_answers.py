@@ -37,6 +37,9 @@ def mark_similar(match: Match, job: Job, stored: Iterable[StoredAnswer], resume:
         similar = (at for at in about_it if any(_may_cover(at, one) for one in unanswered))
         if said := next(similar, None):
             gap.similar_to, gap.similar_denied = said.name, said.is_no
+        else:
+            alike = (at for at in about_it if at.is_no and _is_like_any(at.name, unanswered))
+            gap.earlier_no = next((at.name for at in alike), "")
 
 
 def is_plain(key: str) -> bool:
@@ -67,6 +70,11 @@ def _may_cover(said: _Said, asked: Requirement) -> bool:
         return False
     is_named = is_named_in(said.name, name) or is_spelt_out(said.name, name, asked.sentence)
     return is_named or (not said.is_no and are_probably_same(said.name, name))
+
+
+def _is_like_any(answered: str, asked: Iterable[Requirement]) -> bool:
+    others = (at.name for at in asked if name_key(at.name) != name_key(answered))
+    return any(are_probably_same(answered, name) for name in others)
 
 
 def _is_version_of(answered: str, asked: str) -> bool:

@@ -50,7 +50,9 @@ async def edits_from_profile(context: RunContext, result_key: str) -> StepResult
             message = (
                 f"The resume names another employer, {other.company}. Check it before you send it."
             )
-            result.notices.add(code="OTHER_EMPLOYER_NAMED", message=message)
+            result.notices.add(
+                code="OTHER_EMPLOYER_NAMED", message=message, particulars=other.company
+            )
     return result
 
 

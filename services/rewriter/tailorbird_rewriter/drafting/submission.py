@@ -36,7 +36,7 @@ async def check_draft(request: CheckDraftRequest, model: ModelClient, report: Re
         message = (
             f"Your own lines keep their words and places, so this is unused: {_quoted(texts)}."
         )
-        report.warn("DRAFT_OWN_LINES_KEPT", message)
+        report.warn("DRAFT_OWN_LINES_KEPT", message, particulars=_quoted(texts))
     await review(sources, list(working.made), model, report)
     await compute(apply_rules, working)
     await compute(offer_as_typed, working)
@@ -67,7 +67,7 @@ def _check(sources: Sources, request: CheckDraftRequest, report: Reporter) -> Ch
         draft = alignment.draft()
         if texts := alignment.unplaced:
             message = f"The resume has no place for this part of a pasted reply: {_quoted(texts)}."
-            report.warn("DRAFT_LINES_UNUSED", message)
+            report.warn("DRAFT_LINES_UNUSED", message, particulars=_quoted(texts))
         if alignment.may_end_early:
             _remove_partial_skills(sources, draft, report)
     elif not (draft.headline or draft.entries or draft.section_order):

@@ -79,7 +79,7 @@ def _missing(working: WorkingCopy) -> Iterator[OpenQuestion]:
                 why=say("why.gap", term=term),
                 how=say(how, term=term, instead=gap.shown_instead),
             )
-            for each in _about_requirement(working, asked, gap.nearest_line_id, advice):
+            for each in _about_requirement(working, asked, gap, advice):
                 yield each._replace(similar=gap if gap.similar_to else None)
 
 
@@ -114,10 +114,10 @@ def _is_askable(requirement: Requirement) -> bool:
 
 
 def _about_requirement(
-    working: WorkingCopy, row: Row, near_line_id: str, advice: Suggestion
+    working: WorkingCopy, row: Row, gap: Gap, advice: Suggestion
 ) -> Iterator[OpenQuestion]:
-    lines = working.lines(EXPERIENCE) if near_line_id else ()
-    entries = [entry for entry, line in lines if line.id == near_line_id]
+    lines = working.lines(EXPERIENCE) if gap.nearest_line_id else ()
+    entries = [entry for entry, line in lines if line.id == gap.nearest_line_id]
     entries = entries or working.entries(JOBS) or working.entries(EXPERIENCE)
     if not entries:
         return
@@ -127,9 +127,15 @@ def _about_requirement(
     if form == "skill" and all(map(is_tool, names)):
         form = "tool"
     key = f"ask.which_{form}" if has_choice else f"ask.{form}"
+    say = working.phrases.say
+    text = say(key, topic=topic, entry=working.label(entries[0].id))
+    if gap.earlier_no:
+        text += say("grammar.space") + say("ask.earlier_no", earlier=gap.earlier_no)
     question = Question(
         id=topic_question_id(*names),
-        text=working.phrases.say(key, topic=topic, entry=working.label(entries[0].id)),
+        text=text,
+        earlier_no=gap.earlier_no,
+        is_licence=form == "licence",
         entry_id=entries[0].id,
         topic=topic,
         alternatives=names if has_choice else (),

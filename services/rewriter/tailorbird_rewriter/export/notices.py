@@ -13,8 +13,9 @@ _LONGEST_QUOTE = 24
 _SHORTEST_LINE = 10
 
 
-def notice(code: str, target_id: str = "", **details: object) -> Notice:
-    return Notice(code=code, message=_MESSAGES[code].format(**details), target_id=target_id)
+def notice(code: str, target_id: str = "", particulars: str = "", **details: object) -> Notice:
+    message = _MESSAGES[code].format(**details)
+    return Notice(code=code, message=message, target_id=target_id, particulars=particulars)
 
 
 def not_written(code: str, edit: Edit, entry: str, language: str, room: int = 0) -> Notice:
@@ -34,4 +35,6 @@ def not_written(code: str, edit: Edit, entry: str, language: str, room: int = 0)
 
 def added_pages(before: int, after: int, *, estimated: bool = False) -> list[Notice]:
     about = "about " if estimated else ""
-    return [notice("PAGE_ADDED", before=before, after=after, about=about)] if after > before else []
+    pages = f"{before} → {'≈' * estimated}{after}"
+    added = notice("PAGE_ADDED", particulars=pages, before=before, after=after, about=about)
+    return [added] if after > before else []

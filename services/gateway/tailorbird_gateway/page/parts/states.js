@@ -54,7 +54,7 @@ export function Loaded({ from, waiting, children }) {
     : children(from.value);
 }
 
-/** Notices that come to the same words are told once. With `resume`, their lines are quoted. */
+/** Notices that come to the same words are told once. Their particulars and lines are quoted. */
 export function Notices({ notices, resume, group = "notices" }) {
   const worded = Map.groupBy(notices, (notice) => wordNotice(notice, group));
   if (!worded.size) return null;
@@ -62,6 +62,7 @@ export function Notices({ notices, resume, group = "notices" }) {
     const messages = new Set(alike.map(({ message }) => message));
     if (messages.has(sentence)) return html`<li>${sentence}</li>`;
     const lines = new Set(alike.flatMap(({ targetId }) => lineOf(resume, targetId)?.text ?? []));
+    for (const { particulars } of alike) if (particulars) lines.add(particulars);
     return html`
       <li>
         ${sentence}

@@ -44,11 +44,10 @@ function Form({ given }) {
   const runs = useRecentRuns();
   const [form, update] = useForm("start", BLANK, given);
   const { resume, job, options } = form;
-  const resumes = newestOfEach("resume", runs);
-  const onlyId = resumes.length === 1 && resumes[0].resume.id;
+  const lastId = newestOfEach("resume", runs)[0]?.resume.id;
   useEffect(() => {
-    if (onlyId) update((latest) => ({ resume: latest.resume ?? { documentId: onlyId } }));
-  }, [onlyId]);
+    if (lastId) update((latest) => ({ resume: latest.resume ?? { documentId: lastId } }));
+  }, [lastId]);
   const bind = (name) => ({
     value: form[name],
     onValue: (value) => (tailor.reset(), update({ [name]: value })),

@@ -16,7 +16,8 @@ _TEMPLATE = Path(__file__).parent / "templates" / "resume.typ"
 
 def write(resume: Resume, original: Resume, design: Design) -> tuple[bytes, list[Notice]]:
     pdf = typeset(_TEMPLATE, *_versions(resume, design), font=design.theme.pdf_font)
-    notices = [notice("CHARACTER_LEFT_OUT", characters=pdf.left_out)] if pdf.left_out else []
+    missing = notice("CHARACTER_LEFT_OUT", particulars=pdf.left_out, characters=pdf.left_out)
+    notices = [missing] if pdf.left_out else []
     if pdf.pages > 1 and resume != original:
         notices += added_pages(count_pdf_pages(original, design), pdf.pages)
     return pdf.content, notices

@@ -65,6 +65,7 @@ function LetterList({ run, first }) {
               key=${kind}
               run=${run}
               kind=${kind}
+              earlierWhy=${letters.find((each) => kindOf(each) !== "answer")?.options.why}
               onWritten=${onWritten}
               onCancel=${letter && (() => setAsking(false))}
             />
@@ -82,11 +83,22 @@ function LetterList({ run, first }) {
   `;
 }
 
-function Request({ run, kind, onWritten, onCancel }) {
+const withSentence = (text, sentence) =>
+  text.includes(sentence) ? text : `${withStop(text.trim())} ${sentence}`.replace(/^ |(?<=[。！？]) /g, "");
+
+const withStop = (text) =>
+  /[\p{L}\d]$/u.test(text) ? text + (/\p{sc=Han}/u.test(text) ? "。" : ".") : text;
+
+function Request({ run, kind, earlierWhy, onWritten, onCancel }) {
   const hasModel = useSetup().model !== "";
   const [form, , bind] = useForm(`${run.id}:${kind}`, BLANK);
   const [reply, keepReply] = useDraft(`${run.id}:${kind}:reply`);
-  const { question, why, recipient, limit, unit } = form;
+  // A job's letter and greeting have one reason, and all of a person's jobs one start date.
+  const isAnswer = kind === "answer";
+  const [reason, keepReason] = useDraft(`${run.id}:why`, earlierWhy);
+  const [start, keepStart] = useDraft(`${run.candidateId}:start`);
+  const why = isAnswer ? form.why : withSentence(reason, start.trim());
+  const { question, recipient, limit, unit } = form;
   const request = {
     runId: run.id,
     kind: `LETTER_KIND_${kind.toUpperCase()}`,
@@ -102,10 +114,10 @@ function Request({ run, kind, onWritten, onCancel }) {
   }
   const write = useAction(() => store());
   const check = useAction(() => store({ reply }));
-  const box = (name, words, more) => html`
+  const box = (words, more) => html`
     <label class="field">
       <span>${t(`letters.${words}`)}</span>
-      <${TextBox} label=${t(`letters.${words}`)} maxlength="2000" ...${bind(name)} ...${more} />
+      <${TextBox} label=${t(`letters.${words}`)} maxlength="2000" ...${more} />
       <span class="hint">${t(`letters.${words}Hint`)}</span>
     </label>
   `;
@@ -116,12 +128,19 @@ function Request({ run, kind, onWritten, onCancel }) {
   return html`
     <form class="stack letter-form" onSubmit=${write.submit}>
       <p class="hint">${t(`letters.ledes.${kind}`)}</p>
-      ${kind === "answer" && box("question", "question", { required: true })}
-      ${box("why", kind === "answer" ? "ownWords" : "why")}
+      ${isAnswer
+        ? [
+            box("question", { ...bind("question"), required: true }),
+            box("ownWords", bind("why")),
+          ]
+        : [
+            box("why", { value: reason, onValue: keepReason, maxlength: 1800 }),
+            box("start", { value: start, onValue: keepStart, rows: 1, maxlength: 100 }),
+          ]}
       <details>
         <summary>${t("letters.more")}</summary>
         <div class="options">
-          ${kind !== "answer" &&
+          ${!isAnswer &&
           html`<${Field} label=${t("letters.to")} maxlength="100" ...${bind("recipient")} />`}
           <${Field}
             label=${t("letters.limit")}

@@ -33,6 +33,9 @@ export function Perhaps({ rows, run, change, refresh }) {
           <blockquote lang=${tagOf(resume.language)}>${line}</blockquote>
           <p class="hint">${placeOf(resume, lineId)}</p>
         `}
+        ${gap?.perhaps &&
+        gap.earlierNo &&
+        html`<p>${t("questions.earlierNo", { earlier: gap.earlierNo })}</p>`}
         <${Settle} row=${row} change=${change} refresh=${refresh} />
       </div>
     `;

@@ -234,11 +234,19 @@ export function Piece({ name, piece, entryId, line, advice = [], run, change, re
           <${Proposal}
             key=${proposal.id}
             edit=${proposal}
+            replaces=${isApplied}
             run=${run}
             isBusy=${decide.isBusy}
             onDecide=${decideProposal}
             onRetype=${canRetype && startTyping}
           />
+        `}
+        ${!isOpen &&
+        [edit, proposal].some(comesBack) &&
+        html`
+          <p class="hint">
+            ${t("edits.onlyHere")} <a href="#/profile/${run.candidateId}">${t("edits.openProfile")}</a>
+          </p>
         `}
         ${piece &&
         html`
@@ -263,6 +271,10 @@ export function Piece({ name, piece, entryId, line, advice = [], run, change, re
     </div>
   `;
 }
+
+/** What the profile holds is in the next application, even if it was rejected in this one. */
+const comesBack = (edit) =>
+  edit && isRejected(edit) && Boolean(edit.factId || edit.rule === "skills_answered");
 
 function stateOf(piece) {
   if (!piece) return "";

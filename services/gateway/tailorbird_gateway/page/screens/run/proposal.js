@@ -8,7 +8,7 @@ import { Marked } from "../../parts/text.js";
 import { describe, reasonFor, Sources } from "./change.js";
 import { Findings } from "./versions.js";
 
-export function Proposal({ edit, run, isBusy, onDecide, onRetype }) {
+export function Proposal({ edit, replaces, run, isBusy, onDecide, onRetype }) {
   const [text, keepText] = useDraft(`${run.id}:${edit.id}`, edit.after);
   const proposed = describe(edit, run.result);
   if (isRejected(edit)) {
@@ -44,7 +44,7 @@ export function Proposal({ edit, run, isBusy, onDecide, onRetype }) {
         <${Findings} findings=${edit.findings} />
         <div class="actions">
           <${Submit} kind="primary small" isBusy=${isBusy}>
-            ${t(isHeld ? "proposals.use" : "proposals.add")}
+            ${t(isHeld ? "proposals.use" : replaces && !edit.before ? "proposals.instead" : "proposals.add")}
           <//>
           ${dismiss}
         </div>

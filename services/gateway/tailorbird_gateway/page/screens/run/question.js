@@ -17,8 +17,8 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
   const [choice, setChoice] = useState(outcome?.answer.choice ?? "");
   const [isChanging, setChanging] = useState(false);
   const answer = useAction(async (reply = "REPLY_YES") => {
-    // A yes that was one tap has named no job.
-    const place = text === null || !entryId ? { noEntry: true } : { entryId };
+    // A yes that was one tap has named no job, and a licence has none.
+    const place = text === null || !entryId || question.isLicence ? { noEntry: true } : { entryId };
     const more = reply === "REPLY_YES" && { text: text ?? "", choice, ...place };
     await onAnswer({ questionId: question.id, reply, ...more });
     keepText(undefined);
@@ -70,13 +70,19 @@ export function Question({ question, outcome, isOpen, why, points, run, onAnswer
         required
       />
     `}
-    <${Select}
-      label=${t("questions.where")}
-      value=${entryId}
-      onValue=${setEntryId}
-      options=${[...places, ["", t("questions.nowhere")]]}
-    />
-    ${box({ placeholder: t("questions.placeholder"), takesFocus: "quietly" })}
+    ${!question.isLicence &&
+    html`
+      <${Select}
+        label=${t("questions.where")}
+        value=${entryId}
+        onValue=${setEntryId}
+        options=${[...places, ["", t("questions.nowhere")]]}
+      />
+    `}
+    ${box({
+      placeholder: t(question.isLicence ? "questions.licencePlaceholder" : "questions.placeholder"),
+      takesFocus: "quietly",
+    })}
     <div class="actions">${submit}${button("quiet", "common.cancel", () => keepText(undefined))}</div>
   `;
   // One tap, unless a yes must say which.
@@ -133,11 +139,12 @@ function Outcome({ id, of: { answer, reply, message }, run: { result } }) {
 /** Two jobs may have the same employer. */
 const jobLabel = (place) => dotted(...new Set([entryLabel(place), place.entry.role]));
 
-function wordQuestion({ text, topic, entryId, lineId }, resume) {
+function wordQuestion({ text, topic, entryId, lineId, isLicence, earlierNo }, resume) {
   if (resume.language === language) return text;
-  const place = placeOf(resume, entryId);
+  const place = !isLicence && placeOf(resume, entryId);
   const asked = topic
     ? t(place ? "questions.aboutTopic" : "questions.aboutTopicAnywhere", { topic, place })
     : t("questions.aboutLine", { line: lineOf(resume, lineId)?.text });
-  return `${asked}${t("common.space")}${t("questions.inResumeLanguage")}`;
+  const reminder = earlierNo && t("questions.earlierNo", { earlier: earlierNo });
+  return [asked, reminder, t("questions.inResumeLanguage")].filter(Boolean).join(t("common.space"));
 }
