@@ -107,7 +107,10 @@ def read_reply(text: str, skill: str) -> Reply.ValueType:
     """What a typed answer to "Have you used this?" says. In doubt, it is "not sure"."""
     [judgement] = judge([pairs.confirms_skill(text, skill)])
     if judgement.entailed >= _CLEAR_YES:
-        return Reply.REPLY_YES
+        # The model takes "No, I only used it in class" for a yes.
+        openings = judge([pairs.confirms_skill(at.text, skill) for at in analyse(text).clauses[:1]])
+        is_denied = any(opening.contradicted >= _CLEAR_NO for opening in openings)
+        return Reply.REPLY_NOT_SURE if is_denied else Reply.REPLY_YES
     return Reply.REPLY_NO if judgement.contradicted >= _CLEAR_NO else Reply.REPLY_NOT_SURE
 
 

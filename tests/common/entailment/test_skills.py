@@ -2,8 +2,9 @@
 
 import pytest
 
+from tailorbird.v1.edit_pb2 import Reply
 from tailorbird_common.entailment.pairs import Source
-from tailorbird_common.entailment.skills import SKILLS_HEADING, show_skills
+from tailorbird_common.entailment.skills import SKILLS_HEADING, read_reply, show_skills
 
 CHORES = ", ".join(f"checked the stock on shelf {number}" for number in range(150))
 
@@ -49,3 +50,8 @@ def test_a_skill_is_found_in_a_line_too_long_for_the_model():
 
 def test_every_sentence_that_names_it_is_read():
     assert is_shown("Read about Kafka. Built our order pipeline on Kafka.", "Kafka")
+
+
+@pytest.mark.parametrize("reply", ["No, only used ANSYS in class", "没有，只在上课时用过ANSYS"])
+def test_a_reply_that_opens_with_a_no_is_no_yes(reply):
+    assert read_reply(reply, "ANSYS") != Reply.REPLY_YES
