@@ -309,3 +309,19 @@ def test_a_tool_is_asked_about_where_the_work_wanted_with_it_is_not_shown(line, 
 
 def test_a_tool_is_asked_about_where_a_line_has_the_short_name_of_its_kind():
     assert verdicts(score(worker("用CAD绘制竣工图"), job_of("", "AutoCAD")))["AutoCAD"] == "perhaps"
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [("a few words of kitchen Spanish", "perhaps"), ("English, Spanish (C1)", "met")],
+)
+def test_fluency_is_asked_about_where_a_remark_does_not_show_it(line, expected):
+    match = score(resume_of(skills=line), asking("Fluent Spanish"))
+    assert verdicts(match)["Spanish"] == expected
+
+
+@pytest.mark.parametrize(("degree", "expected"), [("本科（函授）", "perhaps"), ("本科", "met")])
+def test_part_time_study_is_asked_about_where_full_time_is_wanted(degree, expected):
+    job = job_of("", need("本科", "degree"))
+    job.requirements[0].sentence = "全日制本科及以上学历"
+    assert verdicts(score(resume_of(education=[study(degree, "机械")]), job))["本科"] == expected

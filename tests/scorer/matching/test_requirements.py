@@ -188,10 +188,11 @@ def test_a_higher_degree_meets_a_lower_and_a_pupils_is_not_ones_own():
 def test_experience_stands_in_for_a_degree_where_the_posting_allows_it():
     resume = engineer()
     del resume.sections[2]
-    for allowed in (True, False):
-        degree = need("bachelor's degree", "degree", or_equivalent=allowed)
-        job = job_of("Backend Engineer", degree, need("computer science", "major"))
-        assert len(score(resume, job).matched) == (2 if allowed else 0)
+    for ending, met in (("or equivalent experience", 2), ("or equivalent diploma", 0), ("", 0)):
+        sentence = f"A bachelor's degree in computer science {ending}"
+        degree = need("bachelor's degree", "degree", or_equivalent=bool(ending), sentence=sentence)
+        major = need("computer science", "major", sentence=sentence)
+        assert len(score(resume, job_of("Backend Engineer", degree, major)).matched) == met
 
 
 def test_a_major_is_studied_and_a_related_one_counts_where_allowed():

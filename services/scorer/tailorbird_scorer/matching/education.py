@@ -36,7 +36,7 @@ def assess_degree(option: Option, pair: Pair) -> Verdict:
         if proof.line_index is not None
         and _can_be_a_degree(proof.words, resume.lines[proof.line_index])
     ]
-    for proof in proofs:
+    for proof in (each for each in proofs if not _is_part_time(each, option, resume)):
         if _came_first(option, proof.words) or _is_finished(proof, pair):
             return proof
     if begun := [proof for proof in proofs if is_in_progress(proof.line_index, resume)]:
@@ -44,7 +44,7 @@ def assess_degree(option: Option, pair: Pair) -> Verdict:
     if work := _equivalent_work(option, pair):
         return work
     if proofs:
-        return Verdict(False, PERHAPS_CREDIT, 1.0, proofs[0].line_index, perhaps=True)
+        return _perhaps(proofs[0].line_index)
     return _unread_degree(option, pair)
 
 
@@ -146,7 +146,7 @@ def _unread_degree(option: Option, pair: Pair) -> Verdict:
         is_read |= is_college_level and bool(cue("below_a_degree").search(fold(study.degree)))
         index = _degree_index(study, resume)
         if not (is_read and option.term) and not is_in_progress(index, resume):
-            return Verdict(False, PERHAPS_CREDIT, 1.0, index, perhaps=True)
+            return _perhaps(index)
     return _highest_degree(resume)
 
 
@@ -175,9 +175,22 @@ def _equivalent_work(option: Option, pair: Pair) -> Verdict | None:
         and other.sentence == option.requirement.sentence
         for other in pair.job.parsed.requirements
     )
-    if is_waived and (work := related_years(_YEARS_WORTH_A_DEGREE, pair)).is_met:
-        return work._replace(credit=work.credit * WORDING_CREDIT[SIMILAR], wording=SIMILAR)
-    return None
+    if not is_waived or not (work := related_years(_YEARS_WORTH_A_DEGREE, pair)).is_met:
+        return None
+    if not cue("work_experience").search(fold(option.requirement.sentence)):
+        return _perhaps(work.line_index)
+    return work._replace(credit=work.credit * WORDING_CREDIT[SIMILAR], wording=SIMILAR)
+
+
+def _is_part_time(proof: Verdict, option: Option, resume: PreparedResume) -> bool:
+    """Whether it was, where the posting counts only full-time study."""
+    line = "" if proof.line_index is None else resume.lines[proof.line_index].written
+    is_asked = cue("full_time_study").search(fold(option.requirement.sentence))
+    return bool(is_asked and cue("part_time_study").search(fold(line)))
+
+
+def _perhaps(index: int | None) -> Verdict:
+    return Verdict(False, PERHAPS_CREDIT, 1.0, index, perhaps=True)
 
 
 def _related_studies(option: Option, pair: Pair) -> Iterator[tuple[float, int, str]]:

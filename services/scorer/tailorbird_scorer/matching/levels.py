@@ -47,13 +47,15 @@ def falls_short(proof: Verdict, option: Option, pair: Pair) -> bool:
         return True
     if option.kind not in (SKILL, LANGUAGE):
         return False
-    asked = fold(_item_with(option.subject, option.requirement.sentence))
+    asked = fold(_beside(option.subject, option.requirement.sentence))
     is_high = cue("high_level").search(asked) is not None
-    is_low = bool(proof.words and cue("low_level").search(fold(_item_with(proof.words, line.text))))
+    is_low = bool(proof.words and cue("low_level").search(fold(_beside(proof.words, line.text))))
     if option.kind == LANGUAGE:
         # A test's name implies the language, but not that one can work in it.
         tested = (at.term is not option.term for at in line.mentions if at.words == proof.words)
-        return (is_low and not cue("low_level").search(asked)) or (is_high and any(tested))
+        if is_high and (any(tested) or _may_not_be_fluent(proof.words, line.text, pair)):
+            return True
+        return is_low and not cue("low_level").search(asked)
     if is_high and is_low and proof.only_listed:
         return True
     if named and _AS_A_ROLE.search(before):
@@ -66,6 +68,18 @@ def falls_short(proof: Verdict, option: Option, pair: Pair) -> bool:
     if not whole and adds_a_deed(option.subject) and fold(option.subject) not in fold(line.text):
         whole = option.subject
     return bool(whole) and pair.entailment.ask(Source(line.source().text), whole).chance < PERHAPS
+
+
+def _may_not_be_fluent(language: str, text: str, pair: Pair) -> bool:
+    """Whether a line says more of a language than its name, and that is not plainly fluency."""
+    remark = _beside(language, text)
+    names = " ".join(at.words for at in analyse(remark).terms if at.term.kind is TermKind.LANGUAGE)
+    if not language or key_stems(remark) <= key_stems(names):
+        return False
+    if cue("high_level").search(fold(remark)):
+        return False
+    fluent = f"{language}流利" if has_chinese(language) else f"fluent {language}"
+    return pair.entailment.ask(Source(_item_with(language, text)), fluent).chance < PERHAPS
 
 
 def _is_partly_earned(proof: Verdict, option: Option, pair: Pair) -> bool:
@@ -125,10 +139,13 @@ def _lacks_a_word(name: str, term: Term, pair: Pair) -> bool:
     return bool(forms) and not any(all(re.search(at, fold(line)) for at in forms) for line in lines)
 
 
-def _item_with(words: str, text: str) -> str:
+def _beside(words: str, text: str) -> str:
     """What stands beside those words in their item of a list."""
-    items = (item.text for item in split_list(text).items if words in item.text)
-    return next(items, text).replace(words, " ")
+    return _item_with(words, text).replace(words, " ")
+
+
+def _item_with(words: str, text: str) -> str:
+    return next((item.text for item in split_list(text).items if words in item.text), text)
 
 
 def _with_its_action(before: str, named: str, after: str) -> str:

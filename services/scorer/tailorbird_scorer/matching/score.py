@@ -215,11 +215,11 @@ def _notices(gaps: list[Gap], score: float, job: PreparedJob) -> Iterator[Notice
     lacking = "; ".join(gap.name for gap in missing if gap.severity == Severity.SEVERITY_HIGH)
     if lacking and score >= FAIR_SCORE:
         message = f"This is required, and was not found in the resume: {lacking}."
-        yield Notice(code="REQUIRED_MISSING", message=message)
+        yield Notice(code="REQUIRED_MISSING", message=message, particulars=lacking)
     for gap in missing:
         if gap.severity == Severity.SEVERITY_BLOCKING:
             message = f"The posting requires {gap.name}, which was not found in the resume."
-            yield Notice(code="MUST_HAVE_MISSING", message=message)
+            yield Notice(code="MUST_HAVE_MISSING", message=message, particulars=gap.name)
     if job.hard_weight < _LEAST_HARD_WEIGHT:
         message = "The posting names few requirements, so the score rests more on the kind of work."
         yield Notice(code="FEW_REQUIREMENTS", message=message)

@@ -28,8 +28,8 @@ _SPECIALITY = re.compile(r", [A-Z][\w&-]+(?: [A-Z&][\w-]*){0,2}$", re.MULTILINE)
 # What parts the fields of a heading: "Acme Foods - Toledo, OH (Hybrid)".
 _BETWEEN_FIELDS = re.compile(r" [-–—|·•] |, (?=[^,\n]+, )| \(")
 _CAPITALISED = re.compile(r"(?:(?:[A-Z][\w'.]*|&) ){1,5}[A-Z][\w'.]*")
-# Words with capitals that go on to the end of the line.
-_REST_OF_A_NAME = re.compile(r"(?: [A-Z][a-z]+){1,2}$", re.MULTILINE)
+# Words with capitals that go on to the end of the line, or the last characters of a Chinese name.
+_REST_OF_A_NAME = re.compile(rf"(?m)(?: [A-Z][a-z]+){{1,2}}$|[{HAN}]{{1,4}}(?![{HAN}])")
 _OPENING_LINES, _LONGEST_OPENING = 3, 600
 # Chinese has no spaces to show that the 高级 of "职位：高级工程师" is part of the title.
 _AFTER_A_LABEL = re.compile(rf"(?<=[:：])[{HAN}]{{1,4}}$")
