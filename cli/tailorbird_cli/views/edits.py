@@ -33,7 +33,7 @@ from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 _UNCONFIRMED_HEADINGS = {
     edit_pb2.VERDICT_DOUBTFUL: "In doubt, and left out unless you confirm it",
     edit_pb2.VERDICT_WITHDRAWN: "Would cost you a proof, and not applied unless you accept it",
-    edit_pb2.VERDICT_OFFERED: "Made of your answers, and left out unless you add it",
+    edit_pb2.VERDICT_OFFERED: "Offered, and left out unless you add it",
 }
 _DOCX_CHOICE = "To choose: runs decide with --retype or --reject, or runs export --theme modern."
 

@@ -289,8 +289,16 @@ async def test_an_item_from_the_profile_goes_to_the_list_where_a_draft_has_it():
     assert (await run.submit({"skills": lists})).lines[-3:] == ["Skills", *lists]
 
 
-@pytest.mark.parametrize("skills", ["Excel、Photoshop；养猫，爱跑步", "Git, Jira; cats, hiking"])
-async def test_a_skill_is_not_added_after_hobbies(skills):
+@pytest.mark.parametrize(
+    "skills",
+    [
+        "Excel、Photoshop；养猫，爱跑步",
+        "Git, Jira; cats, hiking",
+        "Git, Jira, Redis; currently learning Kotlin",
+        "Figma、Sketch、正在自学Blender",
+    ],
+)
+async def test_a_skill_is_not_added_after_hobbies_or_plans(skills):
     run = start_job("Wrote a log parser in Rust.", wants="Rust", rest=f"## Skills\n{skills}\n")
     assert (await run.edit()).lines[-2:] == [skills, "Rust"]
 

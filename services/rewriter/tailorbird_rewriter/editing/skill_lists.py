@@ -1,20 +1,23 @@
 """What kind of list a line of skills is, and how its items are capitalised."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
 from tailorbird.v1.resume_pb2 import Entry, Line
+from tailorbird_common.entailment.pairs import Source
+from tailorbird_common.entailment.skills import SKILLS_HEADING, show_skills
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.lists import ASIDE, LEVEL, split_list
 from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_common.language.words import fold, is_stop_word, split_words
-from tailorbird_rewriter.editing.keywords import (
-    is_tool,
-)
+from tailorbird_rewriter.editing.keywords import is_tool
 from tailorbird_rewriter.editing.phrases import STOPS, capitalised, uncapitalised
 from tailorbird_rewriter.editing.working_copy import SKILLS, WorkingCopy
 
+_GRADE = re.compile(LEXICON.regex("level_after_skill"))
 _FULL_LINE = 80
 _MOST_WORDS_IN_A_SKILL = 4
 _FEWEST_WORDS_IN_A_REMARK = 3
@@ -98,6 +101,7 @@ def is_plain_list(text: str) -> bool:
         and "\t" not in text[items[0].start :]
         and all(is_short_item(item.text) for item in items)
         and not LEVEL.search(fold(text[items[0].start :]))
+        and _claims_its_skills(text)
     )
 
 
@@ -108,13 +112,24 @@ def takes_items(text: str) -> bool:
     is_pair = len(items) == 2 and all(
         load_vocabulary().lookup(item) or len(split_words(item)) == 1 for item in items
     )
-    is_list = is_plain_list(bare) or (is_pair and not LEVEL.search(fold(bare)))
-    return is_list and not _ends_with_other_things(bare)
+    is_plain_pair = is_pair and not LEVEL.search(fold(bare)) and _claims_its_skills(bare)
+    is_list = is_plain_list(bare) or is_plain_pair
+    # Under "Expert:", it would claim a level that nobody gave it.
+    is_graded = _GRADE.search(fold(split_list(bare).label)) is not None
+    return is_list and not _ends_with_other_things(bare) and not is_graded
 
 
 def _ends_with_other_things(text: str) -> bool:
-    """Unlike separators part a line into groups, of which the last may be hobbies."""
+    """Unlike separators part a line into groups, of which the last may be hobbies or plans."""
     items = split_list(text).items
     signs = [text[one.end : other.start].strip()[:1] for one, other in pairwise(items)]
     is_grouped = len(set(signs)) > 1
-    return is_grouped and not any(is_tool(at.words) for at in analyse(items[-1].text).terms)
+    last = analyse(items[-1].text).terms
+    return is_grouped and not any(at.start == 0 and is_tool(at.words) for at in last)
+
+
+def _claims_its_skills(text: str) -> bool:
+    """What is said of the first or the last, such as "learning", may be said of its neighbour."""
+    terms = analyse(text).terms
+    ends = [(Source(text, SKILLS_HEADING), at.words) for at in (*terms[:1], *terms[-1:])]
+    return all(showing.is_shown and not showing.is_denied for showing in show_skills(ends))

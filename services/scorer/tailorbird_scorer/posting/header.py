@@ -23,8 +23,8 @@ _PART_OF_A_NAME, _PERHAPS_PART_OF_A_NAME = 0.15, 0.03
 _LONGEST_NAME = 100
 # A heading names the job in full, and the text around it loosely.
 _ON_ITS_OWN_LINE = 2
-# "Analyst, Growth"
-_SPECIALITY = re.compile(r", [A-Z][\w&-]+(?: [A-Z&][\w-]*){0,2}$", re.MULTILINE)
+# The rest of "Analyst, Growth", or of "HR Business Partner (Joliet)".
+_SPECIALITY = re.compile(r"(?m), [A-Z][\w&-]+(?: [A-Z&][\w-]*){0,2}$| [A-Z][a-z]+(?= \()")
 # What parts the fields of a heading: "Acme Foods - Toledo, OH (Hybrid)".
 _BETWEEN_FIELDS = re.compile(r" [-–—|·•] |, (?=[^,\n]+, )| \(")
 _CAPITALISED = re.compile(r"(?:(?:[A-Z][\w'.]*|&) ){1,5}[A-Z][\w'.]*")
