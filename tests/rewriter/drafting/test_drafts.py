@@ -229,6 +229,59 @@ async def test_a_headline_claims_only_what_the_resume_shows(headline, shown):
     assert run.resume.person.headline == shown == run.lines[1]
 
 
+LIMITED = """## Certifications
+- CPR/AED, Red Cross (expired 2025)
+- CHIA - studying
+- 健康证，有效期至2023年5月
+## Skills
+Excel, some Tableau
+Currently learning: Invisalign scanning
+Languages: English, Spanish (conversational)"""
+
+
+@pytest.mark.parametrize(
+    ("line", "part", "text", "marks"),
+    [
+        ("Trained 11 new hires.", "summary", "Trained 11 new hires. CPR-certified.", ["CPR"]),
+        ("Trained 11 new hires.", "summary", "Trained 11 new hires. Conversational Spanish.", []),
+        (
+            "Trained 11 new hires.",
+            "summary",
+            "Has an MBA and speaks Spanish. Uses Tableau and Invisalign scanning. Holds CHIA.",
+            ["MBA", "Spanish", "Tableau", "Invisalign", "CHIA"],
+        ),
+        ("Trained 11 new hires.", "headline", "Trainer | Excel | Bilingual", ["Bilingual"]),
+        ("负责欧洲12家客户的订单", "headline", "跟单｜欧美客户订单 · 健康证", ["欧美", "健康证"]),
+        ("配合市场经理策划3场直播活动", "summary", "策划3场直播活动。", ["策划"]),
+    ],
+)
+async def test_each_false_claim_of_a_summary_or_a_headline_is_marked(line, part, text, marks):
+    run = start_job(line, rest=LIMITED)
+    await (run.submit({}, headline=text) if part == "headline" else run.submit({part: [text]}))
+    findings = run.edit_to(text).findings
+    assert (text in run.lines) == (not marks)
+    assert all(any(at.span and (at.span in m or m in at.span) for at in findings) for m in marks)
+    assert [at.kind for at in findings[-1:]] == ["read_whole"] * bool(marks)
+
+
+async def test_regrouped_skills_keep_a_languages_level_and_revive_no_licence():
+    run = start_job(
+        "跟进订单", rest="## 技能\n语言：大学英语四级，口语一般\n健康证，有效期至2023年5月"
+    )
+    await run.submit({"skills": ["语言：大学英语四级", "证书：健康证"]})
+    assert any("四级" in line and "口语一般" in line for line in run.lines)
+    assert all("2023" in line for line in run.lines if "健康证" in line)
+
+
+async def test_a_doubt_names_the_dropped_words_that_caused_it():
+    run, lie = (
+        start_job("协助经理和供应商谈价，包材成本下降6%"),
+        "与供应商开展价格谈判，包材成本下降6%",
+    )
+    await run.submit({run.entry_of("协助"): [lie]})
+    assert [at.span for at in run.edit_to(lie).findings] == ["协助经理"]
+
+
 async def test_a_later_draft_replaces_an_earlier_one_but_not_what_the_user_typed():
     run = await drafted()
     run.retype(run.id_of("science"), "Teach physics to 140 students.")

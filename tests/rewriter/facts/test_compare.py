@@ -111,5 +111,5 @@ def test_entries_are_paired_whatever_their_order():
 def test_a_low_level_is_kept_though_a_line_uses_the_skill():
     listed = "Excel, SQL (beginner), Canva"
     evidence = [Source("Wrote SQL queries for the weekly report"), Source(listed)]
-    [found] = check_skills("Excel, SQL, Canva", [listed], evidence)
+    [found] = check_skills("Excel, SQL, Canva", [listed], evidence, TODAY)
     assert (found.kind, found.span) == ("dropped_qualifier", "beginner")

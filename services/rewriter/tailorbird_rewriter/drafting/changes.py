@@ -34,6 +34,8 @@ from tailorbird_rewriter.editing.answers import short_hash
 from tailorbird_rewriter.editing.keywords import keywords_in
 from tailorbird_rewriter.editing.offers import CONFIRMED_RULE
 from tailorbird_rewriter.editing.phrases import split_stop
+from tailorbird_rewriter.editing.working_copy import SUMMARY
+from tailorbird_rewriter.facts import finding
 
 _MOST_NAMED = 3
 _ONLY_REWORDED = 0.6
@@ -138,6 +140,8 @@ class Changes:
         texts = [*line.evidence, *(working.original_text[id] for id in merged)]
         edit.evidence.extend(text for text in dict.fromkeys(texts) if text != edit.before)
         edit.findings.extend(line.findings)
+        if line.findings and self._is_summary_or_headline(line.entry_id):
+            edit.findings.append(finding("read_whole", ""))
         edit.verdict = line.verdict
         # A line that rests on an answer goes when that answer changes.
         facts = (fact for fact in self._sources.facts.values() if fact.text in line.evidence)
@@ -145,6 +149,9 @@ class Changes:
             edit.answer.CopyFrom(fact.answer)
         self._explain(edit)
         return edit
+
+    def _is_summary_or_headline(self, entry_id: str) -> bool:
+        return entry_id == HEADLINE_ID or self._sources.place(entry_id)[0].kind in SUMMARY
 
     def _explain(self, edit: Edit) -> None:
         phrases, shown = self._working.phrases, keywords_in(edit.after, self._working.keywords)
@@ -221,7 +228,8 @@ class Changes:
     ) -> Iterator[Edit]:
         """A summary or a headline without its later pieces that are held, to apply meanwhile."""
         fewest = 1 if edit.entry_id == HEADLINE_ID else 2
-        supported = [at for at in pieces if not any(each.span in at for each in edit.findings)]
+        marked = [each.span for each in edit.findings if each.span]
+        supported = [at for at in pieces if not any(span in at for span in marked)]
         if fewest <= len(supported) < len(pieces) and supported[0] == pieces[0]:
             yield from self.reworded(edit, separator.join(supported))
 

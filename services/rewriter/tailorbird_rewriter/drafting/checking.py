@@ -18,8 +18,10 @@ from tailorbird_rewriter.editing.working_copy import SKILLS
 from tailorbird_rewriter.facts import (
     LISTS,
     Rewrite,
+    add_findings,
     check_claims,
     check_skills,
+    check_summary,
     cite,
     finding,
     heading_of,
@@ -27,6 +29,7 @@ from tailorbird_rewriter.facts import (
     level_of,
     verdict_of,
     with_true_reasons,
+    with_wording,
 )
 
 _MOST_LINES_CITED = 6
@@ -112,8 +115,9 @@ def is_list_of_skills(text: str) -> bool:
 
 def check_items(sources: Sources, text: str) -> list[Finding]:
     """Against the resume alone: a skill that an answer confirms has an edit of its own."""
-    findings = check_skills(text, sources.texts_of(LISTS), sources.of_resume)
-    findings = findings or list(_copied_from_posting(sources, text))
+    lists, today = sources.texts_of(LISTS), sources.working.today
+    findings = check_skills(text, lists, sources.of_resume, today)
+    add_findings(findings, _copied_from_posting(sources, text))
     return with_true_reasons(findings, (at.text for at in sources.of_resume))
 
 
@@ -136,17 +140,20 @@ def is_objective(sources: Sources, text: str) -> bool:
 def _claims(sources: Sources, line: CheckedLine) -> list[Rewrite]:
     """What the entailment model must judge. Findings that need no model are added to the line."""
     if line.entry_id == HEADLINE_ID:
-        return _claims_of_headline(sources, line)
+        line.findings += _check_headline(sources, line.text)
+        return []
     section, entry = sources.place(line.entry_id)
     if line.text in line.evidence:
         return []
     if section.kind in SKILLS and is_list_of_skills(line.text):
         line.findings += check_items(sources, line.text)
         return []
+    if section.kind in SKILLS:
+        return [Rewrite(Source(next(iter(line.evidence), "")), line.text, sources.everything)]
     if sources.is_overview(line.entry_id):
-        # A summary's sentences each have other sources, so no one line is read with all of them.
-        chief = line.evidence[0] if line.evidence and section.kind in SKILLS else ""
-        return [Rewrite(Source(chief), line.text, sources.everything)]
+        lists, today = sources.texts_of(LISTS), sources.working.today
+        line.findings += check_summary(line.text, lists, sources.everything, today)
+        return []
     if section.kind in LISTS:
         line.findings += _dropped_words(line)
     heading = heading_of(entry)
@@ -163,15 +170,15 @@ def _dropped_words(line: CheckedLine) -> list[Finding]:
     return [finding("dropped_qualifier", " ".join(lost))] if lost else []
 
 
-def _claims_of_headline(sources: Sources, line: CheckedLine) -> list[Rewrite]:
+def _check_headline(sources: Sources, text: str) -> list[Finding]:
     """It says what the candidate is, and may go on with a list of strengths."""
-    title, _, strengths = line.text.replace("｜", "|").partition("|")
-    if strengths.strip():
-        line.findings += check_items(sources, strengths.strip())
-    wanted = title.replace("：", ":").partition(":")[2]
-    if is_objective(sources, title) and share_in(wanted, sources.working.tailoring.job.text) == 1:
-        return []
+    title, _, strengths = (part.strip() for part in text.replace("｜", "|").partition("|"))
+    known = sources.texts_of(LISTS), sources.everything, sources.working.today
+    wanted, posting = title.replace("：", ":").partition(":")[2], sources.working.tailoring.job.text
+    is_wanted = is_objective(sources, title) and share_in(wanted, posting) == 1
     held = [sources.resume.person.headline, *(at.role for _, at in sources.places.values())]
-    if fold(title.strip()) in map(fold, held):
-        return []
-    return [Rewrite(Source(""), title.strip(), sources.everything)]
+    findings = [] if is_wanted or fold(title) in map(fold, held) else check_summary(title, *known)
+    if strengths:
+        findings += check_items(sources, strengths)
+        findings = with_wording(findings, strengths, *known)
+    return findings

@@ -109,7 +109,8 @@ def _is_open_to_review(edit: Edit) -> bool:
 
 
 def _row(edit: Edit) -> list[object]:
-    doubts = [{"doubted": [each.span for each in edit.findings]}] if edit.findings else []
+    marked = [each.span for each in edit.findings if each.span]
+    doubts = [{"doubted": marked}] if marked else []
     return [edit.entry_id, edit.after, *doubts]
 
 
@@ -117,7 +118,9 @@ def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) ->
     working, objections = sources.working, {each.n: each for each in opinion.false}
     for clearance in opinion.true:
         edit, quotes = rows[clearance.n], list(map(plain, clearance.quotes))
-        if edit.findings and clearance.n not in objections and _are_quoted(sources, edit, quotes):
+        # A quotation of an expired licence's name would prove nothing.
+        may_clear = edit.findings and all(at.kind != "dropped_limit" for at in edit.findings)
+        if may_clear and clearance.n not in objections and _are_quoted(sources, edit, quotes):
             edit.clearing_quotes.extend(quotes)
             working.set_findings(edit, [])
     for n, objection in objections.items():

@@ -1,13 +1,16 @@
 """Regrouped skills. A list keeps its supported items, and each other item is held by itself."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
 from typing import NamedTuple
 
 from tailorbird.v1.draft_pb2 import DraftLine
 from tailorbird.v1.edit_pb2 import Edit, EditKind, Finding
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import split_list
+from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import fold
+from tailorbird_common.resume.credentials import has_lapsed
 from tailorbird_common.resume.edits import NEW_SKILLS_ID, with_item
 from tailorbird_rewriter.drafting.changes import Changes, names_credential
 from tailorbird_rewriter.drafting.checking import (
@@ -20,7 +23,7 @@ from tailorbird_rewriter.drafting.checking import (
 )
 from tailorbird_rewriter.drafting.similarity import share_in, similarities
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, Sources
-from tailorbird_rewriter.facts import borrowed_levels, is_skills_list, level_of
+from tailorbird_rewriter.facts import borrowed_levels, has_level, is_skills_list, level_of
 
 _MOST_NAMED = 12
 
@@ -43,11 +46,14 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     texts = [text for text, _ in checked]
     wanted = [each.own for _, held in checked for each in held if each.own]
     if lists := [at for at, text in enumerate(texts) if text and is_list_of_skills(text)]:
-        for item in (item for item in spare if _is_needed(sources, item)):
+        grades = [at for at in spare if _is_in(_graded_by(at, own[at]), " ".join(texts))]
+        for item in (item for item in spare if _is_needed(sources, item) or item in grades):
             if not _is_in(item, " ".join([*texts, *wanted])):
                 wanted.append(item)
                 if not _needs_its_list(sources, item, own[item]):
-                    scores = similarities(item, [texts[at] for at in lists])
+                    scores = similarities(
+                        _graded_by(item, own[item]) or item, [texts[at] for at in lists]
+                    )
                     nearest = lists[scores.index(max(scores))]
                     graded = [at for at in _items_of([texts[nearest]]) if level_of(own.get(at, ""))]
                     texts[nearest] = with_item(texts[nearest], Edit(after=item, later_items=graded))
@@ -58,8 +64,8 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     apart = [item for item in wanted if _needs_its_list(sources, item, own[item])]
     for old in sources.lines(SKILLS_PART):
         if items := [item for item in apart if own[item] == old.text]:
-            cut = DraftLine(text=_cut_down(old.text, items), source_ids=[old.id])
-            lines += with_sources(sources, SKILLS_PART, [cut])
+            cut = _cut_down(old.text, items, sources.working.today)
+            lines += with_sources(sources, SKILLS_PART, [DraftLine(text=cut, source_ids=[old.id])])
     said = " ".join(line.text for line in lines)
     if any(not line.findings for line in lines):
         edits = changes.of_part(SKILLS_PART, lines)
@@ -109,18 +115,25 @@ def _own_items(sources: Sources) -> dict[str, str]:
 
 
 def _needs_its_list(sources: Sources, item: str, line: str) -> bool:
-    """Whether it would claim more without its label, as "Learning", or a level that it shares."""
+    """Whether it would claim more without its label ("Learning"), shared level or expiry."""
+    if _expires_apart(item, line, sources.working.today):
+        return True
     return any(borrowed_levels(line)) or bool(split_list(line).label and check_items(sources, item))
 
 
-def _cut_down(line: str, wanted: Sequence[str]) -> str:
+def _expires_apart(item: str, line: str, today: date) -> bool:
+    """As in "CPR, expired 2025"."""
+    return has_lapsed(line, today, item) and not has_lapsed(item, today)
+
+
+def _cut_down(line: str, wanted: Sequence[str], today: date) -> str:
     """The line with only these items, its label, and the items that give them their level."""
     listing, items, kept, giver = split_list(line), _items_of([line]), set(wanted), ""
     for item, level in zip(items, borrowed_levels(line), strict=True):
         giver = giver if level else item
         if item in wanted:
             kept.add(giver)
-    if kept.issuperset(items):
+    if kept.issuperset(items) or any(_expires_apart(at, line, today) for at in wanted):
         return line
     return line[: listing.items[0].start] + listing.separator.join(at for at in items if at in kept)
 
@@ -138,7 +151,10 @@ def _supported_items(
     graded: list[str] = []
     held = []
     for item in (item.text for item in listing.items if not working.item_edit(item.text)):
-        if not (findings := check_items(sources, label + item)):
+        findings = check_items(sources, label + item)
+        if _expires_apart(item, text, working.today):
+            findings = [each for each in findings if each.kind != "dropped_limit"]
+        if not findings:
             kept.append(item)
         elif fold(item) not in confirmed:
             others = set(_items_of([text])) - {item}
@@ -173,6 +189,18 @@ def _is_needed(sources: Sources, item: str) -> bool:
     ids = {line.id for line in sources.lines(SKILLS_PART)}
     proofs = (fold(at.words) for at in sources.working.proofs if at.line_id in ids and at.words)
     return names_credential(item) or any(words in fold(item) for words in proofs)
+
+
+def _graded_by(item: str, line: str) -> str:
+    """The earlier item that this one only grades, as 口语一般 does 英语四级."""
+    items = _items_of([line])
+    if analyse(item).terms or not has_level(item):
+        return ""
+    named = [at for at in items[: items.index(item)] if analyse(at).terms]
+    is_language = named and any(
+        at.term.kind is TermKind.LANGUAGE for at in analyse(named[-1]).terms
+    )
+    return named[-1] if is_language else ""
 
 
 def _is_in(item: str, written: str) -> bool:

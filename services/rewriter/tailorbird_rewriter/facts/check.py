@@ -5,18 +5,18 @@ from typing import NamedTuple
 
 from tailorbird.v1.edit_pb2 import Finding, Verdict
 from tailorbird_common.entailment.model import judge
-from tailorbird_common.entailment.pairs import Source
+from tailorbird_common.entailment.pairs import Pair, Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_rewriter.facts.causes import check_causes
 from tailorbird_rewriter.facts.clauses import check_clauses
 from tailorbird_rewriter.facts.doubts import find_doubts
-from tailorbird_rewriter.facts.findings import verdict_of
+from tailorbird_rewriter.facts.findings import add_findings, finding, verdict_of
 from tailorbird_rewriter.facts.form import check_form
 from tailorbird_rewriter.facts.levels import check_levels
 from tailorbird_rewriter.facts.names import check_names
 from tailorbird_rewriter.facts.numbers import check_numbers
 from tailorbird_rewriter.facts.premises import pairs_for
-from tailorbird_rewriter.facts.probes import check_credit
+from tailorbird_rewriter.facts.probes import check_credit, lost_opening
 
 FormCheck = Callable[[str, str, Sequence[str]], Iterable[Finding]]
 
@@ -37,17 +37,15 @@ def check_claim(source: Source, text: str, evidence: Sequence[Source] = ()) -> l
 def check_claims(rewrites: Sequence[Rewrite], form: FormCheck = check_form) -> list[list[Finding]]:
     found = [check_lookups(*rewrite, form) for rewrite in rewrites]
     asked = [
-        (findings, pair)
+        (findings, rewrite.source.text, pair)
         for rewrite, findings in zip(rewrites, found, strict=True)
         if verdict_of(findings) != Verdict.VERDICT_REFUSED
         and not _is_unchanged(rewrite.source, rewrite.text)
         for pair in pairs_for(*rewrite)
     ]
-    judgements = judge([pair for _, pair in asked])
-    for (findings, pair), judgement in zip(asked, judgements, strict=True):
-        for doubt in find_doubts(pair, judgement):
-            if not any(other.span in doubt.span or doubt.span in other.span for other in findings):
-                findings.append(doubt)
+    judgements = judge([pair for *_, pair in asked])
+    for (findings, original, pair), judgement in zip(asked, judgements, strict=True):
+        add_findings(findings, _with_cause(list(find_doubts(pair, judgement)), original, pair))
     for (source, text, evidence), findings in zip(rewrites, found, strict=True):
         if not findings:
             findings += check_levels(text, [each.text for each in (*evidence, source)])
@@ -72,6 +70,15 @@ def check_lookups(
     line, known = analyse(text), list(map(analyse, texts))
     findings = [*check_numbers(line, known), *check_names(line, known)]
     return list({each.message: each for each in findings}.values())
+
+
+def _with_cause(doubts: list[Finding], source: str, pair: Pair) -> list[Finding]:
+    """The model can blame only words that are there. The fault may be in words that are gone."""
+    if doubts and (lost := lost_opening(source, pair.claim)):
+        restored = pair._replace(claim=lost + " " * lost.isascii() + pair.claim)
+        if not any(find_doubts(restored, judge([restored])[0])):
+            return [finding("dropped_qualifier", lost)]
+    return doubts
 
 
 def _is_unchanged(source: Source, text: str) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from heapq import nlargest
 
 from tailorbird.v1.edit_pb2 import CheckedClaim, Claim, Finding
-from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section, SectionKind
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.resume.walk import all_entries, all_lines
@@ -14,6 +14,7 @@ from tailorbird_rewriter.facts.check import check_claim, check_lookups
 from tailorbird_rewriter.facts.evidence import LISTS, OVERVIEWS, heading_of, resume_evidence
 from tailorbird_rewriter.facts.findings import checked_claim, finding, with_true_reasons
 from tailorbird_rewriter.facts.headings import check_heading
+from tailorbird_rewriter.facts.overviews import check_summary
 from tailorbird_rewriter.facts.skills import check_skills, is_skills_list
 
 # Two entries that share less than this of their words are not the same entry.
@@ -35,7 +36,7 @@ def compare_resumes(original: Resume, rewritten: Resume, today: date) -> list[Ch
 
 class _Comparison:
     def __init__(self, original: Resume, today: date) -> None:
-        self._lines = _texts(all_lines(original))
+        self._lines, self._today = _texts(all_lines(original)), today
         self._evidence = resume_evidence(original, today)
         self._entries = [
             entry for section, entry in all_entries(original) if section.kind not in OVERVIEWS
@@ -52,7 +53,8 @@ class _Comparison:
         lines = [*entry.heading, *entry.body]
         is_skills = section.kind in LISTS and not entry.period.text
         if is_skills or section.kind in OVERVIEWS or not entry.heading:
-            yield from self.check_overview(lines, is_skills=is_skills)
+            is_summary = section.kind == SectionKind.SECTION_KIND_SUMMARY
+            yield from self.check_overview(lines, is_skills=is_skills, is_summary=is_summary)
             return
         likeness = partial(_likeness, _wording(entry))
         best = max(self._wordings, key=likeness, default=None)
@@ -78,13 +80,15 @@ class _Comparison:
             yield self._check_line(line, original)
 
     def check_overview(
-        self, lines: Iterable[Line], *, is_skills: bool = False
+        self, lines: Iterable[Line], *, is_skills: bool = False, is_summary: bool = False
     ) -> Iterator[CheckedClaim]:
         """Check lines that belong to no one job, and so may draw on the whole resume."""
         for line in _changed(lines, self._lines):
             source = _closest(line.text, self._lines)
             if is_skills and is_skills_list(line.text):
-                findings = check_skills(line.text, self._lists, self._evidence)
+                findings = check_skills(line.text, self._lists, self._evidence, self._today)
+            elif is_summary:
+                findings = check_summary(line.text, self._lists, self._evidence, self._today)
             else:
                 placed = next((each for each in self._evidence if each.text == source), Source(""))
                 findings = check_claim(placed, line.text, self._evidence)

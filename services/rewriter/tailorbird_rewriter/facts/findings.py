@@ -24,6 +24,8 @@ _REFUSALS = {
 }
 _DOUBTS = {
     "new_claim": "The source does not seem to say “{}”.",
+    "new_words": "The resume does not use “{}”.",
+    "dropped_limit": "The resume lists “{}”, but not as held now and in full.",
     "other_sense": "The source has “{}”, but may not support what is said of it here.",
     "new_outcome": "The source does not seem to credit this work with “{}”.",
     "changed_fact": "The source seems to say something other than “{}”.",
@@ -37,6 +39,7 @@ _DOUBTS = {
     "not_in_posting": "The posting does not seem to say “{}”.",
     "echoed_posting": "“{}” claims what the posting asks for, and only the resume can show that.",
     "translated": "“{}” is in another language than its source, so it cannot be checked.",
+    "read_whole": "Read the whole line before you accept it, as a false part may be unmarked.",
     "model_objection": "The model found no support for “{}”.",
 }
 
@@ -48,6 +51,18 @@ _IF_PRESENT = {"new_claim": "other_sense"} | dict.fromkeys(
 
 def finding(kind: str, span: str) -> Finding:
     return Finding(kind=kind, span=span, message=(_REFUSALS | _DOUBTS)[kind].format(span))
+
+
+def is_refusal(found: Finding) -> bool:
+    return found.kind in _REFUSALS
+
+
+def add_findings(findings: list[Finding], more: Iterable[Finding]) -> None:
+    """Add each refusal, and each doubt about words that are not marked yet."""
+    for new in more:
+        is_marked = any(old.span in new.span or new.span in old.span for old in findings)
+        if not is_marked or (is_refusal(new) and new not in findings):
+            findings.append(new)
 
 
 def with_true_reasons(findings: Iterable[Finding], resume: Iterable[str]) -> list[Finding]:
@@ -74,7 +89,7 @@ def stretches(line: Analysis, is_wanted: Callable[[Span], bool]) -> Iterator[str
 
 
 def verdict_of(findings: Sequence[Finding]) -> Verdict.ValueType:
-    if any(each.kind in _REFUSALS for each in findings):
+    if any(map(is_refusal, findings)):
         return Verdict.VERDICT_REFUSED
     return Verdict.VERDICT_DOUBTFUL if findings else Verdict.VERDICT_SUPPORTED
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.lists import ASIDE, LEVEL, split_list
 from tailorbird_common.language.words import fold
 from tailorbird_rewriter.facts.findings import finding
@@ -12,6 +13,11 @@ from tailorbird_rewriter.facts.findings import finding
 # From the highest down. Any other way of saying that one has a skill ranks as "熟悉" does.
 _SCALE = ((4, "精通|expert"), (3, "熟练|擅长|proficien|advanced"), (1, "了解|basic|familiar"))
 _USUAL = 2
+_ANY_LEVEL = re.compile(LEXICON.regex("level_after_skill"))
+
+
+def has_level(item: str) -> bool:
+    return _ANY_LEVEL.search(fold(item)) is not None
 
 
 def level_of(text: str) -> str:

@@ -6,11 +6,13 @@ the source and of the rewrite, and the line is in doubt where the two answers ar
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.entailment import pairs
 from tailorbird_common.entailment.model import chance_entailed
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.words import is_stop_word, stem
 from tailorbird_rewriter.facts.clauses import split_clauses
 from tailorbird_rewriter.facts.findings import finding, stretches
 
@@ -22,6 +24,25 @@ _LAST_DEED = re.compile("[，并]([^，并。；]+)[。；]?$")
 def check_credit(source: str, text: str) -> Iterator[Finding]:
     yield from _check_shared_work(source, text)
     yield from _check_purpose(source, text)
+
+
+def lost_opening(source: str, text: str) -> str:
+    """The source's first words, as 协助经理, if they share the work and the text lacks them."""
+    said = analyse(text).stems
+    lost = list(takewhile(lambda at: stem(at.text) not in said, analyse(source).words))
+    named = [word for word in lost if not is_stop_word(word.text)]
+    if not named or len(lost) == len(analyse(source).words):
+        return ""
+    is_shared = any(chance_entailed(at) >= _YES for at in pairs.shares_work(_clauses(source)[0]))
+    return source[: named[-1].end] if is_shared else ""
+
+
+def takes_shared_work(source: str, clause: str) -> bool:
+    """Whether the clause starts after the source's "helped", and so tells the work as one's own."""
+    return bool(lost_opening(source, clause)) and any(
+        chance_entailed(before) >= _YES and chance_entailed(after) < _NO
+        for before, after in zip(pairs.shares_work(source), pairs.shares_work(clause), strict=True)
+    )
 
 
 def _check_shared_work(source: str, text: str) -> Iterator[Finding]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.entailment.model import judge
@@ -11,13 +12,14 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.encoder import load_encoder
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.words import fold
+from tailorbird_common.resume.credentials import has_lapsed
 from tailorbird_rewriter.facts.check import check_lookups
 from tailorbird_rewriter.facts.findings import finding
 from tailorbird_rewriter.facts.levels import borrowed_levels, check_levels
+from tailorbird_rewriter.facts.limits import SKILLED, check_limits, is_shown_under
 
 _MOST_WORDS_IN_A_SKILL = 6
 _LINES_TRIED = 4
-_SKILLED = 0.7
 _PAIR = re.compile(" (?:and|&) |[与及和]")
 _BRACKETS = re.compile("[()（）]")
 
@@ -26,7 +28,9 @@ def is_skills_list(text: str) -> bool:
     return all(len(analyse(part).words) <= _MOST_WORDS_IN_A_SKILL for part in _parts(text))
 
 
-def check_skills(text: str, lists: Sequence[str], evidence: Sequence[Source]) -> list[Finding]:
+def check_skills(
+    text: str, lists: Sequence[str], evidence: Sequence[Source], today: date
+) -> list[Finding]:
     """`lists` are the original's own lines of skills, licences and languages."""
     listing = split_list(text)
     in_label = check_lookups(Source(""), listing.label, evidence)
@@ -54,7 +58,9 @@ def check_skills(text: str, lists: Sequence[str], evidence: Sequence[Source]) ->
             # A note such as "(512 points)" is no skill, and needs only to have been there.
             new = [at for at in notes if analyse(at).terms or not any(at in old for old in lists)]
             findings += [each for part in (name, *new) for each in _check_new(part, evidence)]
-    return findings
+    # A list of licences may part one from its expiry with a comma.
+    lapsed = [line for line in lists if has_lapsed(line, today)]
+    return findings or list(check_limits(text, lapsed, evidence, today))
 
 
 def _words(item: str) -> set[str]:
@@ -67,18 +73,15 @@ def _parts(text: str) -> list[str]:
 
 
 def _check_moved(skill: str, label: str, old_label: str) -> Iterator[Finding]:
-    """The old label may have been "Learning"."""
-    if old_label and fold(label) != fold(old_label):
-        name = next(iter(_parts(skill)), skill)
-        [showing] = show_skills([(Source(f"{old_label}: {name}", SKILLS_HEADING), name)])
-        if not showing.is_shown:
-            yield finding("raised_status", skill)
+    name = next(iter(_parts(skill)), skill)
+    if old_label and fold(label) != fold(old_label) and not is_shown_under(old_label, name):
+        yield finding("raised_status", skill)
 
 
 def _check_without(qualifier: str, old: str, new: str) -> Iterator[Finding]:
     """ "Expert" may go. "Basic" may not, as a line that uses the skill shows no higher level."""
     [judgement] = judge([is_skilled_in(old, new)])
-    if judgement.entailed < _SKILLED:
+    if judgement.entailed < SKILLED:
         yield finding("dropped_qualifier", qualifier.strip())
 
 
@@ -102,7 +105,14 @@ def _check_new(skill: str, evidence: Sequence[Source]) -> list[Finding]:
     encoder, terms = load_encoder(), {at.term for at in analyse(skill).terms}
     likeness = encoder.encode([each.text for each in evidence]) @ encoder.encode([skill])[0]
     naming = [not terms.isdisjoint(analyse(each.text).implied_terms) for each in evidence]
-    nearest = (likeness + naming).argsort()[::-1][:_LINES_TRIED]
+    # A list shows only what it names: "English, some Spanish" is not "Bilingual".
+    may_show = [
+        is_naming
+        or each.heading != SKILLS_HEADING
+        or not analyse(skill).stems.isdisjoint(analyse(each.text).stems)
+        for each, is_naming in zip(evidence, naming, strict=True)
+    ]
+    nearest = [at for at in (likeness + naming).argsort()[::-1][:_LINES_TRIED] if may_show[at]]
     is_shown = any(show_skills([(evidence[place], skill)])[0].is_shown for place in nearest)
     halves = _PAIR.split(skill)
     if is_shown or (len(halves) > 1 and not any(_check_new(at, evidence) for at in halves)):
