@@ -91,7 +91,9 @@ class Vocabulary:
     def lookup(self, name: str) -> Term | None:
         """The term with this name or alias, in any case, even if it is an everyday word."""
         key = comparable(" ".join(name.split()))
-        found = self._by_key.get(key) or self._by_key.get(key.removesuffix("s"))
+        # The capital that ends a short acronym is no plural: BAS is not BA.
+        singular = key if name.isupper() and len(key) <= len("BAS") else key.removesuffix("s")
+        found = self._by_key.get(key) or self._by_key.get(singular)
         return found.term if found else None
 
     def is_everyday_word(self, name: str) -> bool:

@@ -207,3 +207,9 @@ def test_a_name_in_a_heading_of_several_fields_is_read_whole(heading, title, com
 @pytest.mark.parametrize(("words", "major"), [("会计专业本科", "会计"), ("财会类本科", "财会")])
 def test_a_major_is_parted_from_its_degree(words, major):
     assert listed(f"任职要求：\n1、{words}，五年以上工作经验").startswith(f"{major}, 本科")
+
+
+def test_listed_licences_are_each_needed_and_an_acronym_is_one_with_its_words():
+    assert listed("任职要求：\n1、持有高压电工证、低压电工证；") == "高压电工证, 低压电工证"
+    job = analyze_posting("", "Requirements\n- Knowledge of BAS (building automation)")
+    assert len(rows_of(job.requirements)) == 1

@@ -9,16 +9,19 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.words import fold
 from tailorbird_scorer.cues import cue
 from tailorbird_scorer.posting.entities import Entity, is_listed
-from tailorbird_scorer.posting.tagger.model import Kind
+from tailorbird_scorer.posting.tagger.model import Kind, Role
 
 _OR = re.compile(r"\bor\b|或", re.IGNORECASE)
+_SURE_CHOICE = 0.9
 _AND = re.compile(r"\band\b(?!/)|[&和及与]", re.IGNORECASE)
 
 
 def is_alternative(text: str, before: Entity, entity: Entity) -> bool:
     gap = text[before.end : entity.start]
-    # A licence's brackets hold its short name, or those that will do.
-    is_gloss = gap.strip() in ("(", "（") and before.kind is entity.kind is Kind.LICENCE
+    # A licence's brackets hold its short name, or those that will do; an acronym's spell it out.
+    is_gloss = gap.strip() in ("(", "（") and (
+        before.kind is entity.kind is Kind.LICENCE or _spells_out(text, before, entity)
+    )
     if is_gloss or all(_names_people(text, each) for each in (before, entity)):
         return True
     # Years of "repairing pumps (Grundfos)" are not just years of Grundfos.
@@ -49,6 +52,11 @@ def group_alternatives(
     return groups
 
 
+def _spells_out(text: str, acronym: Entity, entity: Entity) -> bool:
+    initials = "".join(word[0] for word in text[entity.start : entity.end].upper().split())
+    return len(initials) > 1 and text[acronym.start : acronym.end].startswith(initials)
+
+
 def _is_an_action(text: str, entity: Entity) -> bool:
     words = text[entity.start : entity.end]
     opens_with_a_term = any(at.start == 0 for at in analyse(words).terms)
@@ -71,7 +79,10 @@ def _split_list(text: str, entities: list[Entity]) -> list[list[Entity]]:
     if len(entities) == 1 or entities[0].kind in (Kind.MAJOR, Kind.DEGREE):
         return [entities]
     groups = [[entities[-1]]]
-    is_choice = by_tagger = mean(entity.alternative for entity in entities[1:]) > 0.5
+    # To take two licences that are both needed for a choice would hide a must-have.
+    is_must_have = entities[0].kind is Kind.LICENCE and entities[0].roles.argmax() == Role.REQUIRED
+    least = _SURE_CHOICE if is_must_have and "等" not in text else 0.5
+    is_choice = by_tagger = mean(entity.alternative for entity in entities[1:]) > least
     has_or = _OR.search(text, entities[0].end, entities[-1].start) is not None
     if entities[0].kind is Kind.LANGUAGE and not has_or and cue("all_languages").search(fold(text)):
         return [[entity] for entity in entities]
