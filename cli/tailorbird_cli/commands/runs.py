@@ -250,7 +250,9 @@ def answer(
     no: options.No = False,
     not_sure: options.NotSure = False,
     which: options.Which = "",
-    entry: Annotated[str, typer.Option(help="The entry that the answer belongs to.")] = "",
+    entry: Annotated[
+        str, typer.Option(metavar="ID", help="The entry, by the id in `resume show`.")
+    ] = "",
     no_entry: Annotated[
         bool, typer.Option("--no-entry", help="It belongs to no entry of the resume.")
     ] = False,

@@ -213,3 +213,8 @@ def test_listed_licences_are_each_needed_and_an_acronym_is_one_with_its_words():
     assert listed("任职要求：\n1、持有高压电工证、低压电工证；") == "高压电工证, 低压电工证"
     job = analyze_posting("", "Requirements\n- Knowledge of BAS (building automation)")
     assert len(rows_of(job.requirements)) == 1
+
+
+def test_a_licences_state_is_no_licence_by_itself():
+    job = analyze_posting("", "Requirements\n- Active Maryland LGPC or LCPC license")
+    assert [each.name for each in job.requirements] == ["Maryland LGPC", "LCPC license"]

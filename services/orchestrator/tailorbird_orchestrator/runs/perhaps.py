@@ -28,6 +28,7 @@ from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes
 from tailorbird_common.loading import importing
 from tailorbird_common.requirements import (
     Row,
+    are_same_words,
     is_duty,
     key_of,
     keys_of,
@@ -188,7 +189,7 @@ def change_for(given: Settlement, found: RunResult, settled: Sequence[Settled]) 
     if not line:
         message = (
             f"Requirement {given.requirement_id} has no line to say that of. "
-            "Answer its question, or add a line that shows it."
+            "Add a line that shows it, or answer its question if it has one."
         )
         raise TailorbirdError(Reason.WRONG_STATE, message)
     keys, asked = sorted(keys_of(row)), _ASKED.get(found.resume.language, _ASKED["en"])
@@ -257,7 +258,9 @@ def _settles(answer: Answer, keys: frozenset[str]) -> bool:
 
 def _holds(holds_for: _HoldsFor, answered: str, key: str) -> bool:
     """It may call the entailment model."""
-    return answered == key or (is_plain(answered) and is_plain(key) and holds_for(answered, key))
+    if not (is_plain(answered) and is_plain(key)):
+        return answered == key
+    return are_same_words(answered, key) or holds_for(answered, key)
 
 
 def _names(row: Row) -> list[str]:

@@ -45,11 +45,14 @@ def analyze_gaps(resume: Resume, job: Job, match: Match) -> GapAnalysis:
         for nature in (WORDING, NEAR)
     }
     reworded = match.score + points[WORDING] + sum(proof.points_at_stake for proof in weak_proofs)
-    reachable = reworded + _NEAR_GAPS_CLOSED * points[NEAR]
+    unsure = sum(gap.points_at_stake for gap in match.gaps if gap.perhaps and gap.nature == NEAR)
+    confirmed = reworded + unsure
+    reachable = confirmed + _NEAR_GAPS_CLOSED * (points[NEAR] - unsure)
     blocking = (gap for gap in match.gaps if gap.severity == Severity.SEVERITY_BLOCKING)
     must_haves = [gap.name for gap in blocking if not gap.perhaps]
+    verdict = _verdict(match, must_haves, reworded, confirmed, reachable)
     return GapAnalysis(
-        verdict=f"{_verdict(match, must_haves, reworded, reachable)} {_tally(diagnoses)}",
+        verdict=f"{verdict} {_tally(diagnoses)}",
         poor_fit=bool(must_haves) or reachable < FAIR_SCORE,
         diagnoses=sorted(diagnoses, key=lambda diagnosis: diagnosis.nature),
     )
@@ -95,15 +98,19 @@ def _diagnose_gap(gap: Gap, place: str) -> GapDiagnosis:
     )
 
 
-def _verdict(match: Match, must_haves: list[str], reworded: float, reachable: float) -> str:
+def _verdict(
+    match: Match, must_haves: list[str], reworded: float, confirmed: float, reachable: float
+) -> str:
     if must_haves:
         return f"This job is a poor fit unless you have {'; '.join(must_haves)}, which it requires."
     if reachable < FAIR_SCORE:
         missing = [gap.name for gap in match.gaps if gap.nature == REAL][:_GAPS_NAMED]
         lacks = f" The largest gaps: {'; '.join(missing).rstrip('.。')}." if missing else ""
         return f"This job is a poor fit: rewording alone would reach about {reworded:.0f}.{lacks}"
+    if confirmed < FAIR_SCORE:
+        return "This job may be a stretch: it fits only if you have some of what was not found."
     if reworded < FAIR_SCORE:
-        return "This job is a stretch: it fits only if you have done more than the resume says."
+        return f"This job may well fit: a yes to each perhaps could bring it to {confirmed:.0f}."
     return f"This job is within reach: better wording could bring the score to {reworded:.0f}."
 
 

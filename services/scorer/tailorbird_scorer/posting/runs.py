@@ -137,7 +137,8 @@ def _continues(text: str, before: Word, word: Word) -> bool:
 
 def _needs_what_follows(before: Word, word: Word) -> bool:
     """As a licence's state does, and a verb in "years of repairing pumps"."""
-    if before.term or not word.term:
+    is_a_state = before.kind is Kind.LICENCE and before.text.istitle() and word.text.isupper()
+    if before.term or not (word.term or is_a_state):
         return False
     is_verb = before.kind is Kind.FIELD and before.text.endswith("ing")
     return is_verb or before.kind is Kind.LICENCE
