@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from tailorbird.v1.job_pb2 import Requirement, RequirementKind
 from tailorbird_common.language.vocabulary import TermKind, comparable, load_vocabulary
-from tailorbird_common.language.words import fold, has_chinese
+from tailorbird_common.language.words import fold, has_chinese, split_words, stem
 from tailorbird_common.language.writing import writing
 
 Row = Sequence[Requirement]
@@ -49,6 +49,19 @@ def name_key(name: str) -> str:
     """A key that all the names of one thing share."""
     term = load_vocabulary().lookup(name)
     return comparable(term.name if term else " ".join(name.split()))
+
+
+def are_same_words(one: str, other: str) -> bool:
+    """But for their forms, as "chillers" and "Chiller" are. A term is no form of another thing."""
+    if name_key(one) == name_key(other):
+        return True
+    has_term = any(map(load_vocabulary().lookup, (one, other)))
+    first, second = (_stems(comparable(name)) for name in (one, other))
+    return not has_term and bool(first) and first == second
+
+
+def _stems(name: str) -> list[str]:
+    return [stem(word.text) for word in split_words(name)]
 
 
 def key_of(requirement: Requirement) -> str:
