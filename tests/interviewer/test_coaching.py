@@ -12,7 +12,7 @@ from tailorbird_interviewer.grading.grades import regrade
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE
 from tests.interviewer.practice import PERSISTENCE, STORY, Practice, knowing, pair, role
 from tests.interviewer.test_judging import posed
-from tests.interviewer.test_marks import CAR_PARK, LETHAL, POTASSIUM
+from tests.interviewer.test_marks import CAR_PARK, LETHAL, POTASSIUM, markdown_report
 from tests.interviewer.test_roles import POINTS, replies
 from tests.support.interviews import graded
 
@@ -58,11 +58,26 @@ async def test_a_false_claim_in_a_story_is_followed_up_and_is_a_next_step(script
     mark = grade.marks[-1]
     assert (mark.point, mark.outcome, mark.quote) == (TRUE, CONTRADICTED, FALSE)
     report = practice.finish().report
+    assert not grade.retracted
     assert grade.score == 35 and not report.strengths and not report.feedback_prompt
     assert FALSE in report.next_steps[0] and "slows writes" in report.next_steps[0]
     mark.disputed_as = MADE
     assert regrade(practice.turn).score > 50
     assert TRUE not in [*grade.points_hit, *grade.points_missed]
+
+
+async def test_a_claim_that_is_taken_back_stays_in_the_report(scripted_model):
+    errors = [{"words": FALSE, "correction": TRUE}]
+    practice = with_model(scripted_model, grade=graded(hits=hits(3), errors=errors))
+    practice.pose("ownership.improvement")
+    await practice.reply(f"{STORY} {FALSE}.")
+    scripted_model.script = lambda request: graded(hits=hits(3))
+    grade = await practice.settle(f"I was wrong. {TRUE}")
+    report = practice.finish().report
+    assert grade.score >= 80 and grade.retracted == [FALSE] and FALSE in report.next_steps[0]
+    assert "hold up" not in report.summary and not report.strengths
+    assert f"- {FALSE}" in markdown_report(practice)
+    assert "tailorbird interviews dispute first" in markdown_report(practice)
 
 
 async def test_a_story_that_answers_another_question_earns_nothing_from_a_model(scripted_model):

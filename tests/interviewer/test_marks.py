@@ -88,6 +88,8 @@ async def test_added_claims_are_shown_as_not_checked_and_are_never_praised():
     marked, _, unchecked = markdown_report(practice).partition("Not checked")
     assert f"- {sentence}" in unchecked and "Provisional score" in marked
     assert "provisional" in ending.report.summary
+    for text in (grade.comment, ending.report.next_steps[0]):
+        assert "provisional" in text and clause in text and sentence[:-1] in text
 
 
 async def test_a_point_made_in_part_names_the_rest_and_is_not_asked_again():
@@ -159,6 +161,7 @@ async def test_a_well_told_story_is_not_called_right():
     grade.marks[0].ClearField("disputed_as")
     regrade(practice.turn)
     assert grade.telling_only and grade.score >= 80 and "only how it was told" in grade.comment
+    assert "no approval" in grade.comment and "right and safe" in ending.report.next_steps[0]
     assert ending.report.telling_score == grade.score and not ending.report.HasField("score")
     assert not ending.report.strengths and "hold up" not in markdown_report(practice)
     assert not re.search(rf"\b{grade.score:.0f}\b", markdown_report(practice))
@@ -243,6 +246,16 @@ async def test_a_point_that_may_have_been_made_is_asked_about_at_no_cost():
     [follow_up] = (await practice.reply(f"{first} {second} {unclear} {fourth}")).remarks
     assert follow_up.text.startswith("You may have covered this")
     assert (await practice.settle(third)).score == 100
+
+
+async def test_nothing_is_said_to_be_covered_after_a_mistake_is_confirmed():
+    practice = posed("nursing_medication.transfusion-reaction")
+    await practice.reply(
+        "That's usually just a mild reaction, so I slow the transfusion down, give paracetamol and "
+        "a blanket, check vital signs and let the unit finish so the blood isn't wasted."
+    )
+    [follow_up] = (await practice.reply("Yes, slower, and let it finish.")).remarks
+    assert follow_up.aim.startswith("point") and "covered" not in follow_up.text
 
 
 async def test_no_follow_up_is_asked_twice_running():

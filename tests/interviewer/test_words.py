@@ -61,6 +61,7 @@ def test_a_models_words_are_judged_by_what_they_ask():
     assert is_improper("家里那位支持你出差吗？")
     assert not is_improper("Suppose you also grew the topic from 12 partitions to 48.")
     assert not is_improper("How does a parent process reap a child?")
+    assert not is_improper("What could happen as this patient drinks and eats?")
 
 
 def test_the_clients_own_intent_wins():

@@ -690,6 +690,7 @@ class Remark(_message.Message):
     CODE_RUN_FIELD_NUMBER: _builtins.int
     AIM_FIELD_NUMBER: _builtins.int
     CREDIT_FIELD_NUMBER: _builtins.int
+    WRONG_WORDS_FIELD_NUMBER: _builtins.int
     DELIVERY_FIELD_NUMBER: _builtins.int
     sequence: _builtins.int
     """Counts from 1 through the whole interview. The orchestrator sets it."""
@@ -714,6 +715,10 @@ class Remark(_message.Message):
         """How the code of the answer before it ran, if it did."""
 
     @_builtins.property
+    def wrong_words(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """For a follow-up, the words of the replies before it that a capable model had marked wrong."""
+
+    @_builtins.property
     def delivery(self) -> _speech_pb2.Delivery:
         """For a reply that was spoken, how."""
 
@@ -729,11 +734,12 @@ class Remark(_message.Message):
         code_run: Global___CodeRun | None = ...,
         aim: _builtins.str = ...,
         credit: _builtins.int = ...,
+        wrong_words: _abc.Iterable[_builtins.str] | None = ...,
         delivery: _speech_pb2.Delivery | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["code_run", b"code_run", "delivery", b"delivery", "time", b"time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["aim", b"aim", "code_run", b"code_run", "credit", b"credit", "delivery", b"delivery", "intent", b"intent", "kind", b"kind", "sequence", b"sequence", "text", b"text", "time", b"time", "turn_number", b"turn_number"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["aim", b"aim", "code_run", b"code_run", "credit", b"credit", "delivery", b"delivery", "intent", b"intent", "kind", b"kind", "sequence", b"sequence", "text", b"text", "time", b"time", "turn_number", b"turn_number", "wrong_words", b"wrong_words"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -803,6 +809,7 @@ class Grade(_message.Message):
     STRONGER_ANSWER_FIELD_NUMBER: _builtins.int
     STRONGER_ANSWER_WITHHELD_FIELD_NUMBER: _builtins.int
     UNCHECKED_FIELD_NUMBER: _builtins.int
+    RETRACTED_FIELD_NUMBER: _builtins.int
     score: _builtins.float
     """From 0 to 100; absent where it was skipped, or not answered or assessed."""
     skipped: _builtins.bool
@@ -820,9 +827,11 @@ class Grade(_message.Message):
     undisputed_score: _builtins.float
     """The score before any dispute; absent if no mark is disputed."""
     stronger_answer: _builtins.str
-    """The candidate's own answer, told better by a model. It has passed the fact check."""
+    """The candidate's own answer, told better by a model. Each sentence has passed the fact check, or
+    has given way to the candidate's own words.
+    """
     stronger_answer_withheld: _builtins.bool
-    """Whether a model wrote one that did not pass, and so is not shown."""
+    """Whether a model wrote one of which no sentence passed, and so it is not shown."""
     @_builtins.property
     def points_hit(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The key points that the answer made."""
@@ -849,6 +858,10 @@ class Grade(_message.Message):
         points do not support. They may be right, or wrong and unsafe.
         """
 
+    @_builtins.property
+    def retracted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The words that a capable model marked wrong, and that a reply to a follow-up then put right."""
+
     def __init__(
         self,
         *,
@@ -868,10 +881,11 @@ class Grade(_message.Message):
         stronger_answer: _builtins.str = ...,
         stronger_answer_withheld: _builtins.bool = ...,
         unchecked: _abc.Iterable[_builtins.str] | None = ...,
+        retracted: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "offer", b"offer", "score", b"score", "undisputed_score", b"undisputed_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "comment", b"comment", "hints", b"hints", "maker", b"maker", "marks", b"marks", "offer", b"offer", "outline", b"outline", "points_hit", b"points_hit", "points_missed", b"points_missed", "quote", b"quote", "score", b"score", "skipped", b"skipped", "stronger_answer", b"stronger_answer", "stronger_answer_withheld", b"stronger_answer_withheld", "telling_only", b"telling_only", "unchecked", b"unchecked", "undisputed_score", b"undisputed_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "comment", b"comment", "hints", b"hints", "maker", b"maker", "marks", b"marks", "offer", b"offer", "outline", b"outline", "points_hit", b"points_hit", "points_missed", b"points_missed", "quote", b"quote", "retracted", b"retracted", "score", b"score", "skipped", b"skipped", "stronger_answer", b"stronger_answer", "stronger_answer_withheld", b"stronger_answer_withheld", "telling_only", b"telling_only", "unchecked", b"unchecked", "undisputed_score", b"undisputed_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -1178,7 +1192,7 @@ class TopicResult(_message.Message):
     unproven: _builtins.bool
     """Whether the score was only for telling, or was disputed. Such a score masters no topic."""
     unchecked: _builtins.bool
-    """Whether the answer had words that were not checked. It then masters no topic."""
+    """Whether the answer had words that were not checked, or were retracted. It then masters no topic."""
     def __init__(
         self,
         *,

@@ -89,7 +89,7 @@ def remember(turns: Sequence[Turn], score: float | None) -> Recollection | None:
             score=turn.grade.score if is_scored(turn) else None,
             skipped=turn.grade.skipped,
             unproven=not is_proven(turn),
-            unchecked=bool(turn.grade.unchecked),
+            unchecked=bool(turn.grade.unchecked or turn.grade.retracted),
             difficulty=turn.difficulty,
             question_mark=turn.rubric.source_mark + wording_fingerprint(question_of(turn)),
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 from tailorbird.errors import TailorbirdError
 from tailorbird.v1.interview_pb2 import Briefing
-from tailorbird_common.language.words import detect_language, has_chinese
+from tailorbird_common.language.words import detect_language, has_chinese, split_sentences
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.model.prompt import Reply
 from tailorbird_common.resume.walk import all_lines
@@ -63,8 +63,10 @@ class ModelCaller:
 
     def check_speech(self, *texts: str) -> None:
         """The first text is what the candidate hears."""
-        is_fit = all(map(is_professional, texts)) and not is_improper(texts[0])
-        require(is_fit, "it is personal or discourteous")
+        require(all(map(is_professional, texts)), "it is personal or discourteous")
+        for number, sentence in enumerate(split_sentences(texts[0]), 1):
+            fault = f"spoken sentence {number} may be taken as personal or discourteous"
+            require(not is_improper(sentence.text), f"{fault}; reword it, naming whom it is about")
         is_chinese = self.briefing.language == "zh"
         is_right = has_chinese(texts[0]) if is_chinese else detect_language(texts[0]) == "en"
         require(is_right, "it is in the wrong language")

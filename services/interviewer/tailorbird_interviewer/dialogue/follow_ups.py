@@ -131,7 +131,7 @@ def _on_missed_points(
         elif point.unsaid:
             # The point's own follow-up might ask for the part that was just said.
             question = phrases.say("follow_up.rest")
-        elif point.may_be_made:
+        elif point.may_be_made and not is_wrong:
             lead, aim = "after_doubt", f"{DOUBT_AIM} {aim}"
         if question in last_asked(turn).text:
             continue

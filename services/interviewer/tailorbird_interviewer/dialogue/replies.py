@@ -78,7 +78,11 @@ async def _review_words(
     if may_follow_up and (follow_up := await compute(finding)):
         text = await follow_up_with_model(caller, turn, assessment, follow_up) or follow_up.text
         kind = RemarkKind.REMARK_KIND_FOLLOW_UP
-        return Remark(kind=kind, text=text, aim=follow_up.aim, credit=credit), None
+        remark = Remark(kind=kind, text=text, aim=follow_up.aim, credit=credit)
+        # The small model's contradictions are too often misreadings to be held against anyone.
+        if assessment is not by_code:
+            remark.wrong_words.extend(assessment.wrong_words)
+        return remark, None
     grade = await compute(make_grade, turn, assessment, phrases)
     if caller.briefing.open_questions and (
         offer := await compute(find_offer, caller.briefing, turn)

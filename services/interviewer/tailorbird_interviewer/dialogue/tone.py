@@ -24,6 +24,9 @@ def is_improper(text: str) -> bool:
 
 
 def _is_improper(sentence: str) -> bool:
+    # The model takes a patient's symptoms for the candidate's private life, or for an insult.
+    if cue("others", "tone").search(fold(sentence)):
+        return False
     pairs = [has_manner(sentence, manner) for manner in ("proper", "personal", "rude")]
     proper, *others = (each.entailed for each in judge(pairs))
     return max(others) > max(_LIKELY, proper)

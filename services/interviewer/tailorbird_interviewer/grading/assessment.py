@@ -108,6 +108,10 @@ class Assessment:
         return sorted(missed, key=lambda point: (not point.contradicted, not point.may_be_made))
 
     @property
+    def wrong_words(self) -> list[str]:
+        return [point.quote for point in self.points if point.contradicted]
+
+    @property
     def is_full(self) -> bool:
         if any(point.contradicted for point in self.missed):
             return False

@@ -1,7 +1,5 @@
 """Closing a question: its grade, and one sentence about the answer."""
 
-from collections.abc import Sequence
-
 from tailorbird.v1.interview_pb2 import Grade, RemarkKind, Turn, TurnKind
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, mid_sentence
@@ -15,7 +13,7 @@ from tailorbird_interviewer.grading.marks import (
     make_marks,
 )
 from tailorbird_interviewer.grading.mistakes import rule_against
-from tailorbird_interviewer.grading.unchecked import find_unchecked
+from tailorbird_interviewer.grading.unchecked import find_unchecked, quote_unchecked
 from tailorbird_interviewer.memory import WEAK_BELOW
 from tailorbird_interviewer.questions.catalogue import stock_wording
 
@@ -45,9 +43,33 @@ def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade
     grade.marks.extend(make_marks(turn, assessment, phrases))
     if assessment.maker != Maker.MAKER_MODEL and not (turn.rubric.traits or assessment.is_empty):
         grade.unchecked.extend(find_unchecked(said, grade.marks))
-    grade.comment = assessment.comment or _comment(turn, assessment, grade.unchecked, phrases)
+    grade.comment = assessment.comment or _comment(turn, assessment, phrases)
+    if is_provisional(grade):
+        warning = phrases.say("feedback.provisional")
+        grade.comment = phrases.join(grade.comment, warning, quote_unchecked(grade, phrases))
+    grade.retracted.extend(_find_retracted(turn, assessment))
     list_points(grade)
     return grade
+
+
+def is_provisional(grade: Grade) -> bool:
+    """Whether it is a pass that an error among its unchecked words would take away."""
+    return bool(grade.unchecked) and grade.score >= WEAK_BELOW
+
+
+def _find_retracted(turn: Turn, assessment: Assessment) -> list[str]:
+    """A model may quote one claim at different lengths, so quotes that overlap count as one."""
+    answer, retracted = answer_of(turn), list[str]()
+
+    def place(words: str) -> set[int]:
+        return set(range(start := answer.find(words), start + len(words)))
+
+    listed = {at for words in assessment.wrong_words for at in place(words)}
+    for words in (words for remark in turn.remarks for words in remark.wrong_words):
+        if listed.isdisjoint(place(words)):
+            retracted.append(words)
+            listed |= place(words)
+    return retracted
 
 
 def regrade(turn: Turn) -> Grade:
@@ -79,9 +101,7 @@ def with_hints_counted(score: int, grade: Grade) -> int:
     return round(score * (1 - _COST_OF_A_HINT * grade.hints))
 
 
-def _comment(
-    turn: Turn, assessment: Assessment, unchecked: Sequence[str], phrases: Phrasebook
-) -> str:
+def _comment(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> str:
     if not answer_of(turn):
         return phrases.say("feedback.unknown")
     if assessment.is_empty:
@@ -95,7 +115,7 @@ def _comment(
         rule = rule_against(wording.mistakes[assessment.suspicions[0].number - 1])
         return phrases.say("feedback.suspected", rule=mid_sentence(rule))
     if assessment.is_full:
-        return _on_a_full_answer(turn, assessment, unchecked, phrases)
+        return _on_a_full_answer(turn, assessment, phrases)
     flaws = [flaw for flaw in _FLAWS_BY_WEIGHT if flaw in assessment.flaws]
     if flaws and assessment.score < WEAK_BELOW:
         return phrases.say(f"feedback.{flaws[0]}")
@@ -103,17 +123,13 @@ def _comment(
     return _what_was_missing(assessment, phrases) or phrases.say(thin)
 
 
-def _on_a_full_answer(
-    turn: Turn, assessment: Assessment, unchecked: Sequence[str], phrases: Phrasebook
-) -> str:
+def _on_a_full_answer(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> str:
     if turn.rubric.traits:
         return phrases.say("feedback.told")
     if assessment.missed:
         point = assessment.missed[0]
         return phrases.say("feedback.nearly_full", point=mid_sentence(point.unsaid or point.point))
-    quote = excerpt(max(unchecked, key=len, default=""))
-    key = "feedback.drawn_out" if _count_follow_ups(turn) else "feedback.full"
-    return phrases.say("feedback.unchecked", quote=quote) or phrases.say(key)
+    return phrases.say("feedback.drawn_out" if _count_follow_ups(turn) else "feedback.full")
 
 
 def _what_was_missing(assessment: Assessment, phrases: Phrasebook) -> str:

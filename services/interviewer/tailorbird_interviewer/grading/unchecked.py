@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from tailorbird.v1.interview_pb2 import Mark, PointOutcome
+from tailorbird.v1.interview_pb2 import Grade, Mark, PointOutcome
 from tailorbird_common.language.words import Span, split_clauses, split_sentences
+from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt
 from tailorbird_interviewer.grading.assessment import OMITTED, PointResult
 from tailorbird_interviewer.grading.entailment import SURE, is_supported, judge_point
 from tailorbird_interviewer.grading.flaws import count_particulars
@@ -12,7 +13,8 @@ from tailorbird_interviewer.grading.likeness import ANY, SOME, share_said
 from tailorbird_interviewer.grading.parsed_text import ParsedText, parse_cached
 from tailorbird_interviewer.grading.parts import claims_of
 
-_MOST_SENTENCES_JUDGED = 4
+_MOST_SENTENCES_JUDGED = _MOST_QUOTES = 4
+_LONGEST_QUOTE = 160
 
 
 def trim_quote(result: PointResult) -> str:
@@ -51,6 +53,13 @@ def find_unchecked(answer: str, marks: Sequence[Mark]) -> Iterator[str]:
         judged += may_repeat
         if not (may_repeat and judged <= _MOST_SENTENCES_JUDGED and is_supported(sentence, made)):
             yield from runs
+
+
+def quote_unchecked(grade: Grade, phrases: Phrasebook) -> str:
+    """A sentence that quotes the longest of the unchecked words."""
+    longest = sorted(grade.unchecked, key=len, reverse=True)[:_MOST_QUOTES]
+    quotes = (phrases.say("grammar.quote", words=excerpt(at, _LONGEST_QUOTE)) for at in longest)
+    return phrases.say("feedback.unchecked", quotes=phrases.series(filter(None, quotes)))
 
 
 def _runs(text: str, clauses: Sequence[Span], kept: Sequence[Span]) -> Iterator[str]:

@@ -21,8 +21,8 @@ from tailorbird_interviewer.dialogue.phrases import (
     excerpt,
 )
 from tailorbird_interviewer.dialogue.turns import is_scored, question_of
+from tailorbird_interviewer.grading.grades import is_provisional
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, NOT_MADE, outcome_of
-from tailorbird_interviewer.memory import WEAK_BELOW
 from tailorbird_interviewer.speech.delivery import describe_delivery
 
 Style = Literal["title", "heading", "subheading", "label", "text", "quote", "code", "item"]
@@ -85,6 +85,9 @@ def _report(interview: Interview, phrases: Phrasebook) -> Iterator[Block]:
     yield from _listed("heading", phrases.say("document.strengths"), report.strengths)
     yield from _listed("heading", phrases.say("document.next_steps"), report.next_steps)
     yield from _listed("heading", phrases.say("document.changes"), changes)
+    if any(turn.grade.marks for turn in interview.turns):
+        yield Block("text", phrases.say("document.dispute"))
+        yield Block("code", f"tailorbird interviews dispute {interview.id} QUESTION MARK")
     for turn in interview.turns:
         yield from _question(turn, phrases)
 
@@ -100,8 +103,7 @@ def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
         # A number beside a story would read as praise for what was done.
         key = "document.telling" if grade.telling_only else "document.score"
         if grade.marks and grade.maker != Maker.MAKER_MODEL and not grade.telling_only:
-            may_fail = grade.unchecked and grade.score >= WEAK_BELOW
-            key = "document.provisional" if may_fail else "document.coverage"
+            key = "document.provisional" if is_provisional(grade) else "document.coverage"
         outcome = phrases.say(key, score=round(grade.score))
         notes = [grade.comment, phrases.say(maker)]
         if grade.HasField("undisputed_score"):
@@ -118,6 +120,7 @@ def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
         yield Block("code" if is_code else "quote", grade.quote)
     for key, points in _list_marks(grade, phrases).items():
         yield from _listed("label", phrases.say(f"document.{key}"), points)
+    yield from _listed("label", phrases.say("document.retracted"), grade.retracted)
     yield from _listed("label", phrases.say("document.unchecked"), grade.unchecked)
     if grade.stronger_answer:
         yield Block("label", phrases.say("document.stronger"))

@@ -16,7 +16,9 @@ from tailorbird.v1.interviewer_pb2 import WriteReportRequest, WriteReportRespons
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, capitalised, excerpt, mid_sentence
 from tailorbird_interviewer.dialogue.turns import is_proven, is_scored
+from tailorbird_interviewer.grading.grades import is_provisional
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, outcome_of
+from tailorbird_interviewer.grading.unchecked import quote_unchecked
 from tailorbird_interviewer.memory import MASTERED_FROM, WEAK_BELOW, remember
 from tailorbird_interviewer.questions.fingerprints import source_fingerprint
 from tailorbird_interviewer.questions.similar_topics import SAME_TOPIC, likeness
@@ -45,8 +47,8 @@ def write_report(request: WriteReportRequest) -> WriteReportResponse:
     if recollection := remember(turns, score):
         recollection.partial, recollection.title_mark = is_partial, title
     steps = _next_steps(turns, recollection.habits if recollection else Habits(), phrases)
-    # Words that were not checked may be dangerous, however many key points stand beside them.
-    checked = [turn for turn in scored if not turn.grade.unchecked]
+    # Unchecked or retracted words may be dangerous, however many key points stand beside them.
+    checked = [turn for turn in scored if not (turn.grade.unchecked or turn.grade.retracted)]
     strong = [turn for turn in checked[:_MOST_STRENGTHS] if turn.grade.score >= _STRONG_FROM]
     report = InterviewReport(
         score=score,
@@ -108,12 +110,14 @@ def _describe_score(
     is_high = score >= MASTERED_FROM and proven > len(turns) / 2 and not is_disputed
     if errors := sum(len(_errors(turn)) for turn in turns):
         yield phrases.say("report.errors", count=errors)
+    if retracted := sum(len(turn.grade.retracted) for turn in turns):
+        yield phrases.say("report.retracted", count=retracted)
     scored = [turn for turn in turns if is_scored(turn) and not turn.grade.telling_only]
     by_code = [turn for turn in scored if turn.grade.maker != Maker.MAKER_MODEL]
     # Code is judged by running it, whoever reads the other answers.
     if by_code == scored or any(turn.kind != TurnKind.TURN_KIND_CODE for turn in by_code):
         yield from _counts(scored, phrases)
-    elif not errors:
+    elif not (errors or retracted):
         level = "high" if is_high else "middle" if score >= WEAK_BELOW else "low"
         yield phrases.say(f"report.{level}")
 
@@ -151,6 +155,7 @@ def _next_steps(turns: Sequence[Turn], habits: Habits, phrases: Phrasebook) -> I
             yield phrases.say("step.claim", **values, quote=quote) or phrases.say(
                 "step.correct", **values
             )
+    yield from _warnings(turns, phrases)
     lacking = [turn for turn in turns if turn.grade.points_missed and not _errors(turn)]
     lacking.sort(key=lambda turn: turn.grade.score)
     for turn in lacking[: max(0, _MOST_TO_REVISE - len(wrong))]:
@@ -176,6 +181,19 @@ def _next_steps(turns: Sequence[Turn], habits: Habits, phrases: Phrasebook) -> I
     offered = [turn for turn in turns if turn.grade.HasField("offer")]
     topics = dict.fromkeys(turn.grade.offer.question.topic or turn.topic.name for turn in offered)
     yield phrases.say("step.evidence", topics=phrases.series(topics))
+
+
+def _warnings(turns: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
+    """Steps for what cost no marks, and so might be taken as approved."""
+    for turn in turns:
+        for words in turn.grade.retracted:
+            yield phrases.fill("step.retracted", topic=turn.topic.name, quote=excerpt(words))
+        if is_provisional(turn.grade):
+            step = phrases.fill("step.provisional", topic=turn.topic.name)
+            yield phrases.join(step, quote_unchecked(turn.grade, phrases))
+    told = (turn for turn in turns if turn.grade.telling_only and turn.grade.points_hit)
+    topics = dict.fromkeys(phrases.fill("grammar.quote", words=turn.topic.name) for turn in told)
+    yield phrases.say("step.unjudged", topics=phrases.series(topics))
 
 
 def _changes(scored: Sequence[Turn], memory: Sequence[Recollection]) -> Iterator[TopicChange]:

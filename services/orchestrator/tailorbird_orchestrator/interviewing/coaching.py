@@ -5,6 +5,7 @@ from tailorbird.v1.edit_pb2 import VERDICT_SUPPORTED
 from tailorbird.v1.interviewer_pb2 import ImproveAnswersRequest, ImprovedAnswer
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.rewriter_pb2 import CheckFactsRequest
+from tailorbird_common.language.writing import FULL_STOPS, writing_of
 from tailorbird_orchestrator.interviewing.context import InterviewContext
 from tailorbird_orchestrator.workers import Workers
 
@@ -19,17 +20,24 @@ async def add_stronger_answers(context: InterviewContext) -> None:
     request = ImproveAnswersRequest(briefing=context.lease.briefing, turns=turns.values())
     improved = await workers.follow(workers.interviewer.ImproveAnswers, request, context.listener)
     for number, answer in improved.result.answers.items():
-        if await _is_supported(workers, answer):
-            turns[number].grade.stronger_answer = answer.text
-        else:
-            turns[number].grade.stronger_answer_withheld = True
+        grade = turns[number].grade
+        grade.stronger_answer = await _checked_text(workers, answer)
+        grade.stronger_answer_withheld = not grade.stronger_answer
 
 
-async def _is_supported(workers: Workers, answer: ImprovedAnswer) -> bool:
+async def _checked_text(workers: Workers, answer: ImprovedAnswer) -> str:
+    """A sentence that fails gives way to the words that it was made of. Empty if all fail."""
     request = CheckFactsRequest(claims=answer.claims)
     try:
         checked = await workers.collect(workers.rewriter.CheckFacts, request)
     except TailorbirdError:
         # The report does not depend on the rewriter, and nothing unchecked is shown.
-        return False
-    return all(claim.verdict == VERDICT_SUPPORTED for claim in checked)
+        return ""
+    if not any(each.verdict == VERDICT_SUPPORTED for each in checked):
+        return ""
+    writing, sentences = writing_of(answer.text), list[str]()
+    for each in checked:
+        text = each.claim.rewrite if each.verdict == VERDICT_SUPPORTED else each.claim.source
+        stop = "" if text.endswith((*FULL_STOPS, *"?!？！")) else writing.full_stop
+        sentences.append(text[0].upper() + text[1:] + stop)
+    return writing.space.join(dict.fromkeys(sentences))

@@ -154,6 +154,7 @@ function Graded({ turn, interview, onChange }) {
     pointsMissed = [],
     outline = [],
     unchecked = [],
+    retracted = [],
   } = turn.grade ?? {};
   const question = turn.remarks.find(({ kind }) => kind === "REMARK_KIND_QUESTION");
   const isProvisional = unchecked.length > 0 && score >= PASS_MARK;
@@ -190,6 +191,7 @@ function Graded({ turn, interview, onChange }) {
       ${marks.length
         ? html`<${Marks} turn=${turn} interview=${interview} onChange=${onChange} />`
         : [list("hit", pointsHit, "is-hit"), list("missed", pointsMissed, "is-missed")]}
+      ${list("retracted", retracted, "is-missed")}
       ${unchecked.length > 0 &&
       html`
         <div class="stack tight">
