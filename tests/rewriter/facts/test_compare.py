@@ -113,3 +113,18 @@ def test_a_low_level_is_kept_though_a_line_uses_the_skill():
     evidence = [Source("Wrote SQL queries for the weekly report"), Source(listed)]
     [found] = check_skills("Excel, SQL, Canva", [listed], evidence, TODAY)
     assert (found.kind, found.span) == ("dropped_qualifier", "beginner")
+
+
+@pytest.mark.parametrize(
+    ("listed", "item", "is_true"),
+    [
+        ("basic PLC troubleshooting", "Allen-Bradley PLC troubleshooting", False),
+        ("basic PLC troubleshooting", "Allen-Bradley PLCs", False),
+        ("PLC troubleshooting", "Allen-Bradley PLC troubleshooting", False),
+        ("basic PLC troubleshooting", "480V motors", True),
+    ],
+)
+def test_a_skill_rests_on_one_line_and_keeps_its_level_in_any_wording(listed, item, is_true):
+    own = f"motors, {listed}"
+    lines = ["Helped with an Allen-Bradley PLC upgrade", "Troubleshoot 480V motors", own]
+    assert (not check_skills(item, [own], list(map(Source, lines)), TODAY)) == is_true

@@ -20,6 +20,17 @@ def has_level(item: str) -> bool:
     return _ANY_LEVEL.search(fold(item)) is not None
 
 
+def lost_level(old: str, new: str) -> str:
+    """The old item's level, unless the new one states a level that is no higher."""
+    was, now = _stated_level(old), _stated_level(new)
+    return "" if now and _rank(now) <= _rank(was) else was
+
+
+def _stated_level(item: str) -> str:
+    found = _ANY_LEVEL.search(fold(item))
+    return found[0] if found else fold(_opening_level(item))
+
+
 def level_of(text: str) -> str:
     """The words that open a list, such as "Familiar with ", where they grade all of it."""
     items = split_list(ASIDE.sub("", text)).items
