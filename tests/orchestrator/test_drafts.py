@@ -62,6 +62,20 @@ def test_a_pasted_draft_and_the_decisions_on_it_survive_reruns_for_the_same_post
     assert "Trained 25 teachers." in elsewhere
 
 
+def test_a_second_paste_drops_the_firsts_warnings_and_keeps_skills_that_it_may_not_write(
+    client, handle
+):
+    run = paste(client, handle, REPLY.replace("- CPR", "- CPR\n\n## Projects\n- Flew a glider."))
+    assert "DRAFT_LINES_UNUSED" in [at.code for at in run.result.notices]
+    edit = next(at for at in run.result.edits if at.after.startswith("Software"))
+    typed = {"decision": edit_pb2.DECISION_RETYPED, "typed_text": "Software: Excel, Zoom"}
+    decide(client, handle, edit_id=edit.id, **typed)
+    wanted = text(handle)
+    assert "DRAFT_LINES_UNUSED" not in [at.code for at in paste(client, handle).result.notices]
+    assert "Lesson planning, basic Spanish" in wanted
+    assert text(handle) == wanted
+
+
 def test_a_correction_takes_away_the_drafted_lines_that_rested_on_the_old_text(client, handle):
     run = paste(client, handle)
     mended = "Trained 15 colleagues on the new Canvas gradebook."

@@ -526,6 +526,7 @@ class StepResult(_message.Message):
     USAGE_FIELD_NUMBER: _builtins.int
     JUDGEMENTS_BY_EDIT_FIELD_NUMBER: _builtins.int
     BEFORE_FIELD_NUMBER: _builtins.int
+    OUTDATED_NOTICES_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def resume(self) -> _resume_pb2.Resume:
         """The resume."""
@@ -572,6 +573,10 @@ class StepResult(_message.Message):
         look at the gaps is then this result's, or none.
         """
 
+    @_builtins.property
+    def outdated_notices(self) -> _containers.RepeatedCompositeFieldContainer[_progress_pb2.Notice]:
+        """Earlier warnings that no longer hold, such as those about a draft that this step replaces."""
+
     def __init__(
         self,
         *,
@@ -586,10 +591,11 @@ class StepResult(_message.Message):
         usage: _progress_pb2.Usage | None = ...,
         judgements_by_edit: _abc.Mapping[_builtins.str, _match_pb2.Judgements] | None = ...,
         before: _match_pb2.Match | None = ...,
+        outdated_notices: _abc.Iterable[_progress_pb2.Notice] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "before", b"before", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "match", b"match", "resume", b"resume", "usage", b"usage"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "before", b"before", "edits", b"edits", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "judgements_by_edit", b"judgements_by_edit", "match", b"match", "notices", b"notices", "resume", b"resume", "usage", b"usage"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["advice", b"advice", "before", b"before", "edits", b"edits", "gap_analysis", b"gap_analysis", "job", b"job", "judgements", b"judgements", "judgements_by_edit", b"judgements_by_edit", "match", b"match", "notices", b"notices", "outdated_notices", b"outdated_notices", "resume", b"resume", "usage", b"usage"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

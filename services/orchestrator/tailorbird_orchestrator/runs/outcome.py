@@ -27,6 +27,7 @@ def with_result(found: RunResult, result: StepResult) -> RunResult:
 
 
 def absorb(found: RunResult, result: StepResult) -> None:
+    _drop_notices(found, result.outdated_notices)
     if result.HasField("before"):
         _replace_original_score(found, result.before)
     if result.HasField("resume"):

@@ -106,8 +106,12 @@ async def submit_draft(backend: Backend, caller: Caller, request: api.SubmitDraf
         workers = backend.workers
         checked = (await workers.follow(workers.rewriter.CheckDraft, check, listener)).result
         edits = inheritance.with_earlier_rejections(context.found.edits, checked.edits)
-        # The model's plan goes with the model's draft.
-        return StepResult(edits=editing.name_edits(place.key, edits), advice=edit_pb2.Advice())
+        # The earlier draft's plan and warnings go with it.
+        return StepResult(
+            edits=editing.name_edits(place.key, edits),
+            advice=edit_pb2.Advice(),
+            outdated_notices=[at for at in context.found.notices if at.code.startswith("DRAFT_")],
+        )
 
     await review_run(backend, caller, request.run_id, inheritance.DRAFT, act)
 

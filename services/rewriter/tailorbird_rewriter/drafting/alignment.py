@@ -88,7 +88,7 @@ class Alignment:
         sources, lines = self._sources, [line for line in entry.body if line.text.strip()]
         if section.kind in SUMMARY:
             yield from ((SUMMARY_PART, DraftLine(text=line.text)) for line in lines)
-        elif sources.is_skills(section) and sources.is_writable(SKILLS_PART):
+        elif sources.is_skills(section) and not sources.has_skill_headings:
             yield from ((SKILLS_PART, DraftLine(text=at)) for at in self._lists(entry, lines))
         else:
             original_id = self._original_ids.get(entry.id, "")

@@ -52,7 +52,11 @@ class CheckedDraft:
         ids = [at.id for part in parts if part != HEADLINE_ID for at in sources.entries(part)]
         ids += [HEADLINE_ID] * (HEADLINE_ID in parts)
         ids += [SECTIONS_ID] * bool(self._draft.section_order)
-        changes.supersede({edit.entry_id for edit in working.edits} if supersedes_all else ids)
+        # A part that this draft may not write gets nothing in place of its edits, so they stay.
+        locked = (at for at in (SUMMARY_PART, SKILLS_PART) if not sources.is_writable(at))
+        kept = {at.id for part in locked for at in sources.entries(part)}
+        every = {edit.entry_id for edit in working.edits} - kept
+        changes.supersede(every if supersedes_all else ids)
         edits = []
         for line in self._replaced:
             if line.entry_id == HEADLINE_ID:

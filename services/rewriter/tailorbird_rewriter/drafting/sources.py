@@ -98,13 +98,16 @@ class Sources:
     def lines(self, part: str) -> list[Line]:
         return [line for entry in self.entries(part) for line in entry.body]
 
+    @cached_property
+    def has_skill_headings(self) -> bool:
+        """Skills under subheadings are rewritten entry by entry, and not regrouped."""
+        return any(entry.heading for at, entry in self.places.values() if self.is_skills(at))
+
     def is_writable(self, part: str) -> bool:
         """A headline, summary or skills are written whole, so not over the user's own words."""
         if part == HEADLINE_ID:
             return all(self.own[id].entry_id != HEADLINE_ID for id in self.locked_ids)
-        if part == SKILLS_PART and any(
-            entry.heading for at, entry in self.places.values() if self.is_skills(at)
-        ):
+        if part == SKILLS_PART and self.has_skill_headings:
             return False
         is_whole = part in (SUMMARY_PART, SKILLS_PART)
         return not is_whole or self.locked_ids.isdisjoint(line.id for line in self.lines(part))
