@@ -37,6 +37,9 @@ from tailorbird_rewriter.export.own_docx.writing.planned_edits import (
 )
 from tailorbird_rewriter.export.word.layout import LayoutEstimate
 
+# The text may be this much taller for a reader who lacks its font.
+_STRETCH_IN_ANOTHER_FONT = 1.25
+
 
 def edit_docx(
     original: File, resume: Resume, edits: Sequence[Edit], *, track: bool
@@ -53,7 +56,7 @@ def edit_docx(
     notices = [each.notice for each in plan.unwritten()]
     notices += added_pages(layout.pages(), plan.budget.pages(), estimated=True)
     # Edits move the page breaks. A tracked file holds no change that cannot be rejected.
-    if plan.budget.pages() > 1 and not track:
+    if plan.budget.pages(_STRETCH_IN_ANOTHER_FONT) > 1 and not track:
         keep_headings_with_text(plan)
     write_plan(plan, change_writer(document))
     if is_corrected(resume):

@@ -59,9 +59,9 @@ class LayoutEstimate:
         self.sheet = Sheet.of(self.body.find(f"{W}sectPr"))
         self._grid = grid_pitch(self.body.find(f"{W}sectPr"))
 
-    def pages(self, growth: Mapping[Element, float] = {}) -> int:
-        """`growth` says how much taller some paragraphs are to become."""
-        return max((page for page, _ in self._flow(growth).values()), default=1)
+    def pages(self, growth: Mapping[Element, float] = {}, stretch: float = 1) -> int:
+        """`growth` adds to the height of some paragraphs, and `stretch` multiplies that of all."""
+        return max((page for page, _ in self._flow(growth, stretch).values()), default=1)
 
     def top_of(self, node: Element) -> tuple[int, float]:
         """The page of the body's paragraph or table that holds the node, and its top there."""
@@ -142,10 +142,12 @@ class LayoutEstimate:
     def _positions(self) -> dict[Element, tuple[int, float]]:
         return self._flow({})
 
-    def _flow(self, growth: Mapping[Element, float]) -> dict[Element, tuple[int, float]]:
+    def _flow(
+        self, growth: Mapping[Element, float], stretch: float = 1
+    ) -> dict[Element, tuple[int, float]]:
         """Each block's last page, and how far below the top margin it starts."""
         positions = {}
-        page, top, full = 1, 0.0, self.sheet.text.height
+        page, top, full = 1, 0.0, self.sheet.text.height / stretch
         for block in _blocks(self.body):
             paragraph = self._by_element.get(block)
             if top and paragraph and self._starts_page(block):

@@ -125,8 +125,8 @@ class HeightBudget:
         shapes = (located for shape, located in self._shapes.items() if shape not in own)
         return any((page, area.top + _CLEARANCE) > start for page, area in shapes)
 
-    def pages(self) -> int:
-        return self._layout.pages(self._growth)
+    def pages(self, stretch: float = 1) -> int:
+        return self._layout.pages(self._growth, stretch)
 
     def gaps(self) -> Iterator[tuple[Element, int]]:
         """Paragraphs, and the blank lines that keep the text after each from sliding up."""
