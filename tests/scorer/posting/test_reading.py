@@ -218,3 +218,9 @@ def test_listed_licences_are_each_needed_and_an_acronym_is_one_with_its_words():
 def test_a_licences_state_is_no_licence_by_itself():
     job = analyze_posting("", "Requirements\n- Active Maryland LGPC or LCPC license")
     assert [each.name for each in job.requirements] == ["Maryland LGPC", "LCPC license"]
+
+
+def test_an_item_inside_a_list_of_preferred_ones_is_preferred():
+    bonus = "加分项\n1. 持有VDA6.3审核员证书；\n2. 六西格玛黑带；\n3. 会使用Minitab。"
+    job = analyze_posting("", f"任职要求\n1. 本科学历；\n2. 熟悉SPC。\n{bonus}")
+    assert [each.name for each in job.requirements if each.required] == ["本科学历", "SPC"]

@@ -56,7 +56,9 @@ def with_list_roles(items: list[Item], heading: str = "") -> list[Item]:
     sure = _REQUIRED_ANYWHERE if is_stated else _SURELY_REQUIRED
     in_doubt = items if is_stated else odd * is_alone
     for entity in (entity for item in in_doubt for entity in item.entities):
-        if entity.roles.argmax() == Role.REQUIRED and entity.roles.max() < sure:
+        # An item that the tagger passed over has only the role that was guessed for it.
+        is_unsure = entity.roles.max() < sure or (is_stated and entity.chance <= TAGGED)
+        if entity.roles.argmax() == Role.REQUIRED and is_unsure:
             entity.roles = CERTAIN[Role.PREFERRED]
     return items
 
