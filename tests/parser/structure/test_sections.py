@@ -264,3 +264,14 @@ def test_a_tradesmans_plain_headings_and_small_towns():
     )
     assert jobs(resume) == [("Quillon Plastics", "Press Operator", "2016", "2020")]
     assert ("SCHOOLS", pb.SECTION_KIND_EDUCATION) in outline(resume)
+
+
+def test_a_documents_title_is_no_section():
+    lines = [
+        "**个人简历**",
+        "姓名：周立强  出生年月：1991.05",
+        "**工作经历**",
+        "2019.04-至今 恒达机械有限公司 电工",
+    ]
+    resume = parse("\n\n".join(lines), "resume.md")
+    assert outline(resume) == [("工作经历", pb.SECTION_KIND_WORK)]

@@ -1,6 +1,9 @@
 """How an entry's heading is cut into its parts."""
 
-from tailorbird.v1.resume_pb2 import Entry, Line, Section
+import pytest
+
+from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
+from tailorbird_rewriter.export.outline import outline
 from tailorbird_rewriter.export.outline.body import body_lines
 from tailorbird_rewriter.export.outline.headings import heading_lines
 from tailorbird_rewriter.export.outline.lines import text_of
@@ -17,11 +20,19 @@ def test_a_doubled_label_is_set_once():
     assert found == ["Reed College", "GPA: 3.8", "Major GPA: 3.9"]
 
 
-def test_a_note_on_references_after_the_skills_is_no_item_of_their_list():
+@pytest.mark.parametrize("kind", ["SKILLS", "CERTIFICATES"])
+def test_a_closing_note_on_references_is_no_item_of_a_list(kind):
     texts = ["Git, Jira, Go", "Hiring, sales, audit", "References available on request"]
     entry = Entry(body=[Line(text=text) for text in texts])
-    lines = body_lines(Section(kind="SECTION_KIND_SKILLS"), entry, "en")
+    lines = body_lines(Section(kind=f"SECTION_KIND_{kind}"), entry, "en")
     assert [bool(line.marker) for line in lines] == [True, True, False]
+
+
+def test_no_empty_section_is_printed_and_no_statement_is_lost():
+    titles = ["个人简历", "Awards", "Willing to relocate to Ohio"]
+    sections = [{"kind": "SECTION_KIND_OTHER", "title": {"text": text}} for text in titles]
+    [line] = outline(Resume(sections=sections))
+    assert (line.kind.name, text_of(line.cells[0])) == ("PARAGRAPH", titles[-1])
 
 
 def test_only_chinese_parts_the_major_from_the_degree():

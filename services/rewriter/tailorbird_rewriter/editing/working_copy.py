@@ -30,6 +30,7 @@ from tailorbird_common.resume.edits import (
     latest_edits,
     unconfirmed_edits,
 )
+from tailorbird_common.resume.references import last_item_id
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 from tailorbird_rewriter.editing.answers import ReadAnswer, read_answers
 from tailorbird_rewriter.editing.keywords import Keyword, is_plain_word, keywords_of, name_of
@@ -357,8 +358,7 @@ class WorkingCopy:
         """It goes after the entry's own lines."""
         edit.kind = EditKind.EDIT_KIND_INSERT
         section, entry = self.place(edit.entry_id)
-        own = [line.id for line in entry.body if line.id in self.original_text]
-        edit.after_line_id = own[-1] if own else ""
+        edit.after_line_id = last_item_id(at for at in entry.body if at.id in self.original_text)
         if entry.id in (NEW_SUMMARY_ID, NEW_SKILLS_ID):
             edit.section_title = section.title.text
 

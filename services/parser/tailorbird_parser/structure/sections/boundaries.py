@@ -10,7 +10,7 @@ from typing import NamedTuple
 from tailorbird_common.language.dates import locate_period
 from tailorbird_common.language.words import has_chinese
 from tailorbird_common.language.writing import COLONS
-from tailorbird_parser.lexicon import key_of
+from tailorbird_parser.lexicon import key_of, keywords
 from tailorbird_parser.reading.source import DEFAULT_SIZE, SourceLine
 from tailorbird_parser.structure.lines.joining import join_lines
 from tailorbird_parser.structure.lines.styles import LineStyle, body_style, style_of
@@ -124,7 +124,8 @@ class _TitleFinder:
         line = self._lines[index]
         if kind := self._known.get(index):
             return kind if self._is_known_title(index, current) else None
-        if not _could_be_title(line) or index + 1 == len(self._lines):
+        is_caption = not index and line.text in keywords("document_titles")
+        if is_caption or not _could_be_title(line) or index + 1 == len(self._lines):
             return None
         is_title = self._is_unknown_title(index, current)
         return (guess_kind(line.text) or "other") if is_title else None

@@ -1,33 +1,45 @@
 """A resume as a flat list of styled lines, from which every new document is written."""
 
 from tailorbird.v1.resume_pb2 import Resume, Section, SectionKind
+from tailorbird_common.language.words import split_words
 from tailorbird_common.resume.json_resume import SECTION_KEYS, section_title
 from tailorbird_rewriter.export.outline.body import body_lines
 from tailorbird_rewriter.export.outline.header import header_lines
 from tailorbird_rewriter.export.outline.headings import HeadingLayout, heading_lines
 from tailorbird_rewriter.export.outline.lines import LineKind, OutlineLine, Span, spans_of, text_of
 
+_FEWEST_WORDS_IN_A_STATEMENT = 4
+
 
 def outline(resume: Resume, headings: HeadingLayout = "stacked") -> list[OutlineLine]:
-    """Every line that has text, in reading order."""
+    """Every line that has text, in reading order, but for the title of an empty section."""
     lines = header_lines(resume)
     for index, section in enumerate(resume.sections):
-        if title := _title(resume, index):
-            lines.append(OutlineLine(LineKind.TITLE, [title]))
+        content = []
         for entry in section.entries:
-            lines += heading_lines(section, entry, headings)
-            lines += body_lines(section, entry, resume.language)
+            content += heading_lines(section, entry, headings)
+            content += body_lines(section, entry, resume.language)
+        if not any(line.cells for line in content):
+            lines += _misread_title(section)
+        elif title := _title(resume, index):
+            lines.append(OutlineLine(LineKind.TITLE, [title]))
+        lines += content
     return [line for line in lines if line.cells]
+
+
+def _misread_title(section: Section) -> list[OutlineLine]:
+    """With nothing under it, a long title of no known kind is a statement, and must not be lost."""
+    is_long = len(split_words(section.title.text)) >= _FEWEST_WORDS_IN_A_STATEMENT
+    if is_long and section.kind == SectionKind.SECTION_KIND_OTHER:
+        return [OutlineLine(LineKind.PARAGRAPH, [spans_of(section.title)], opens_entry=True)]
+    return []
 
 
 def _title(resume: Resume, index: int) -> list[Span]:
     sections = list(resume.sections)
     section = sections[index]
-    is_bare = not any(entry.heading or entry.body for entry in section.entries)
-    if is_bare and any(map(_same_known_kind, [section], sections[index + 1 :])):
-        return []
     title = spans_of(section.title)
-    if not title and not is_bare and _needs_title(sections, index):
+    if not title and _needs_title(sections, index):
         title = [Span(section_title(SECTION_KEYS.get(section.kind, ""), resume.language))]
     text = text_of(title).replace("\t", " ").rstrip(":： ")
     capitals = sum(each.title.text.isupper() for each in sections)
@@ -40,7 +52,9 @@ def _needs_title(sections: list[Section], index: int) -> bool:
     """Without one, it would read as a part of the header or of the section before it."""
     section = sections[index]
     if index:
-        return not _same_known_kind(section, sections[index - 1])
+        above = sections[index - 1]
+        has_lines = any(entry.heading or entry.body for entry in above.entries)
+        return not (has_lines and _same_known_kind(section, above))
     return sum(_same_known_kind(section, other) for other in sections) == 1
 
 

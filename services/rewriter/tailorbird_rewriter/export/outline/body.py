@@ -8,7 +8,8 @@ from tailorbird_common.language.dates import is_period
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.words import split_sentences
 from tailorbird_common.language.writing import COLONS, writing, writing_of
-from tailorbird_common.resume.json_resume import SKILL_LEVEL, section_title
+from tailorbird_common.resume.json_resume import SKILL_LEVEL
+from tailorbird_common.resume.references import is_note_on_references
 from tailorbird_common.resume.walk import EXPERIENCE
 from tailorbird_rewriter.export.outline.lines import (
     BULLET,
@@ -35,10 +36,10 @@ _FEWEST_FOR_ONE_LINE = 4
 def body_lines(section: Section, entry: Entry, language: str) -> list[OutlineLine]:
     lines = [line for line in map(_line, entry.body) if line.cells]
     note = []
+    is_list = section.kind not in (*EXPERIENCE, *_PROSE)
+    if is_list and lines and is_note_on_references(text_of(lines[-1].cells[0])):
+        note = [replace(lines.pop(), kind=LineKind.PARAGRAPH, marker="", opens_entry=True)]
     if section.kind in _SKILLS:
-        # A closing note on references is a section without a title, and no skill.
-        if lines and text_of(lines[-1].cells[0]).startswith(section_title("references", language)):
-            note = [lines.pop()]
         # If one row of a table has a label before its list, the first column is one of labels.
         is_table = any(_label_of(line.cells) == text_of(line.cells[0]) for line in lines)
         lines = _as_one_line([_labelled(line, is_table) for line in lines], language)
