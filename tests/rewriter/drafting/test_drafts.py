@@ -144,6 +144,21 @@ async def test_the_candidates_own_wording_stands_in_for_a_skill_that_is_held(own
     assert shown in (await run.submit({"skills": [drafted]})).lines
 
 
+async def test_a_confirmed_rewording_of_skills_takes_the_place_of_the_old_words():
+    run = start_job("Ran billing.", rest="## Skills\n- Go, Git\n- Familiar with Docker, Helm")
+    await run.submit({"skills": ["Languages: Go, Git", "Tools: Docker, Helm"]})
+    assert run.lines[-1] == "Familiar with Docker, Helm"
+    run.edit_to("Tools: Docker, Helm").decision = "DECISION_ACCEPTED"
+    assert run.lines[-3:] == ["Skills", "Languages: Go, Git", "Tools: Docker, Helm"]
+
+    run = start_job("Ran billing.", wants="ice machines", rest="## Skills\nGit, Jira, Excel")
+    await run.answer("ice machines", reply="YES")
+    await run.submit({"skills": ["Git, Jira, Excel, ice machines (descaling)"]})
+    for text in ("Ice machines", "ice machines (descaling)"):
+        run.edit_to(text).decision = "DECISION_ACCEPTED"
+        assert run.lines[-2:] == ["Skills", f"Git, Jira, Excel, {text}"]
+
+
 OWN_SKILLS = {
     "能看懂电气图纸，会用CAD，了解三菱PLC": ["电气图纸", "CAD", "三菱PLC"],
     "熟悉 Docker，了解 Go、Helm": ["Docker", "Go", "Helm"],

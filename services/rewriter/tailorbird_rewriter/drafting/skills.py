@@ -2,16 +2,19 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
+from itertools import groupby
 from typing import NamedTuple
 
 from tailorbird.v1.draft_pb2 import DraftLine
-from tailorbird.v1.edit_pb2 import Edit, EditKind, Finding
+from tailorbird.v1.edit_pb2 import Edit, EditKind, Finding, Verdict
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.lists import split_list
+from tailorbird_common.language.lists import ASIDE, split_list
 from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import fold
+from tailorbird_common.language.writing import writing_of
+from tailorbird_common.requirements import are_same_words
 from tailorbird_common.resume.credentials import has_lapsed
-from tailorbird_common.resume.edits import NEW_SKILLS_ID, with_item
+from tailorbird_common.resume.edits import NEW_SKILLS_ID, final_text, with_item
 from tailorbird_rewriter.drafting.changes import Changes, names_credential
 from tailorbird_rewriter.drafting.checking import (
     CheckedLine,
@@ -23,9 +26,19 @@ from tailorbird_rewriter.drafting.checking import (
 )
 from tailorbird_rewriter.drafting.similarity import share_in, similarities
 from tailorbird_rewriter.drafting.sources import SKILLS_PART, Sources
-from tailorbird_rewriter.facts import borrowed_levels, has_level, is_skills_list, level_of
+from tailorbird_rewriter.editing.offers import CONFIRMED_RULE
+from tailorbird_rewriter.editing.rules.skills import add_confirmed_skills
+from tailorbird_rewriter.facts import (
+    add_findings,
+    borrowed_levels,
+    has_level,
+    is_skills_list,
+    level_of,
+    verdict_of,
+)
 
 _MOST_NAMED = 12
+_DOUBTFUL = Verdict.VERDICT_DOUBTFUL
 
 
 class _Held(NamedTuple):
@@ -34,6 +47,8 @@ class _Held(NamedTuple):
     item: str
     own: str
     findings: list[Finding]
+    label: str
+    """That of its drafted list, if no item of that list is supported."""
 
 
 def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLine]) -> list[Edit]:
@@ -45,6 +60,58 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     checked = [_supported_items(sources, text, own, spare) for text in written]
     texts = [text for text, _ in checked]
     wanted = [each.own for _, held in checked for each in held if each.own]
+    _restore_needed(sources, own, spare, texts, wanted)
+    lines = with_sources(sources, SKILLS_PART, [DraftLine(text=text) for text in texts])
+    check_lines(
+        sources, [at for at in lines if at.text in written and not is_list_of_skills(at.text)]
+    )
+    apart = [item for item in wanted if _needs_its_list(sources, item, own[item])]
+    cuts = {}
+    for old in sources.lines(SKILLS_PART):
+        if items := [item for item in apart if own[item] == old.text]:
+            cuts[old.text] = cut = _cut_down(old.text, items, sources.working.today)
+            lines += with_sources(sources, SKILLS_PART, [DraftLine(text=cut, source_ids=[old.id])])
+    said = " ".join(line.text for line in lines)
+    if any(not line.findings for line in lines):
+        edits = changes.of_part(SKILLS_PART, lines)
+        _name_dropped(sources, edits, [at for at in spare if not _is_in(at, said)])
+    else:
+        edits = [changes.of_line(line) for line in lines]
+    line_ids = {line.text: line.id for line in sources.lines(SKILLS_PART)}
+    line_ids |= {edit.after: edit.line_id for edit in edits if edit.after}
+    entry = sources.entries(SKILLS_PART)[0]
+    doubts = [at for _, held in checked for at in held if verdict_of(at.findings) == _DOUBTFUL]
+    reworded = [at for at in doubts if at.own in apart and cuts[own[at.own]] in line_ids]
+    for old_text, cut in cuts.items():
+        if group := [at for at in reworded if own[at.own] == old_text]:
+            rest = [at for at in apart if own[at] == old_text and all(at != e.own for e in group)]
+            line = _reworded_list(sources, group, old_text, rest)
+            kept = next((at for at in edits if at.after == cut), Edit())
+            edits.append(
+                changes.of_line(line, line_ids[cut], kept.merged_line_ids, kept.after_line_id)
+            )
+    for draft, text, (_, held) in zip(written, texts, checked, strict=True):
+        label, items = split_list(draft).label, _items_of([draft])
+        line_id = line_ids.get(text) or changes.new_id(entry.id, draft)
+        _move_confirmed_items(sources, draft, entry.id, line_id)
+        for item, stand_in, findings, _ in (at for at in held if at not in reworded):
+            edit = changes.of_line(CheckedLine(entry.id, item, findings=findings))
+            edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, stand_in
+            if not stand_in and (bare := _confirmed_item(sources, item, entry.id)):
+                sources.working.move_item(bare, line_id, label, items[items.index(item) + 1 :])
+                edit.before = final_text(bare)
+            edit.later_items.extend(items[items.index(item) + 1 :])
+            edit.line_id = line_id
+            edit.after_line_id = entry.body[-1].id if entry.body else ""
+            edit.section_title = edit.section_title if entry.id == NEW_SKILLS_ID else label
+            edits.append(edit)
+    return edits
+
+
+def _restore_needed(
+    sources: Sources, own: Mapping[str, str], spare: list[str], texts: list[str], wanted: list[str]
+) -> None:
+    """Add to `wanted` the dropped items that must stay, and to `texts` those that fit there."""
     if lists := [at for at, text in enumerate(texts) if text and is_list_of_skills(text)]:
         grades = [at for at in spare if _is_in(_graded_by(at, own[at]), " ".join(texts))]
         for item in (item for item in spare if _is_needed(sources, item) or item in grades):
@@ -57,37 +124,38 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
                     nearest = lists[scores.index(max(scores))]
                     graded = [at for at in _items_of([texts[nearest]]) if level_of(own.get(at, ""))]
                     texts[nearest] = with_item(texts[nearest], Edit(after=item, later_items=graded))
-    lines = with_sources(sources, SKILLS_PART, [DraftLine(text=text) for text in texts])
-    check_lines(
-        sources, [at for at in lines if at.text in written and not is_list_of_skills(at.text)]
+
+
+def _reworded_list(
+    sources: Sources, held: Sequence[_Held], old: str, rest: Sequence[str]
+) -> CheckedLine:
+    """The doubted wordings of an old list's items, to take its place, and then the rest of it.
+
+    They are one decision, since an item that stayed behind alone could lose its level.
+    """
+    marks = writing_of(old)
+    parts = [
+        label + marks.list_separator.join(at.item for at in group)
+        for label, group in groupby(held, lambda at: at.label)
+    ]
+    parts += [_cut_down(old, rest, sources.working.today)] if rest else []
+    line = CheckedLine(sources.entries(SKILLS_PART)[0].id, marks.group_separator.join(parts))
+    line.evidence.append(old)
+    for each in held:
+        add_findings(line.findings, each.findings)
+    return line
+
+
+def _confirmed_item(sources: Sources, item: str, entry_id: str) -> Edit | None:
+    """The edit that adds what "CRM (HubSpot)" names, after a yes to "CRM". It is made if due."""
+    working, name = sources.working, ASIDE.sub("", item).strip()
+    for change in add_confirmed_skills(working):
+        if change.is_item and are_same_words(change.text, name):
+            working.attempt(change)
+    added = (at for at in working.edits_of(entry_id) if at.kind == EditKind.EDIT_KIND_ADD_ITEM)
+    return next(
+        (at for at in added if at.rule == CONFIRMED_RULE and are_same_words(at.after, name)), None
     )
-    apart = [item for item in wanted if _needs_its_list(sources, item, own[item])]
-    for old in sources.lines(SKILLS_PART):
-        if items := [item for item in apart if own[item] == old.text]:
-            cut = _cut_down(old.text, items, sources.working.today)
-            lines += with_sources(sources, SKILLS_PART, [DraftLine(text=cut, source_ids=[old.id])])
-    said = " ".join(line.text for line in lines)
-    if any(not line.findings for line in lines):
-        edits = changes.of_part(SKILLS_PART, lines)
-        _name_dropped(sources, edits, [at for at in spare if not _is_in(at, said)])
-    else:
-        edits = [changes.of_line(line) for line in lines]
-    line_ids = {line.text: line.id for line in sources.lines(SKILLS_PART)}
-    line_ids |= {edit.after: edit.line_id for edit in edits if edit.after}
-    entry = sources.entries(SKILLS_PART)[0]
-    for draft, text, (_, held) in zip(written, texts, checked, strict=True):
-        label, items = split_list(draft).label, _items_of([draft])
-        line_id = line_ids.get(text) or changes.new_id(entry.id, draft)
-        _move_confirmed_items(sources, draft, entry.id, line_id)
-        for item, stand_in, findings in held:
-            edit = changes.of_line(CheckedLine(entry.id, item, findings=findings))
-            edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, stand_in
-            edit.later_items.extend(items[items.index(item) + 1 :])
-            edit.line_id = line_id
-            edit.after_line_id = entry.body[-1].id if entry.body else ""
-            edit.section_title = edit.section_title if entry.id == NEW_SKILLS_ID else label
-            edits.append(edit)
-    return edits
 
 
 def _move_confirmed_items(sources: Sources, drafted: str, entry_id: str, line_id: str) -> None:
@@ -162,9 +230,10 @@ def _supported_items(
                 spare.remove(stand_in)
                 if not _needs_its_list(sources, stand_in, own[stand_in]):
                     (graded if level_of(own[stand_in]) else kept).append(stand_in)
-            held.append(_Held(item, stand_in, findings))
+            held.append(_Held(item, stand_in, findings, label))
     # A level would seem to grade the items after it.
     kept += graded
+    held = [each._replace(label="") for each in held] if kept else held
     spare[:] = [item for item in spare if item not in kept]
     if kept == _items_of([text]):
         return text, held
