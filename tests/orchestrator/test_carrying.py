@@ -261,6 +261,10 @@ def test_a_topic_that_has_an_answered_name_in_it_is_probably_the_same(answered, 
         ("CPA", "会计核算经验", "SKILL", False),
         ("用友U8", "用友ERP系统", "SKILL", True),
         ("用友U8", "用友NC", "SKILL", False),
+        ("工业机器人维修", "工业机器人维护", "SKILL", True),
+        ("chiller repair", "Chiller maintenance", "SKILL", True),
+        ("chiller repair", "boiler maintenance", "SKILL", False),
+        ("chiller repair", "chiller sales", "SKILL", False),
     ],
 )
 def test_a_no_covers_only_what_it_names(denied, asked, kind, is_covered):
@@ -304,6 +308,39 @@ def test_a_licence_keeps_its_confirmed_name_and_is_not_made_of_work(answered, is
     assert [at.skill for at in found] == [answered] * is_listed
 
 
+@pytest.mark.parametrize(
+    ("answered", "asked", "is_met"),
+    [("EPA 608 Universal certification", "EPA Section 608", True), ("CDL", "Class A CDL", False)],
+)
+def test_a_higher_grade_meets_the_plain_licence(answered, asked, is_met):
+    job = Job(requirements=[{"id": "r1", "name": asked, "kind": "REQUIREMENT_KIND_LICENCE"}])
+    given = Answer(question={"id": "q", "topic": answered}, reply=REPLY_YES)
+    found = read_answers(Tailoring(job=job, answers=[given]), "en")
+    assert any(name_key(asked) in at.keys for at in found) == is_met
+
+
+def test_what_was_accepted_of_a_reply_is_neither_doubted_nor_offered_raw_again(client):
+    posting = "Sous Chef\nRequirements\n- Experience with ice machines"
+    first = client.start(COOK, posting).result()
+    said = "yeah I clean and descale the ice machines every week"
+    edits = answer(client, first, "ice machines", REPLY_YES, said).result.edits
+    line = "Clean and descale the ice machines every week"
+    cited = f"- {line} [f{edits[-1].answer.question.id[:4]}]\n- Trained"
+    reply = COOK.replace("- Trained", cited).replace("knife skills", "knife skills, plating")
+    edits = client.run(first.id).submit_draft(reply).result.edits
+    for text in (line, "plating"):
+        client.run(first.id).decide(next(at.id for at in edits if at.after == text), accept=True)
+
+    second = client.start(COOK, f"{posting}\n- HACCP").result()
+    assert line in text_of(client, second) and "plating" not in text_of(client, second)
+    assert not any("yeah" in at.after.lower() for at in second.result.edits)
+    again = client.run(second.id).submit_draft(reply)
+    assert [text_of(client, again).count(at) for at in (line, "plating")] == [1, 1]
+    [item] = [at for at in again.result.edits if at.after == "plating"]
+    assert item.verdict == VERDICT_DOUBTFUL
+    assert "plating" not in text_of(client, client.run(second.id).decide(item.id, accept=False))
+
+
 def read(name, reply, text="", **question):
     job = Job(requirements=[{"id": "r1", "name": name, "kind": "REQUIREMENT_KIND_SKILL"}])
     given = Answer(question={"id": "q", "topic": name, **question}, reply=reply, text=text)
@@ -319,6 +356,7 @@ def read(name, reply, text="", **question):
         ("CRM系统", "CRM", {REPLY_NO, REPLY_YES}),
         ("food safety", "Food safety knowledge", {REPLY_NO, REPLY_YES}),
         ("人才测评", "人才测评工具", {REPLY_NO}),
+        ("chillers", "Chiller", {REPLY_NO, REPLY_YES}),
         ("sales", "sales tax", set()),
     ],
 )

@@ -42,6 +42,7 @@ _LABELS = {
     api.FACT_KIND_DELETION: "deleted",
     api.FACT_KIND_ANSWER: "answered",
     api.FACT_KIND_ENTRY: "added",
+    api.FACT_KIND_CONFIRMATION: "marked as true",
 }
 
 

@@ -42,6 +42,10 @@ class _FactKindEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_FactKind.Val
     """A stored answer, under the id that ListAnswers gives it."""
     FACT_KIND_ENTRY: _FactKind.ValueType  # 6
     """A job or another entry that the candidate added. A later resume that lacks it gets it."""
+    FACT_KIND_CONFIRMATION: _FactKind.ValueType  # 7
+    """A doubted line or skill that the candidate marked as true. It adds nothing to a later resume,
+    but a draft with the same words is not doubted again.
+    """
 
 class FactKind(_FactKind, metaclass=_FactKindEnumTypeWrapper):
     """The kinds of fact."""
@@ -60,6 +64,10 @@ FACT_KIND_ANSWER: FactKind.ValueType  # 5
 """A stored answer, under the id that ListAnswers gives it."""
 FACT_KIND_ENTRY: FactKind.ValueType  # 6
 """A job or another entry that the candidate added. A later resume that lacks it gets it."""
+FACT_KIND_CONFIRMATION: FactKind.ValueType  # 7
+"""A doubted line or skill that the candidate marked as true. It adds nothing to a later resume,
+but a draft with the same words is not doubted again.
+"""
 Global___FactKind: _TypeAlias = FactKind  # noqa: Y015
 
 @_typing.final

@@ -17,8 +17,9 @@ from tailorbird.v1.resume_pb2 import SECTION_KIND_SUMMARY, Entry, Line, Resume
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.resume.edits import HEADLINE_ID, NEW_SUMMARY_ID, applied_edits, final_text
+from tailorbird_common.resume.references import last_item_id
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries, all_lines
-from tailorbird_orchestrator.profiles import targeting
+from tailorbird_orchestrator.profiles import confirmations, targeting
 from tailorbird_orchestrator.profiles.corrections import as_read
 from tailorbird_orchestrator.profiles.facts import with_id
 from tailorbird_orchestrator.profiles.positions import describe, find_entries, position_ids
@@ -56,15 +57,21 @@ _WORDS = {
 def facts_of(candidate: Candidate, found: RunResult) -> Iterator[tuple[Fact, Edit]]:
     """What the user has typed or confirmed here.
 
-    A summary, a headline or skills that they only confirmed were written for one posting.
+    A summary, a headline or skills that they only confirmed were written for one posting, so the
+    profile keeps only that they are true.
     """
     ids = position_ids(candidate, found.resume) | {NEW_SUMMARY_ID: "", HEADLINE_ID: ""}
     jobs = {entry.id for at, entry in all_entries(found.resume) if at.kind in EXPERIENCE}
     texts = {line.id: line.text for line in all_lines(found.resume)}
     summaries = {at.id for at in _summaries(found.resume)}
-    for edit in applied_edits(found.edits):
+    applied = applied_edits(found.edits)
+    accepted = [edit for edit in applied if edit.decision == edit_pb2.DECISION_ACCEPTED]
+    elsewhere = (edit for edit in accepted if edit.entry_id not in jobs)
+    yield from confirmations.facts_of(candidate, found.resume, elsewhere)
+    for edit in applied:
         text, is_offer = final_text(edit), edit.verdict == edit_pb2.VERDICT_OFFERED
-        is_confirmed = edit.verdict == edit_pb2.VERDICT_DOUBTFUL and edit.entry_id in jobs
+        is_new = edit.verdict == edit_pb2.VERDICT_DOUBTFUL or edit.HasField("answer")
+        is_confirmed = is_new and edit.entry_id in jobs and edit in accepted
         is_own = is_offer or is_confirmed or edit.decision == edit_pb2.DECISION_RETYPED
         is_as_carried = (edit.fact_id or edit.rule == OTHER_EMPLOYER_RULE) and text in edit.evidence
         if not is_own or is_as_carried or text == edit.before:
@@ -123,7 +130,11 @@ def edits_of(candidate: Candidate, resume: Resume, job: Job) -> list[Edit]:
         is_summary = entry.id in overview and fact.typed_for.digest
         others = [line.text for line in entry.body] if is_summary else texts
         if not any(_says_the_same(fact.text, text) for text in others):
-            edits.append(_insertion(fact, entry, resume))
+            edit = _insertion(fact, entry, resume)
+            # A draft may have made several lines of one answer.
+            if any(at.line_id == edit.line_id for at in edits):
+                edit.line_id = fact.id
+            edits.append(edit)
             texts.append(fact.text)
     by_id = {fact.id: fact for fact in placed}
     for edit in edits:
@@ -255,7 +266,7 @@ def _insertion(fact: Fact, entry: Entry, resume: Resume) -> Edit:
     edit = _edit(fact, entry, resume, is_own=fact.always)
     edit.kind = edit_pb2.EDIT_KIND_INSERT
     edit.line_id = f"answer-{fact.answer.question.id}" if fact.HasField("answer") else fact.id
-    edit.after_line_id = entry.body[-1].id if entry.body else ""
+    edit.after_line_id = last_item_id(entry.body)
     if entry.id == NEW_SUMMARY_ID:
         title = _words(resume)["summary"]
         is_upper = all(at.title.text.isupper() for at in resume.sections if at.title.text)

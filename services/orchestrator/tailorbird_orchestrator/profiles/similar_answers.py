@@ -11,8 +11,10 @@ from tailorbird.v1.orchestrator_pb2 import StoredAnswer
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.entailment.topics import are_probably_same, is_named_in, is_spelt_out
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
-from tailorbird_common.requirements import key_of, name_key, rows_by_id
+from tailorbird_common.language.words import stem
+from tailorbird_common.requirements import are_same_words, key_of, name_key, rows_by_id
 from tailorbird_common.resume.walk import all_lines
 
 
@@ -61,9 +63,9 @@ def _may_cover(said: _Said, asked: Requirement) -> bool:
     """A yes leads to a question, so a likeness will do. A no ends the asking, and needs a name."""
     name = asked.name
     # Under the very same name, an answer has already carried wherever it holds.
-    if name_key(said.name) == name_key(name):
+    if are_same_words(said.name, name):
         return False
-    if _is_version_of(said.name, name):
+    if _is_version_of(said.name, name) or _is_upkeep_of_same(said.name, name):
         return True
     # A no to "advanced Excel" says nothing of Excel.
     if said.is_no and _is_tool(load_vocabulary().lookup(name)):
@@ -73,8 +75,15 @@ def _may_cover(said: _Said, asked: Requirement) -> bool:
 
 
 def _is_like_any(answered: str, asked: Iterable[Requirement]) -> bool:
-    others = (at.name for at in asked if name_key(at.name) != name_key(answered))
+    others = (at.name for at in asked if not are_same_words(at.name, answered))
     return any(are_probably_same(answered, name) for name in others)
+
+
+def _is_upkeep_of_same(answered: str, asked: str) -> bool:
+    """As "chiller repair" and "chiller maintenance" are."""
+    upkeep = set(map(stem, LEXICON.words("upkeep")))
+    ours, theirs = analyse(answered).stems, analyse(asked).stems
+    return bool(ours & upkeep and theirs & upkeep) and ours - upkeep == theirs - upkeep != set()
 
 
 def _is_version_of(answered: str, asked: str) -> bool:

@@ -3,10 +3,19 @@
 from collections.abc import Iterable
 
 from tailorbird.v1.document_pb2 import File
-from tailorbird.v1.edit_pb2 import VERDICT_RETRACTED, VERDICT_SUPERSEDED, Advice, Answer, Edit
+from tailorbird.v1.edit_pb2 import (
+    DECISION_ACCEPTED,
+    VERDICT_RETRACTED,
+    VERDICT_SUPERSEDED,
+    Advice,
+    Answer,
+    Edit,
+)
 from tailorbird.v1.progress_pb2 import MAKER_MODEL
 from tailorbird.v1.rewriter_pb2 import RewriteEntryRequest, SuggestRequest, Tailoring
 from tailorbird.v1.run_pb2 import RunResult, StepResult
+from tailorbird_common.resume.edits import awaiting_confirmation
+from tailorbird_orchestrator.profiles import confirmations
 from tailorbird_orchestrator.requests import reading
 from tailorbird_orchestrator.runs.outcome import absorb, changed, with_result
 from tailorbird_orchestrator.store.names import digest
@@ -89,6 +98,18 @@ def assign_ids_and_decisions(
     return [with_inherited_decision(context.inherited, edit) for edit in named]
 
 
+async def _confirmed_before(context: RunContext, found: RunResult) -> list[Edit]:
+    """The doubts that the candidate has settled before, as accepted."""
+    # In a review, a doubt that is not new may be one whose confirmation was just undone.
+    seen = {at.id for at in context.found.edits if context.lease.run.HasField("end_time")}
+    waiting = [at for at in awaiting_confirmation(found.edits) if at.id not in seen]
+    if not waiting:
+        return []
+    candidate = (await context.profile(found.resume)).candidate
+    edits = confirmations.confirmed_before(candidate, found.resume, waiting)
+    return [changed(edit, decision=DECISION_ACCEPTED) for edit in edits]
+
+
 async def add_score_and_advice(
     context: RunContext, result: StepResult, listener: Listener, *, is_reviewed: bool = True
 ) -> StepResult:
@@ -102,9 +123,11 @@ async def add_score_and_advice(
     # In a review, only new edits are withdrawn: the user has already seen the others.
     in_review = context.lease.run.HasField("end_time")
     edits = result.edits if in_review else found.edits
+    confirmed = await _confirmed_before(context, found) if is_reviewed else []
+    absorb(found, StepResult(edits=confirmed))
     suspects = (edit.id for edit in edits if is_reviewed or edit.maker != MAKER_MODEL)
     withdrawn, match = await scoring.withdraw_harmful(context, found, suspects)
-    scored = StepResult(edits=withdrawn, match=match)
+    scored = StepResult(edits=[*confirmed, *withdrawn], match=match)
     absorb(found, scored)
     result.MergeFrom(scored)
     advice = await advise(context, found, listener)

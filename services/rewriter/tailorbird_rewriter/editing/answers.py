@@ -19,9 +19,9 @@ from tailorbird_common.entailment.topics import (
     yes_holds_for,
 )
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.vocabulary import load_vocabulary
+from tailorbird_common.language.vocabulary import TermKind, load_vocabulary
 from tailorbird_common.language.words import detect_language, fold, has_chinese, is_stop_word
-from tailorbird_common.requirements import name_for_reader, name_key, subject_of
+from tailorbird_common.requirements import are_same_words, name_for_reader, name_key, subject_of
 from tailorbird_common.resume.walk import EXPERIENCE, all_entries
 from tailorbird_rewriter.editing.keywords import (
     CREDENTIAL_KINDS,
@@ -37,6 +37,7 @@ from tailorbird_rewriter.editing.phrases import capitalised, has_number
 _ID_CHARACTERS = 12
 # Beside the skill's name. "Yes, I have used it" has two such words.
 _FEWEST_WORDS_TO_OFFER = 3
+_NOT = r"(?:\b(?:not|never) |不是|没有?|不)"
 _LONGEST_BARE_YES = 4
 
 
@@ -173,15 +174,25 @@ def _denials(answer: Answer, by_key: dict[str, Requirement]) -> Iterator[ReadAns
 def _answered(
     topics: list[str], by_key: dict[str, Requirement], *, is_no: bool
 ) -> list[Requirement]:
-    """The requirements that an answer holds for, those of the very names first.
+    """The requirements that an answer holds for, those of the very names first."""
+    asked = by_key.values()
+    same = [at for topic in topics for at in asked if are_same_words(topic, subject_of(at))]
+    others = (at for at in asked if at not in same)
+    return same + [at for at in others if any(_holds(topic, at, is_no=is_no) for topic in topics)]
 
-    To have done something is not to hold its licence.
-    """
-    same = [by_key[key] for key in map(name_key, topics) if key in by_key]
-    holds = no_holds_for if is_no else yes_holds_for
-    others = (at for at in by_key.values() if is_no or at.kind not in CREDENTIAL_KINDS)
-    others = (at for at in others if at not in same)
-    return same + [at for at in others if any(holds(topic, subject_of(at)) for topic in topics)]
+
+def _holds(topic: str, asked: Requirement, *, is_no: bool) -> bool:
+    name = subject_of(asked)
+    if is_no:
+        return no_holds_for(topic, name)
+    if asked.kind not in CREDENTIAL_KINDS:
+        return yes_holds_for(topic, name)
+    # To have done something is not to hold its licence, but to hold a higher grade of it is.
+    vocabulary = load_vocabulary()
+    held = (at.term for at in analyse(topic).terms if at.term.kind is TermKind.LICENCE)
+    plain = vocabulary.lookup(name)
+    grades = [term for term in held if term != plain and plain in vocabulary.implied_by(term)]
+    return any(yes_holds_for(topic, term.name) for term in grades)
 
 
 def _related(topics: list[str], by_key: dict[str, Requirement]) -> list[Requirement]:
@@ -262,15 +273,18 @@ def _reply_about_count(answer: Answer) -> Reply.ValueType:
 
 
 def _job_of(answer: Answer, jobs: list[Entry]) -> str:
-    """The one that it was given for, unless it is free text that names another's employer."""
-    named = [job.id for job in jobs if not answer.reply and _names_employer(answer.text, job)]
+    """The one that it was given for, unless it says "not at" that, or freely names another."""
+    denied = {job.id for job in jobs if _names_employer(answer.text, job, after=_NOT)}
+    named = [job.id for job in jobs if job.id not in denied and _names_employer(answer.text, job)]
     given = next((job.id for job in jobs if job.id == answer.question.entry_id), "")
-    return named[0] if len(named) == 1 else given
+    if len(named) == 1 and (given in denied or not answer.reply):
+        return named[0]
+    return "" if given in denied else given
 
 
-def _names_employer(text: str, job: Entry) -> bool:
+def _names_employer(text: str, job: Entry, after: str = "") -> bool:
     """As in "at Acme" or "在云杉". A Chinese name may open with its city."""
     words = [word.text for word in analyse(job.organization).words if not is_stop_word(word.text)]
     names = [word for word in words[: 2 if has_chinese(job.organization) else 1] if len(word) > 1]
-    pattern = rf"(?:\bat (?:the )?|在)(?:{'|'.join(map(re.escape, names))})(?![a-z])"
+    pattern = rf"{after}(?:\bat (?:the )?|在)(?:{'|'.join(map(re.escape, names))})(?![a-z])"
     return bool(names) and re.search(pattern, text, re.IGNORECASE) is not None

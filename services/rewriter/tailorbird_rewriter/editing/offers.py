@@ -54,7 +54,8 @@ def offers_of(working: WorkingCopy, answer: ReadAnswer) -> list[Edit]:
         if edit.verdict != Verdict.VERDICT_REFUSED and edit.kind != EditKind.EDIT_KIND_ADD_ITEM
         if edit.rule != CONFIRMED_RULE or edit.typed_text
         if (
-            edit.line_id == offer_line_id(answer) and answer.words in edit.evidence
+            (edit.line_id == offer_line_id(answer) or edit.fact_id)
+            and answer.words in edit.evidence
             if edit.rule == OFFER_RULE
             else edit.answer == answer.answer
         )
