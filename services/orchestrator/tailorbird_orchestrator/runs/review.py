@@ -162,9 +162,9 @@ async def review_run(backend: Backend, caller: Caller, run_id: str, name: str, a
         result = await act(context, place, listener)
         if result.HasField("resume"):
             # So that the answers find a job whose employer has just been corrected.
-            await backend.database.write(
-                updating.rename, context.lease, before.resume, result.resume
-            )
+            # An undoing gives no job a new name: it may part two that a correction made one.
+            old = result.resume if name == inheritance.UNDONE else before.resume
+            await backend.database.write(updating.rename, context.lease, old, result.resume)
             context.forget_profile()
         result = await _with_score_and_advice(context, result, listener)
         if name != inheritance.ANSWERS and answering.has_outside_answer(context.found, result):
