@@ -1,4 +1,4 @@
-// An edit that waits for the user: it is in doubt, would lose a proof, or is made of an answer.
+// An edit that waits for the user: it is in doubt, would lose a proof, or is only offered.
 import { useDraft } from "../../lib/hooks.js";
 import { isRejected } from "../../lib/resume.js";
 import { html } from "../../lib/view.js";
@@ -28,10 +28,12 @@ export function Proposal({ edit, replaces, run, isBusy, onDecide, onRetype }) {
   }
   if (edit.verdict === "VERDICT_OFFERED") {
     const isHeld = edit.rule === "profile_held";
+    const origin = edit.answer ? "proposals.offered" : "proposals.shown";
+    const isOwnWords = edit.rule === "answer";
     return html`
       <form class="proposal" onSubmit=${add}>
-        <p class="label">${t(isHeld ? "proposals.held" : "proposals.offered")}</p>
-        <p class="hint">${isHeld ? reasonFor(edit, run.result) : t("proposals.reword")}</p>
+        <p class="label">${t(isHeld ? "proposals.held" : origin)}</p>
+        <p class="hint">${isOwnWords ? t("proposals.reword") : reasonFor(edit, run.result)}</p>
         <${TextBox}
           label=${t("proposals.line")}
           lang=${language}
