@@ -244,8 +244,11 @@ def with_item(text: str, edit: Edit) -> str:
         return f"{title}{writing_of(title).colon}{item}" if is_labelled else item
     if any(fold(each.text) == fold(item) for each in listing.items):
         return text
-    if old := next((each for each in listing.items if each.text == edit.before), None):
-        return f"{text[: old.start]}{item}{text[old.end :]}"
+    # It may take the place of one item, or of several in a row.
+    for first in listing.items:
+        end = first.start + len(edit.before)
+        if text[first.start : end] == edit.before and any(at.end == end for at in listing.items):
+            return f"{text[: first.start]}{item}{text[end:]}"
     separator = listing.separator or writing_of(text + item + title).list_separator
     if later := next((each for each in listing.items if each.text in edit.later_items), None):
         return f"{text[: later.start]}{item}{separator}{text[later.start :]}"

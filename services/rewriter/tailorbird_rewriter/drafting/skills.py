@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import date
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from tailorbird.v1.draft_pb2 import DraftLine
@@ -38,6 +38,7 @@ from tailorbird_rewriter.facts import (
 )
 
 _MOST_NAMED = 12
+_MOST_OF_AN_ITEM = 0.5
 _DOUBTFUL = Verdict.VERDICT_DOUBTFUL
 
 
@@ -49,6 +50,8 @@ class _Held(NamedTuple):
     findings: list[Finding]
     label: str
     """That of its drafted list, if no item of that list is supported."""
+    taken_in: list[str]
+    """The candidate's other items whose words it has, which also stay meanwhile."""
 
 
 def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLine]) -> list[Edit]:
@@ -59,7 +62,7 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
     spare = [at for at in own if at not in _items_of(written) or check_items(sources, at)]
     checked = [_supported_items(sources, text, own, spare) for text in written]
     texts = [text for text, _ in checked]
-    wanted = [each.own for _, held in checked for each in held if each.own]
+    wanted = [at for _, held in checked for each in held for at in (each.own, *each.taken_in) if at]
     _restore_needed(sources, own, spare, texts, wanted)
     lines = with_sources(sources, SKILLS_PART, [DraftLine(text=text) for text in texts])
     check_lines(
@@ -94,9 +97,10 @@ def regroup_skills(sources: Sources, changes: Changes, drafted: Sequence[DraftLi
         label, items = split_list(draft).label, _items_of([draft])
         line_id = line_ids.get(text) or changes.new_id(entry.id, draft)
         _move_confirmed_items(sources, draft, entry.id, line_id)
-        for item, stand_in, findings, _ in (at for at in held if at not in reworded):
+        for item, stand_in, findings, _, taken_in in (at for at in held if at not in reworded):
             edit = changes.of_line(CheckedLine(entry.id, item, findings=findings))
-            edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, stand_in
+            row = split_list(text).separator.join(filter(None, [stand_in, *taken_in]))
+            edit.kind, edit.before = EditKind.EDIT_KIND_ADD_ITEM, row if row in text else stand_in
             if not stand_in and (bare := _confirmed_item(sources, item, entry.id)):
                 sources.working.move_item(bare, line_id, label, items[items.index(item) + 1 :])
                 edit.before = final_text(bare)
@@ -226,11 +230,14 @@ def _supported_items(
             kept.append(item)
         elif fold(item) not in confirmed:
             others = set(_items_of([text])) - {item}
-            if stand_in := _own_wording(item, [at for at in spare if at not in others]):
-                spare.remove(stand_in)
-                if not _needs_its_list(sources, stand_in, own[stand_in]):
-                    (graded if level_of(own[stand_in]) else kept).append(stand_in)
-            held.append(_Held(item, stand_in, findings, label))
+            free = [at for at in spare if at not in others]
+            stand_in = _own_wording(item, free)
+            taken_in = _taken_in(item, stand_in, {at: own[at] for at in free})
+            for old in filter(None, (stand_in, *taken_in)):
+                spare.remove(old)
+                if not _needs_its_list(sources, old, own[old]):
+                    (graded if level_of(own[old]) else kept).append(old)
+            held.append(_Held(item, stand_in, findings, label, taken_in))
     # A level would seem to grade the items after it.
     kept += graded
     held = [each._replace(label="") for each in held] if kept else held
@@ -251,6 +258,18 @@ def _own_wording(item: str, own: Sequence[str]) -> str:
         or not terms.isdisjoint(at.term for at in analyse(each).terms)
     ]
     return max(alike, key=lambda each: share_in(each, item) + share_in(item, each), default="")
+
+
+def _taken_in(item: str, stand_in: str, own: Mapping[str, str]) -> list[str]:
+    """Those that give it words beyond its stand-in's: most of theirs, or any if they follow it."""
+    beyond = analyse(item).stems - analyse(stand_in).stems
+    neighbours = list(pairwise(_items_of([own.get(stand_in, "")])))
+    return [
+        each
+        for each in own
+        if beyond & analyse(each).stems
+        if share_in(each, item) > _MOST_OF_AN_ITEM or (stand_in, each) in neighbours
+    ]
 
 
 def _is_needed(sources: Sources, item: str) -> bool:
