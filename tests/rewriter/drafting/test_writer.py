@@ -203,3 +203,21 @@ async def test_an_instruction_needs_a_model():
     with pytest.raises(TailorbirdError) as caught:
         await run.rewrite(run.entry_of(LINE), instruction="Shorter")
     assert caught.value.reason is Reason.MODEL_NEEDED
+
+
+async def test_a_mended_summary_that_is_in_doubt_is_reviewed_again(scripted_model):
+    false, mended = "Teacher who trained 25 colleagues.", "Educator who coached 25 colleagues."
+    overview = {"headline": "", "summary": false, "skills": []}
+
+    def reply(request):
+        if request.prompt != "review":
+            return overview if request.prompt == "summary" else rewording({})(request)
+        [(n, row)] = request.data["rows"].items()
+        if row[1] == false:
+            return {"false": [{"n": n, "words": "trained", "mended": mended}], "true": []}
+        return {"false": [], "true": [{"n": n, "quotes": ["25 colleagues"]}]}
+
+    scripted_model.script = reply
+    run = await start_teacher(scripted_model.settings()).finish()
+    assert len(asked(scripted_model, "review")) == 2
+    assert mended in run.lines

@@ -47,6 +47,19 @@ def names_credential(text: str) -> bool:
     return any(at.term.kind in _CREDENTIALS for at in analyse(text).terms)
 
 
+def _punctuated(lines: Sequence[CheckedLine], old: Sequence[Line]) -> list[CheckedLine]:
+    """End them as most of the entry's old lines end, since some of those stay among them."""
+    stops = Counter(split_stop(line.text)[1][-1:] for line in old)
+    stop = max(stops, key=stops.__getitem__, default="")
+    last = {";": ".", "；": "。"}.get(stop, stop)
+    return [
+        line
+        if line.text.endswith((":", "：", "etc.", "Inc.", "Ltd.")) or "\t" in line.text
+        else replace(line, text=split_stop(line.text)[0] + (last if line is lines[-1] else stop))
+        for line in lines
+    ]
+
+
 class Changes:
     """Makes the edits of one draft. With a `why`, that is the reason for all of them."""
 
@@ -83,7 +96,8 @@ class Changes:
     def of_part(self, part: str, lines: Sequence[CheckedLine]) -> list[Edit]:
         sources, entry = self._sources, self._sources.entries(part)[0]
         if sources.is_experience(entry.id):
-            lines = rejoin_splits(sources, part, self._punctuated(lines))
+            others = [line for _, at in sources.places.values() if at.heading for line in at.body]
+            lines = rejoin_splits(sources, part, _punctuated(lines, entry.body or others))
         placed = place_lines(sources, part, lines)
         self.overruled += [at.line.text for at in placed if at.is_overruled]
         edits = self._of_changed_lines(part, [at for at in placed if at.is_change])
@@ -231,17 +245,28 @@ class Changes:
         marked = [each.span for each in edit.findings if each.span]
         supported = [at for at in pieces if not any(span in at for span in marked)]
         if fewest <= len(supported) < len(pieces) and supported[0] == pieces[0]:
-            yield from self.reworded(edit, separator.join(supported))
+            text = separator.join(supported)
+            if text != edit.before and len(self._words_lost(edit, text)) < fewest:
+                yield from self.reworded(edit, text)
 
-    def reworded(self, edit: Edit, text: str) -> Iterator[Edit]:
-        """The same edit with another text, if the check supports that."""
+    def _words_lost(self, edit: Edit, text: str) -> frozenset[str]:
+        """The old words that the edit keeps, and that the resume would lack with this text."""
+        texts = {at.id: at.text for _, entry in self._sources.places.values() for at in entry.body}
+        old = [texts.pop(id, "") for id in (edit.line_id, *edit.merged_line_ids)]
+        kept = analyse(" ".join([edit.before, *old])).stems & analyse(edit.after).stems
+        return kept.difference(*(analyse(at).stems for at in (text, *texts.values())))
+
+    def reworded(self, edit: Edit, text: str, *, may_doubt: bool = False) -> Iterator[Edit]:
+        """The same edit with another text, if the check supports that, or at most doubts it."""
         evidence = [each for each in (edit.before, *edit.evidence) if each]
         line = CheckedLine(edit.entry_id, text, evidence=evidence)
         check_lines(self._sources, [line])
-        if text and text != edit.after and not line.findings:
+        is_kept = not line.findings or (may_doubt and line.verdict == Verdict.VERDICT_DOUBTFUL)
+        if text and text != edit.after and is_kept:
             new = deepcopy(edit)
             new.id, new.after, new.verdict = "", text, line.verdict
             del new.findings[:], new.clearing_quotes[:]
+            new.findings.extend(line.findings)
             self._explain(new)
             yield new
 
@@ -255,21 +280,6 @@ class Changes:
         is_rewritten_whole = part in (SUMMARY_PART, SKILLS_PART)
         is_held = kind == SectionKind.SECTION_KIND_CERTIFICATES or names_credential(line.text)
         return is_held and not is_rewritten_whole
-
-    def _punctuated(self, lines: Sequence[CheckedLine]) -> list[CheckedLine]:
-        """End them as most of the resume's bullets end, since unchanged ones stay among them."""
-        entries = [at for _, at in self._sources.places.values() if at.heading]
-        stops = Counter(split_stop(line.text)[1][-1:] for at in entries for line in at.body)
-        stop = max(stops, key=stops.__getitem__, default="")
-        last = {";": ".", "；": "。"}.get(stop, stop)
-        return [
-            line
-            if line.text.endswith((":", "：", "etc.", "Inc.", "Ltd.")) or "\t" in line.text
-            else replace(
-                line, text=split_stop(line.text)[0] + (last if line is lines[-1] else stop)
-            )
-            for line in lines
-        ]
 
     def _name_line_id(self) -> str:
         resume = self._working.original

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 
 from pydantic import BaseModel
 
-from tailorbird.v1.edit_pb2 import Edit, EditKind, Verdict
+from tailorbird.v1.edit_pb2 import Edit, EditKind, Finding, Verdict
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_common.language.analysis import analyse
+from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import fold
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.resume.edits import applied_edits, apply_edits
@@ -21,6 +22,7 @@ from tailorbird_rewriter.drafting.writer import Rows, Writer
 from tailorbird_rewriter.facts import finding
 
 _TOKENS_A_ROW = 120
+_CREDENTIALS = (TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEGREE)
 _REVIEWED = (Verdict.VERDICT_SUPPORTED, Verdict.VERDICT_DOUBTFUL)
 
 
@@ -43,10 +45,20 @@ class Opinion(BaseModel):
 async def review(
     sources: Sources, edits: Iterable[Edit], model: ModelClient, report: Reporter
 ) -> None:
-    """One call for all that a model wrote and the user has not decided on. No refusal is lifted."""
+    """One call for all that a model wrote and the user has not decided on. No refusal is lifted.
+
+    The check doubts most summaries, so one that the model has mended takes a second call.
+    """
+    mended = await _review_once(sources, edits, model, report)
+    await _review_once(sources, [edit for edit in mended if edit.findings], model, report)
+
+
+async def _review_once(
+    sources: Sources, edits: Iterable[Edit], model: ModelClient, report: Reporter
+) -> list[Edit]:
     rows = dict(enumerate(filter(_is_open_to_review, edits), 1))
     if not rows or not model.available(Role.READER):
-        return
+        return []
 
     def check(opinion: Opinion) -> None:
         if ({at.n for at in opinion.false} | {at.n for at in opinion.true}) - rows.keys():
@@ -64,8 +76,8 @@ async def review(
         opinion = await model.ask(prompt, person=person, report=report, check=check)
     except ModelFailure as failure:
         report.fell_back("The edits were checked without the model", failure)
-    else:
-        await compute(_apply_opinion, sources, rows, opinion)
+        return []
+    return await compute(_apply_opinion, sources, rows, opinion)
 
 
 async def polish(sources: Sources, model: ModelClient, report: Reporter) -> None:
@@ -114,12 +126,13 @@ def _row(edit: Edit) -> list[object]:
     return [edit.entry_id, edit.after, *doubts]
 
 
-def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) -> None:
+def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) -> list[Edit]:
+    """It returns the edits of the lines that the model mended."""
+    mended: list[Edit] = []
     working, objections = sources.working, {each.n: each for each in opinion.false}
     for clearance in opinion.true:
         edit, quotes = rows[clearance.n], list(map(plain, clearance.quotes))
-        # A quotation of an expired licence's name would prove nothing.
-        may_clear = edit.findings and all(at.kind != "dropped_limit" for at in edit.findings)
+        may_clear = edit.findings and not any(map(_is_about_a_credential, edit.findings))
         if may_clear and clearance.n not in objections and _are_quoted(sources, edit, quotes):
             edit.clearing_quotes.extend(quotes)
             working.set_findings(edit, [])
@@ -129,7 +142,16 @@ def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) ->
         span = words if words and words in edit.after else edit.after
         working.set_findings(edit, [*edit.findings, finding("model_objection", span)])
         if edit.kind != EditKind.EDIT_KIND_ADD_ITEM:
-            working.record(*Changes(sources).reworded(edit, plain(objection.mended)))
+            text, is_overview = plain(objection.mended), sources.is_overview(edit.entry_id)
+            mended += Changes(sources).reworded(edit, text, may_doubt=is_overview)
+    working.record(*mended)
+    return mended
+
+
+def _is_about_a_credential(doubt: Finding) -> bool:
+    """A quotation of an expired licence's name, or of a slight language's, would prove nothing."""
+    kinds = (at.term.kind for at in analyse(doubt.span).terms)
+    return doubt.kind == "dropped_limit" and any(kind in _CREDENTIALS for kind in kinds)
 
 
 def _are_quoted(sources: Sources, edit: Edit, quotes: Sequence[str]) -> bool:
