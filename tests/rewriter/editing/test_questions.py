@@ -1,7 +1,9 @@
 import pytest
 
-from tailorbird.v1.edit_pb2 import Decision, Reply, Verdict
+from tailorbird.v1.edit_pb2 import Answer, Decision, Reply, Verdict
+from tailorbird.v1.resume_pb2 import Entry
 from tailorbird_common.resume.edits import awaiting_confirmation
+from tailorbird_rewriter.editing.answers import _job_of
 from tests.rewriter.editing.tailoring import start, start_job
 
 SKILLS = "## Skills\nPython, Git, Linux\n"
@@ -307,3 +309,20 @@ async def test_an_employer_that_ends_with_a_full_stop_gets_no_second():
     await run.answer("Rust", "Wrote the log parser in Rust", "YES")
     run.edits("answer")[0].decision = Decision.DECISION_ACCEPTED
     assert (await run.advise()).outcomes[0].message.endswith("under Fernway Co.")
+
+
+@pytest.mark.parametrize(
+    ("text", "job"),
+    [
+        ("Not at Northgate, but at Roundhay I wrote scripts", "school"),
+        ("Not at Northgate, only at home", ""),
+        ("At Northgate, and not at Roundhay", "office"),
+    ],
+)
+def test_an_answer_is_not_filed_under_a_job_that_it_denies(text, job):
+    jobs = [
+        Entry(id="office", organization="Northgate"),
+        Entry(id="school", organization="Roundhay"),
+    ]
+    answer = Answer(question={"entry_id": "office"}, text=text, reply="REPLY_YES")
+    assert _job_of(answer, jobs) == job
