@@ -3,11 +3,11 @@ import re
 import pytest
 
 from tailorbird.errors import Reason, TailorbirdError
-from tailorbird.v1.edit_pb2 import Verdict
+from tailorbird.v1.edit_pb2 import Decision, Verdict
 from tailorbird.v1.resume_pb2 import DETAIL_KIND_LOCATION
 from tailorbird_rewriter.drafting.submission import write_prompt
 from tests.rewriter.drafting.teacher import CALLS, REPLY, TRACKS, TRAINED, start_teacher
-from tests.rewriter.editing.tailoring import PAIRS, start_pair
+from tests.rewriter.editing.tailoring import PAIRS, start, start_job, start_pair
 
 OPENING = "Sure! Here is your resume, tailored to the role:\n\n"
 NOTES = "- I left out that you chaperone prom.\n- Moved your Canvas training to the top.\n"
@@ -108,3 +108,37 @@ async def test_the_resume_in_the_prompt_comes_back_as_no_change(pair):
     assert run.tailoring.job.text in prompt
     await run.paste(re.search(r"<resume>\n(.*?)\n\n", prompt, re.DOTALL)[1] + "\n\n---\nDone.")
     assert not run.edits("rewrite") + run.edits("summary")
+
+
+async def test_a_rewritten_line_ends_as_the_others_of_its_own_job_do():
+    resume = """# 周晓
+## 工作经历
+### 蜀味食品有限公司 会计 2021.04-至今
+- 核对供应商账目；
+- 申报增值税；
+- 计提折旧；
+- 盘点存货。
+### 恒信咨询有限公司 会计 2018.08-2021.03
+- 给35家客户做账
+- 办理工商年报和社保
+"""
+    run, lines = (
+        start(resume, "会计\n任职要求\n- 熟悉Excel"),
+        ["给35家客户做账。", "办理工商年报及社保。"],
+    )
+    await run.submit({run.entry_of("35家"): lines})
+    assert run.lines[-2:] == ["给35家客户做账", "办理工商年报及社保"]
+
+
+async def test_what_applies_while_a_rewording_is_held_loses_nothing_that_the_draft_kept():
+    old = "Trainer. Available nights and weekends."
+    run = start_job("Trained 11 new hires.", "Ran billing.", rest=f"## Summary\n{old}")
+    new = "Trained 11 new hires. Ran billing. Available nights and weekends in 40 states."
+    assert old in (await run.submit({"summary": [new]})).lines
+
+    run = start_job("核对账目", rest="## 技能\n- 中级会计职称备考中，已过《经济法》一科\n- Excel")
+    held = "中级会计职称（已通过《经济法》）"
+    await run.submit({"skills": [f"证书：{held}、Excel"]})
+    assert "证书：中级会计职称备考中、已过《经济法》一科、Excel" in run.lines
+    run.edit_to(held).decision = Decision.DECISION_ACCEPTED
+    assert f"证书：{held}、Excel" in run.lines
