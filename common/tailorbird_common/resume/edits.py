@@ -57,29 +57,29 @@ def edit_target(edit: Edit) -> tuple[str, str]:
 
 
 def latest_edits(edits: Iterable[Edit]) -> list[Edit]:
-    """The standing edit of each piece, rejected or not. An unconfirmed one does not stand."""
-    return list({edit_target(edit): edit for edit in edits if _can_stand(edit)}.values())
+    """The current edit of each target, rejected or not. An unconfirmed one is never current."""
+    return list({edit_target(edit): edit for edit in edits if _can_be_current(edit)}.values())
 
 
 def unconfirmed_edits(edits: Iterable[Edit]) -> list[Edit]:
-    """The held edits that accepting would apply: undecided, or rejected so far.
+    """The unconfirmed edits that accepting would apply: undecided, or rejected so far.
 
-    A piece has one at most, which is newer than its standing edit and leaves that in force.
+    A target has one at most, which is newer than its current edit and leaves that in force.
     """
     newest = {
         edit_target(edit): edit
         for edit in edits
-        if _can_stand(edit) or edit.verdict in NEEDS_CONFIRMATION
+        if _can_be_current(edit) or edit.verdict in NEEDS_CONFIRMATION
     }
-    return [edit for edit in newest.values() if not _can_stand(edit)]
+    return [edit for edit in newest.values() if not _can_be_current(edit)]
 
 
 def awaiting_confirmation(edits: Iterable[Edit]) -> list[Edit]:
-    """The held edits that the user has yet to decide on."""
+    """The unconfirmed edits that the user has yet to decide on."""
     return [edit for edit in unconfirmed_edits(edits) if not edit.decision]
 
 
-def _can_stand(edit: Edit) -> bool:
+def _can_be_current(edit: Edit) -> bool:
     return (
         edit.verdict == Verdict.VERDICT_SUPPORTED
         or edit.decision == Decision.DECISION_RETYPED
@@ -88,12 +88,12 @@ def _can_stand(edit: Edit) -> bool:
 
 
 def applied_edits(edits: Iterable[Edit]) -> list[Edit]:
-    """The edits that apply. Rejecting a piece's latest gives the original, not an older draft."""
+    """The edits that apply. Rejecting a target's latest gives the original, not an older draft."""
     return [edit for edit in latest_edits(edits) if edit.decision != Decision.DECISION_REJECTED]
 
 
 def users_own_edits(edits: Iterable[Edit]) -> list[Edit]:
-    """The live edits that the user typed or confirmed."""
+    """The applied edits that the user typed or confirmed."""
     return [
         edit
         for edit in applied_edits(edits)
@@ -103,12 +103,12 @@ def users_own_edits(edits: Iterable[Edit]) -> list[Edit]:
 
 def expand_merges(resume: Resume, edits: Iterable[Edit]) -> list[Edit]:
     """The applied edits, and a LEAVE_OUT of each merged line, with the merging edit's id."""
-    live = applied_edits(edits)
-    typed = {edit.line_id for edit in live if edit.decision == Decision.DECISION_RETYPED}
-    merged_into = {id: edit for edit in live for id in edit.merged_line_ids if id not in typed}
+    applied = applied_edits(edits)
+    typed = {edit.line_id for edit in applied if edit.decision == Decision.DECISION_RETYPED}
+    merged_into = {id: edit for edit in applied for id in edit.merged_line_ids if id not in typed}
     if not merged_into:
-        return live
-    simple = deepcopy(live)
+        return applied
+    simple = deepcopy(applied)
     for edit in simple:
         if edit.kind == EditKind.EDIT_KIND_ADD_ITEM and (merging := merged_into.get(edit.line_id)):
             edit.entry_id, edit.line_id = merging.entry_id, merging.line_id
@@ -129,7 +129,7 @@ def expand_merges(resume: Resume, edits: Iterable[Edit]) -> list[Edit]:
 
 
 def apply_edits(resume: Resume, edits: Iterable[Edit]) -> Resume:
-    """A copy of the resume with its live edits made. Lines keep their ids and their anchors."""
+    """A copy of the resume with its applied edits made. Lines keep their ids and their anchors."""
     tailored = deepcopy(resume)
     by_entry: dict[str, list[Edit]] = {}
     for edit in expand_merges(resume, edits):
@@ -204,7 +204,7 @@ def _add_section(resume: Resume, entry_id: str, title: str) -> None:
 
 
 def edit_entry(entry: Entry, edits: list[Edit]) -> None:
-    """Make these live edits, in place."""
+    """Make these applied edits, in place."""
     lines = list(entry.body)
     stops = [line.text[-1:] for line in lines if line.marker]
     replacements = {edit.line_id: edit for edit in _of_kind(edits, EditKind.EDIT_KIND_REPLACE)}

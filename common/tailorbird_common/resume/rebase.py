@@ -57,12 +57,12 @@ class Rebase:
         found = [self._rebased(edit, typed) for edit in edits]
         stale = [old for old, new in zip(edits, found, strict=True) if new is None]
         # These go too, or else an older draft would apply again, or only half of a split line.
-        pieces = {edit_target(edit) for edit in latest_edits(edits) if edit in stale}
+        targets = {edit_target(edit) for edit in latest_edits(edits) if edit in stale}
         splits = {edit.split_id for edit in stale} - {""}
         return [
             superseded(old)
             if new is None
-            or edit_target(old) in pieces
+            or edit_target(old) in targets
             or (old.split_id in splits and old.decision != pb.DECISION_RETYPED)
             else new
             for old, new in zip(edits, found, strict=True)

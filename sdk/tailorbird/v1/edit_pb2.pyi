@@ -324,12 +324,12 @@ class Question(_message.Message):
     @_builtins.property
     def alternatives(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Where the topic is "A or B", each of them. A yes says which. In the stored answer to a
-        perhaps, the names of its requirements.
+        "perhaps" verdict, the names of its requirements.
         """
 
     @_builtins.property
     def requirement_keys(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """In the stored answer to a perhaps: the keys of the requirements, of which one is enough.
+        """In the stored answer to a "perhaps" verdict: the requirements' keys, of which one is enough.
         They are not words to display. It has no topic, as it is no evidence for an edit.
         """
 
@@ -614,7 +614,7 @@ class Edits(_message.Message):
 Global___Edits: _TypeAlias = Edits  # noqa: Y015
 
 @_typing.final
-class Piece(_message.Message):
+class EditTarget(_message.Message):
     """One thing that edits can change, and how its edits stand. At least one edit's id is set."""
 
     DESCRIPTOR: _descriptor.Descriptor
@@ -649,7 +649,7 @@ class Piece(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___Piece: _TypeAlias = Piece  # noqa: Y015
+Global___EditTarget: _TypeAlias = EditTarget  # noqa: Y015
 
 @_typing.final
 class WordDiff(_message.Message):

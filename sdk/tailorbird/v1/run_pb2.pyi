@@ -444,7 +444,7 @@ class RunResult(_message.Message):
         """The resume with its applied edits, as every export has it."""
 
     @_builtins.property
-    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_edit_pb2.Piece]:
+    def pieces(self) -> _containers.RepeatedCompositeFieldContainer[_edit_pb2.EditTarget]:
         """The edits, grouped by what they change."""
 
     @_builtins.property
@@ -475,7 +475,7 @@ class RunResult(_message.Message):
         usage: _progress_pb2.Usage | None = ...,
         judgements_by_edit: _abc.Mapping[_builtins.str, _match_pb2.Judgements] | None = ...,
         tailored: _resume_pb2.Resume | None = ...,
-        pieces: _abc.Iterable[_edit_pb2.Piece] | None = ...,
+        pieces: _abc.Iterable[_edit_pb2.EditTarget] | None = ...,
         awaiting_edit_ids: _abc.Iterable[_builtins.str] | None = ...,
         diffs_by_edit: _abc.Mapping[_builtins.str, _edit_pb2.WordDiff] | None = ...,
         diffs_by_line: _abc.Mapping[_builtins.str, _edit_pb2.WordDiff] | None = ...,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from tailorbird.v1.edit_pb2 import Edit, Piece, Verdict
+from tailorbird.v1.edit_pb2 import Edit, EditTarget, Verdict
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.language.diff import word_diff
 from tailorbird_common.resume.edits import (
@@ -33,15 +33,15 @@ def add_edit_states(result: RunResult) -> None:
             result.diffs_by_line[line.id].CopyFrom(word_diff(originals[line.id], line.text))
 
 
-def _pieces(edits: Sequence[Edit]) -> list[Piece]:
+def _pieces(edits: Sequence[Edit]) -> list[EditTarget]:
     standing = {edit.id for edit in latest_edits(edits)}
     proposed = {edit.id for edit in unconfirmed_edits(edits)}
-    pieces: dict[str, Piece] = {}
+    pieces: dict[str, EditTarget] = {}
     for edit in edits:
         if edit.verdict in _OUTDATED and edit.id not in standing:
             continue
         key = ":".join(edit_target(edit))
-        piece = pieces.setdefault(key, Piece(key=key))
+        piece = pieces.setdefault(key, EditTarget(key=key))
         if edit.id in standing:
             piece.standing_edit_id = edit.id
         elif edit.id in proposed:

@@ -34,7 +34,8 @@ from tailorbird_orchestrator.tailoring.step_context import ResultId, step_named
 # The names of results that a review adds, after the run has ended.
 DECISIONS, ANSWERS, INSTRUCTION = "decisions", "answers", "instruction"
 CORRECTIONS, SETTLEMENTS, DRAFT = "corrections", "settlements", "draft"
-# Changes of the resume: the user's, their undoing, and those made through another run.
+# Changes of the resume: the user's, their undoing, and those synced from another run.
+# The values are stored, and so cannot change.
 RESUME_CHANGES = EDITED, UNDONE, SYNCED = "edited", "undone", "caught_up"
 REVIEWS = DECISIONS, ANSWERS, INSTRUCTION, CORRECTIONS, SETTLEMENTS, DRAFT, *RESUME_CHANGES
 # The edits that the user decided on, and those that are the user's own work.
@@ -92,7 +93,7 @@ def results_to_inherit(
         decided = [edit for edit in decided if edit.rule != lines.HELD_RULE]
     resume = found.resume if found.HasField("resume") else older.get(_OWN, StepResult()).resume
     inherited[_DECIDED] = StepResult(edits=decided)
-    # The posting that they were typed or confirmed for: an older one, if the parent never had them.
+    # If the parent never applied these edits, keep the posting that they were written for.
     is_unused = earlier_own and {e.id for e in own}.isdisjoint(e.id for e in found.edits)
     origin = older[_OWN].job if is_unused else found.job
     inherited[_OWN] = (

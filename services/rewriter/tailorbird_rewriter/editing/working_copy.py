@@ -346,7 +346,7 @@ class WorkingCopy:
         (section, old), entry = self.place(entry_id), Entry(id=entry_id)
         if entry_id in self._originals:
             entry.CopyFrom(self._originals[entry_id][1])
-        # Items go on top of whatever their line becomes, so no rewording may take them in.
+        # Added items are applied after any rewording of their line, so they are skipped here.
         edit_entry(entry, [edit for edit in live if edit.kind != EditKind.EDIT_KIND_ADD_ITEM])
         for line in old.body:
             del self.text[line.id]

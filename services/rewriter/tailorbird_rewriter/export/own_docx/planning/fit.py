@@ -10,7 +10,7 @@ from itertools import accumulate, groupby
 from tailorbird_common.caching import cached_property
 from tailorbird_common.documents.docx_anchors import MC, Element, W
 from tailorbird_common.documents.docx_boxes import WP, Area
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Segment
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Segment
 from tailorbird_rewriter.export.own_docx.text.rewording import (
     in_columns_of,
     keeps_shape,

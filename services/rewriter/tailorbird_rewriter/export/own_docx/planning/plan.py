@@ -22,8 +22,8 @@ from tailorbird_common.resume.edits import (
 from tailorbird_common.resume.walk import all_entries, all_lines, entry_label
 from tailorbird_rewriter.export.notices import not_written
 from tailorbird_rewriter.export.own_docx.planning import fit
-from tailorbird_rewriter.export.own_docx.planning.steps import steps_of, uncorrected
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations
+from tailorbird_rewriter.export.own_docx.planning.steps import to_simple_edits, uncorrected
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Locations
 from tailorbird_rewriter.export.own_docx.writing.additions import (
     InsertionSite,
     site_in_entry,
@@ -72,7 +72,7 @@ class Plan:
         self._effects: _Effects = {}
         self._refused: list[tuple[str, list[Edit]]] = []
 
-        steps = steps_of(self.resume, self.live)
+        steps = to_simple_edits(self.resume, self.live)
         self._choose(self._groups([step for step in steps if step.entry_id != SECTIONS_ID]))
         self.steps.sort(key=_position)
         self.tailored = apply_edits(self.resume, self.steps)

@@ -38,7 +38,7 @@ def uncorrected(resume: Resume, edits: Sequence[Edit]) -> tuple[Resume, list[Edi
     return as_read, corrections + live
 
 
-def steps_of(resume: Resume, live: Sequence[Edit]) -> list[Edit]:
+def to_simple_edits(resume: Resume, live: Sequence[Edit]) -> list[Edit]:
     """The simple edits. Each has as its id the position of the live edit that it is part of."""
     numbered = list(map(deepcopy, live))
     for number, edit in enumerate(numbered):

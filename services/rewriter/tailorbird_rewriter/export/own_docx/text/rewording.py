@@ -8,7 +8,7 @@ from itertools import accumulate, groupby
 
 from tailorbird_common.language.lists import split_list
 from tailorbird_common.language.writing import COLONS
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Segment
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Segment
 from tailorbird_rewriter.export.own_docx.text.runs import Char, RunStyle, plainest, to_chars
 
 # A word of an alphabet or a number; anything else, such as a Chinese character, stands alone.

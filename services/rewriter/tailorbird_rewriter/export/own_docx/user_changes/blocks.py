@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from tailorbird_common.documents.docx_anchors import Element, W
-from tailorbird_rewriter.export.own_docx.text.locations import Location
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location
 from tailorbird_rewriter.export.own_docx.text.rewording import chars_like, reworded_chars
 from tailorbird_rewriter.export.own_docx.text.runs import RunStyle
 from tailorbird_rewriter.export.own_docx.writing.additions import (

@@ -12,7 +12,7 @@ from tailorbird_common.documents.docx_anchors import R, W, text_parts, walk_para
 from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.lines import contains, pattern_of
 from tailorbird_common.resume.walk import all_lines
-from tailorbird_rewriter.export.own_docx.text.locations import Segment
+from tailorbird_rewriter.export.own_docx.text.line_positions import Segment
 from tailorbird_rewriter.export.own_docx.text.rewording import Splice
 from tailorbird_rewriter.export.own_docx.text.runs import read_chars, to_chars
 from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter

@@ -16,7 +16,7 @@ from tailorbird_common.resume.parts import as_read
 from tailorbird_common.resume.walk import all_lines
 from tailorbird_rewriter.export.outline.lines import with_any_spacing
 from tailorbird_rewriter.export.own_docx.planning import fit
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Locations
 from tailorbird_rewriter.export.own_docx.user_changes.blocks import (
     ROW,
     CannotHold,

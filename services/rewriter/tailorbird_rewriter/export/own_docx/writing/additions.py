@@ -9,7 +9,7 @@ from docx.shared import Length
 from tailorbird.v1.resume_pb2 import Entry, Line, Resume, Section
 from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.resume.walk import all_entries, entry_lines
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations, Segment
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Locations, Segment
 from tailorbird_rewriter.export.own_docx.text.rewording import chars_like
 from tailorbird_rewriter.export.own_docx.writing.editor import Editor, marker_chars, paragraph_like
 from tailorbird_rewriter.export.word.elements import (

@@ -9,7 +9,7 @@ from docx.shared import Pt
 from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.documents.docx_boxes import WP
 from tailorbird_common.documents.docx_styles import number
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Segment
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Segment
 from tailorbird_rewriter.export.own_docx.text.rewording import Splice, reword
 from tailorbird_rewriter.export.own_docx.text.runs import (
     Char,

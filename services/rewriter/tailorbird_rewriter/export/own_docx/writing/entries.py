@@ -8,7 +8,7 @@ from itertools import islice, pairwise
 
 from tailorbird.v1.resume_pb2 import Line
 from tailorbird_common.documents.docx_anchors import Element, W
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Locations
 from tailorbird_rewriter.export.own_docx.text.rewording import (
     Splice,
     chars_like,

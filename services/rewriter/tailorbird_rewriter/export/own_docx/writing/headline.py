@@ -6,7 +6,7 @@ from docx.shared import Pt
 
 from tailorbird.v1.resume_pb2 import Resume
 from tailorbird_common.documents.docx_anchors import Element
-from tailorbird_rewriter.export.own_docx.text.locations import Location, Locations, Segment
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location, Locations, Segment
 from tailorbird_rewriter.export.own_docx.text.rewording import Splice
 from tailorbird_rewriter.export.own_docx.text.runs import (
     RunStyle,

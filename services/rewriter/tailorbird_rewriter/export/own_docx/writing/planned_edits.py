@@ -7,7 +7,7 @@ from tailorbird_common.language.characters import printable
 from tailorbird_common.resume.edits import HEADLINE_ID, SECTIONS_ID, final_text
 from tailorbird_common.resume.walk import all_entries
 from tailorbird_rewriter.export.own_docx.planning.plan import Plan
-from tailorbird_rewriter.export.own_docx.text.locations import Location
+from tailorbird_rewriter.export.own_docx.text.line_positions import Location
 from tailorbird_rewriter.export.own_docx.writing.change_writer import ChangeWriter
 from tailorbird_rewriter.export.own_docx.writing.editor import Editor
 from tailorbird_rewriter.export.own_docx.writing.entries import EntryWriter, Touched

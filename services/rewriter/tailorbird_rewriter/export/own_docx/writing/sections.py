@@ -9,7 +9,7 @@ from tailorbird.v1.resume_pb2 import Line, Resume
 from tailorbird_common.documents.docx_anchors import Element, W
 from tailorbird_common.documents.docx_boxes import WP
 from tailorbird_common.resume.walk import all_lines, section_lines
-from tailorbird_rewriter.export.own_docx.text.locations import Locations
+from tailorbird_rewriter.export.own_docx.text.line_positions import Locations
 from tailorbird_rewriter.export.own_docx.writing.change_writer import (
     ChangeWriter,
     TrackedChangeWriter,
