@@ -224,3 +224,13 @@ def test_an_item_inside_a_list_of_preferred_ones_is_preferred():
     bonus = "加分项\n1. 持有VDA6.3审核员证书；\n2. 六西格玛黑带；\n3. 会使用Minitab。"
     job = analyze_posting("", f"任职要求\n1. 本科学历；\n2. 熟悉SPC。\n{bonus}")
     assert [each.name for each in job.requirements if each.required] == ["本科学历", "SPC"]
+
+
+def test_a_requirement_keeps_what_narrows_it():
+    posting = "Preschool Teacher\nPreferred\n- Experience with children with special needs"
+    assert "special needs" in listed(posting)
+
+
+def test_a_language_is_kept_beside_its_frameworks():
+    posting = "Requirements\n- Strong Python skills, including Django or Flask"
+    assert listed(posting) == "Python, Django|Flask"

@@ -28,6 +28,8 @@ _CONNECTORS = {
 }
 _NUMBER_BEFORE = re.compile(r"\d\d?\+? ?(?:(?:-|–|~|to) ?)?$")
 _MORE_NUMBERS = re.compile(r"(?<=[a-z] \d)(?:, \d+)*,? (?:and|or) \d+\b(?!\+| years)")
+# What ends an item and narrows one plain word: "children with special needs".
+_NARROWING = re.compile(r" with(?: [a-z-]+){1,3}$")
 ASKING_ROLES = (Role.REQUIRED, Role.PREFERRED)
 _SAID = {Role.REQUIRED: "said_required", Role.PREFERRED: "said_preferred"}
 CERTAIN = np.eye(len(Role), dtype=np.float32)
@@ -158,6 +160,9 @@ def _entity(text: str, run: list[Word], tags: Tags) -> Entity:
     start, end = with_whole_brackets(text, run[0].start, run[-1].end)
     if kind is Kind.SKILL and (numbers := _MORE_NUMBERS.match(text, end)):
         end = numbers.end()
+    is_plain = kind is Kind.SKILL and len(run) == 1 and not run[0].term and run[0].text.islower()
+    if is_plain and (narrowing := _NARROWING.match(text, end)):
+        end = narrowing.end()
     if kind is Kind.CONDITION:
         # The user reads it, so it must make sense alone.
         clauses = [at for at in analyse(text).clauses if at.start < end and start < at.end]

@@ -195,7 +195,8 @@ def _without_classes(rows: list[_Row]) -> list[_Row]:
         terms = [vocabulary.lookup(option.name) for option in options]
         if len(terms) > 1 and all(terms):
             shared = frozenset.intersection(*map(vocabulary.implied_by, filter(None, terms)))
-            classes |= {(term, role) for term in shared}
+            # Python beside "Django or Flask" is a skill of its own.
+            classes |= {(term, role) for term in shared if term.kind is not TermKind.TOOL}
     return [
         row
         for row in rows
