@@ -343,3 +343,11 @@ async def test_no_draft_loses_a_job_degree_or_licence_and_rejecting_all_gives_th
     for edit in run.tailoring.edits:
         edit.decision = Decision.DECISION_REJECTED
     assert run.lines == [line.text for line in all_lines(original)]
+
+
+async def test_a_word_that_makes_a_phrase_of_an_unmet_requirement_is_doubted():
+    old, new = "Take radiographs of teeth.", "Take digital radiographs of teeth."
+    run = start_job(old, wants="digital radiography")
+    await run.submit({run.entry_of("teeth"): [(new, run.id_of("teeth"))]})
+    assert run.edit_to(new).verdict == Verdict.VERDICT_DOUBTFUL
+    assert old in run.lines

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from tailorbird.v1.draft_pb2 import DraftLine
 from tailorbird.v1.edit_pb2 import Finding, Verdict
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lists import split_list
-from tailorbird_common.language.words import fold
+from tailorbird_common.language.verbs import find_verb
+from tailorbird_common.language.words import fold, stem
 from tailorbird_common.resume.edits import HEADLINE_ID
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.similarity import find_sources, share_in
@@ -22,6 +24,7 @@ from tailorbird_rewriter.facts import (
     check_claims,
     check_skills,
     check_summary,
+    check_words,
     cite,
     finding,
     heading_of,
@@ -34,6 +37,8 @@ from tailorbird_rewriter.facts import (
 
 _MOST_LINES_CITED = 6
 _FEWEST_MOVED = 3
+# Stems that open with the same letters are one word: radiograph and radiography.
+_ROOT = 7
 # A line may be half as long again as its sources, or this long if that is more.
 _MOST_WORDS, _MOST_WORDS_IN_AN_OVERVIEW, _MOST_GROWTH = 45, 140, 1.5
 
@@ -98,6 +103,8 @@ def check_lines(sources: Sources, lines: Sequence[CheckedLine]) -> None:
     for line in lines:
         line.findings = with_true_reasons(line.findings, (at.text for at in sources.everything))
         is_overview = sources.is_overview(line.entry_id)
+        if not (is_overview or line.findings) and sources.is_experience(line.entry_id):
+            line.findings += _phrases_from_posting(sources, line)
         most_words = _MOST_GROWTH * sum(len(analyse(text).words) for text in line.evidence)
         most_words = max(most_words, _MOST_WORDS_IN_AN_OVERVIEW if is_overview else _MOST_WORDS)
         if len(analyse(line.text).words) > most_words and line.verdict != Verdict.VERDICT_REFUSED:
@@ -130,6 +137,25 @@ def _copied_from_posting(sources: Sources, text: str) -> Iterator[Finding]:
         implied = [at.words for at in item.terms if any(at.term in e.implied_terms for e in known)]
         if (item.stems - analyse(" ".join(implied)).stems) & lacking:
             yield finding("new_claim", item.text)
+
+
+def _phrases_from_posting(sources: Sources, line: CheckedLine) -> Iterator[Finding]:
+    """The new words that make a phrase of an unmet requirement, as "digital radiographs" does.
+
+    The entailment model lets such a word pass, and it would then be taken for a proof.
+    """
+    gaps = [{at[:_ROOT] for at in analyse(gap.name).stems} for gap in sources.working.match.gaps]
+    copied = {
+        word.text
+        for pair in pairwise(analyse(line.text).words)
+        if any({stem(word.text)[:_ROOT] for word in pair} <= gap for gap in gaps)
+        for word in pair
+        if not find_verb(word.text)
+    }
+    known = [*sources.everything, *map(Source, line.evidence)]
+    for each in check_words(line.text, known, []) if copied else ():
+        if any(word.text in copied for word in analyse(each.span).words):
+            yield each
 
 
 def is_objective(sources: Sources, text: str) -> bool:

@@ -19,7 +19,7 @@ from tailorbird_rewriter.facts.findings import (
 )
 from tailorbird_rewriter.facts.form import check_readable
 from tailorbird_rewriter.facts.levels import borrowed_levels, has_level, level_of
-from tailorbird_rewriter.facts.overviews import check_summary, with_wording
+from tailorbird_rewriter.facts.overviews import check_summary, check_words, with_wording
 from tailorbird_rewriter.facts.premises import cite
 from tailorbird_rewriter.facts.skills import check_skills, is_skills_list
 
@@ -35,6 +35,7 @@ __all__ = [
     "check_readable",
     "check_skills",
     "check_summary",
+    "check_words",
     "checked_claim",
     "cite",
     "compare_resumes",

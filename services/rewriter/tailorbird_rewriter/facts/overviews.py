@@ -68,10 +68,10 @@ def with_wording(
     # Of two doubts about the same words, this one gives the real reason.
     named = {each.span for each in limits}
     found = [at for at in findings if at.span not in named or is_refusal(at)] + limits
-    return found + list(_check_words(text, evidence, [each.span for each in found]))
+    return found + list(check_words(text, evidence, [each.span for each in found]))
 
 
-def _check_words(text: str, evidence: Sequence[Source], marked: Sequence[str]) -> Iterator[Finding]:
+def check_words(text: str, evidence: Sequence[Source], marked: Sequence[str]) -> Iterator[Finding]:
     """The words that no source has, in any form or under another name. Numbers have their check."""
     texts = [analyse(part) for part in dict.fromkeys(at for each in evidence for at in each)]
     line, known = analyse(text), Known(texts)
