@@ -26,12 +26,23 @@ def finish_a_run(command):
     [run] = command.rows("runs", "show", run_id)
     found = run["result"]
     [question] = [one for one in found["advice"]["questions"] if one.get("topic") == "Airflow"]
-    edit = next(one for one in found["edits"] if "Tableau that" in one.get("after", ""))
-    for act in (
-        ("decide", run_id, "--retype", f"{edit['id']}=Made the weekly sales dashboards."),
-        ("answer", run_id, question["id"], "Scheduled the nightly dbt models in Airflow."),
-    ):
-        assert command("runs", *act).returncode == 0
+    entries = (entry for each in found["resume"]["sections"] for entry in each["entries"])
+    lines = (line for entry in entries for line in entry.get("body", ()))
+    line = next(one for one in lines if "Tableau" in one["text"])
+
+    def succeed(*words):
+        assert command(*words).returncode == 0
+
+    succeed("resume", "set", run_id, f"{line['id']}.text=Made the weekly sales dashboards.")
+    succeed(
+        "runs", "answer", run_id, question["id"], "Scheduled the nightly dbt models in Airflow."
+    )
+    [run] = command.rows("runs", "show", run_id)
+    [offer] = [one for one in run["result"]["edits"] if "nightly dbt" in one.get("after", "")]
+    succeed("runs", "decide", run_id, "--accept", offer["id"])
+    succeed("write", "letter", "--run", run_id)
+    [application] = command.rows("applications", "list")
+    succeed("applications", "set", application["id"], "--notes", "Ask about the night shift.")
     return run_id
 
 

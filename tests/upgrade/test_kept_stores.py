@@ -11,8 +11,10 @@ from alembic import command as alembic
 from alembic.config import Config
 
 from tailorbird import InterviewHandle
+from tailorbird.v1.applications_pb2 import GetApplicationRequest, ListApplicationsRequest
 from tailorbird.v1.candidates_pb2 import GetCandidateRequest, ListCandidatesRequest
 from tailorbird.v1.interviews_pb2 import GetMemoryRequest, Intake
+from tailorbird.v1.letters_pb2 import ListLettersRequest
 from tailorbird.v1.orchestrator_pb2 import ListAnswersRequest
 from tailorbird.v1.run_pb2 import RunOptions
 from tailorbird_common.settings import Settings
@@ -20,7 +22,7 @@ from tests.support.interviews import assert_whole_interview, sit_to_the_end
 from tests.support.mesh import JOB, RESUME, assert_whole, create_key, served
 
 KEPT = {path.name.removesuffix(".db.gz"): path for path in Path(__file__).parent.glob("*.db.gz")}
-BEFORE_INTERVIEWS = {"0.1.0"}
+BEFORE_INTERVIEWS, BEFORE_LETTERS = {"0.1.0"}, {"0.1.0", "0.2.0"}
 # Those releases took her for the same person.
 NAMESAKE = RESUME.read_text().replace("priya.raman@", "priya_raman@")
 
@@ -36,8 +38,10 @@ def copy_to_postgres(file, url):
         config = Config(attributes={"connection": new})
         config.set_main_option("script_location", "tailorbird_orchestrator.store:migrations")
         alembic.upgrade(config, old.scalar(sa.select(version)))
+        # LangGraph's savers have other tables in each database. A graph can start again without.
+        skipped = {version.name, *(("checkpoints", "writes") if "writes" in tables.tables else ())}
         for table in tables.sorted_tables:
-            if table is not version and (rows := old.execute(table.select()).mappings().all()):
+            if table.name not in skipped and (rows := old.execute(table.select()).mappings().all()):
                 new.execute(table.insert(), rows)
     source.dispose()
     target.dispose()
@@ -83,7 +87,9 @@ def test_a_kept_store_opens_and_its_work_carries_on(stores, release):
         request = GetCandidateRequest(candidate_id=finished.get().candidate_id)
         hers = client.call(client.candidate_rpc.GetCandidate, request)
         assert (hers.id, hers.name, len(hers.positions)) == (listed.id, "Priya Raman", 2)
-        assert [fact.position_id for fact in hers.facts] == [hers.positions[0].id]
+        # Since 0.3.0, the typed line and the accepted one are facts beside the answer.
+        count = 1 if release in BEFORE_LETTERS else 3
+        assert [fact.position_id for fact in hers.facts] == [hers.positions[0].id] * count
         text = finished.export("txt").file.content.decode()
         assert "Made the weekly sales dashboards." in text
         assert "nightly dbt models in Airflow" in text
@@ -91,6 +97,15 @@ def test_a_kept_store_opens_and_its_work_carries_on(stores, release):
         for run in (finished, unfinished):
             assert_whole(list(run.events()))
             assert run.result().score_after > 80
+
+        if release not in BEFORE_LETTERS:
+            request = ListLettersRequest(run_id=finished.id)
+            [letter] = client.call(client.letter_rpc.ListLetters, request).letters
+            assert "Fernhill Market" in letter.text
+            listed = client.call(client.application_rpc.ListApplications, ListApplicationsRequest())
+            request = GetApplicationRequest(application_id=listed.applications[0].id)
+            application = client.call(client.application_rpc.GetApplication, request)
+            assert application.notes == "Ask about the night shift."
 
         if release not in BEFORE_INTERVIEWS:
             waiting, ended = (InterviewHandle(client).take_up(i.id) for i in client.interviews())
