@@ -1,5 +1,6 @@
 """What a capable model adds to an interview, and what stands in for it."""
 
+import re
 import threading
 
 import pytest
@@ -66,7 +67,7 @@ async def test_a_false_claim_in_a_story_is_followed_up_and_is_a_next_step(script
     assert TRUE not in [*grade.points_hit, *grade.points_missed]
 
 
-async def test_a_claim_that_is_taken_back_stays_in_the_report(scripted_model):
+async def test_a_claim_that_was_marked_wrong_earlier_stays_in_the_report(scripted_model):
     errors = [{"words": FALSE, "correction": TRUE}]
     practice = with_model(scripted_model, grade=graded(hits=hits(3), errors=errors))
     practice.pose("ownership.improvement")
@@ -76,7 +77,8 @@ async def test_a_claim_that_is_taken_back_stays_in_the_report(scripted_model):
     report = practice.finish().report
     assert grade.score >= 80 and grade.retracted == [FALSE] and FALSE in report.next_steps[0]
     assert "hold up" not in report.summary and not report.strengths
-    assert f"- {FALSE}" in markdown_report(practice)
+    assert f"marked wrong then**\n\n- {FALSE}" in markdown_report(practice)
+    assert not re.search("(taken|took) back|until a follow-up", markdown_report(practice))
     assert "tailorbird interviews dispute first" in markdown_report(practice)
 
 

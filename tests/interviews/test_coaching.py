@@ -55,17 +55,18 @@ def test_a_stronger_answer_is_shown_only_if_it_passes_the_fact_check(
     assert (stronger.encode() in handle.export("md").file.content) == is_shown
 
 
-def test_a_sentence_that_fails_gives_way_to_the_candidates_own_words(model_client, scripted_model):
-    first, own = "Last spring our billing job was failing twice a week.", "I redid it"
+def test_a_sentence_that_fails_gives_way_only_to_a_whole_sentence(model_client, scripted_model):
+    first, own = "Last spring our billing job was failing twice a week.", ANSWER.split(". ")[1]
     sentences = [
         {"made_from": [SAID], "text": first},
-        {"made_from": [own], "text": "I redid it in 9 days."},
+        {"made_from": ["I looked", "I redid it"], "text": "I looked and redid it in 8 days."},
+        {"made_from": [own[:-1]], "text": "I redid it in 9 days."},
     ]
     scripted_model.script = lambda request: (
         {"sentences": sentences} if request.prompt == "interview_improve" else coach()(request)
     )
     [turn] = sit_to_the_end(InterviewHandle(model_client).start(ROLE, 1), ANSWER).turns
-    assert turn.grade.stronger_answer == f"{first} {own}."
+    assert turn.grade.stronger_answer == f"{first} {own}"
 
 
 @pytest.mark.parametrize("failing_answer", ["", ANSWER, "skip"])

@@ -11,6 +11,7 @@ from tailorbird_common.language.words import split_words
 from tailorbird_interviewer.data_files import cue
 from tailorbird_interviewer.dialogue.turns import (
     answer_of,
+    is_in_doubt,
     is_proven,
     is_scored,
     question_of,
@@ -89,7 +90,7 @@ def remember(turns: Sequence[Turn], score: float | None) -> Recollection | None:
             score=turn.grade.score if is_scored(turn) else None,
             skipped=turn.grade.skipped,
             unproven=not is_proven(turn),
-            unchecked=bool(turn.grade.unchecked or turn.grade.retracted),
+            unchecked=is_in_doubt(turn),
             difficulty=turn.difficulty,
             question_mark=turn.rubric.source_mark + wording_fingerprint(question_of(turn)),
         )

@@ -75,6 +75,7 @@ def test_returning_the_examples_result_fails(question):
 
 @each_question
 def test_both_languages_are_whole_and_show_no_hidden_case(question):
+    assert question.untested_speed == ("Aim for" in question.wording["en"].text)
     for language, wording in question.wording.items():
         assert detect_language(wording.text) == detect_language(wording.hint) == language
         assert wording.topic and len(wording.key_points) >= 3

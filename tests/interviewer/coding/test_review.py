@@ -31,3 +31,17 @@ async def test_a_failure_counts_when_only_typos_follow_it():
 async def test_a_second_typo_can_be_mended():
     practice = await after(WRONG, TYPO, TYPO, QUESTION.solution)
     assert practice.turn.grade.score == 90
+    assert practice.finish().report.strengths
+
+
+async def test_an_aim_of_speed_that_no_case_tests_earns_no_praise():
+    practice = Practice(role("programmer"), 1)
+    practice.pose("code.days-until-higher")
+    grade = await practice.settle(
+        "def days_until_higher(r): return [next((j - i for j in range(i, len(r)) "
+        "if r[j] > r[i]), 0) for i in range(len(r))]"
+    )
+    ending = practice.finish()
+    assert grade.score == 100 and "speed was not checked" in grade.comment
+    assert not ending.report.strengths and "speed" in ending.report.next_steps[0]
+    assert ending.recollection.topics[0].unchecked

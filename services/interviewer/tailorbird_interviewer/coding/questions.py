@@ -30,7 +30,10 @@ class CodeWording:
 
 @dataclass(frozen=True)
 class CodeQuestion:
-    """`level` runs from 1 to 3. The first case is the example, and the others are hidden."""
+    """`level` runs from 1 to 3. The first case is the example, and the others are hidden.
+
+    `untested_speed` says that the text states an aim of speed which the cases do not test.
+    """
 
     id: str
     level: int
@@ -39,6 +42,7 @@ class CodeQuestion:
     parameters: tuple[str, ...]
     solution: str
     cases: tuple[Case, ...]
+    untested_speed: bool
     wording: Mapping[str, CodeWording] = field(hash=False)
 
     @property
@@ -72,6 +76,7 @@ def _read_question(key: str, entry: dict[str, Any]) -> CodeQuestion:
         parameters=tuple(parameter.arg for parameter in function.args.args),
         solution=entry["solution"],
         cases=tuple(Case(*case.split(" -> ")) for case in entry["cases"]),
+        untested_speed=entry.get("untested_speed", False),
         wording={language: _read_wording(entry[language]) for language in get_args(Language)},
     )
 

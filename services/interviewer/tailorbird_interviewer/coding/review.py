@@ -10,7 +10,7 @@ from tailorbird_interviewer.coding import run_cases
 from tailorbird_interviewer.dialogue.follow_ups import MOST_FOLLOW_UPS
 from tailorbird_interviewer.dialogue.intents import is_giving_up
 from tailorbird_interviewer.dialogue.phrases import Phrasebook
-from tailorbird_interviewer.dialogue.turns import aims_of, replies_of
+from tailorbird_interviewer.dialogue.turns import aims_of, is_speed_unchecked, replies_of
 from tailorbird_interviewer.grading.assessing import assess
 from tailorbird_interviewer.grading.grades import (
     MOST_QUOTED,
@@ -80,6 +80,8 @@ def _grade_the_code(turn: Turn, attempts: list[tuple[str, CodeRun]], phrases: Ph
     points.append(phrases.say("outline.all_cases"))
     grade.score = with_hints_counted(score, grade)
     grade.comment = phrases.say(f"feedback.code_{outcome}", passed=last.passed, total=last.total)
+    if is_speed_unchecked(turn, grade):
+        grade.comment = phrases.join(grade.comment, phrases.say("feedback.code_speed"))
     if not attempts[-1][1].ran:
         grade.comment = phrases.join(phrases.say("feedback.code_earlier"), grade.comment)
     return grade

@@ -1,6 +1,7 @@
 """Reading what was said in a turn."""
 
-from tailorbird.v1.interview_pb2 import Intent, Remark, RemarkKind, Turn
+from tailorbird.v1.interview_pb2 import Grade, Intent, Remark, RemarkKind, Turn
+from tailorbird_interviewer.coding import load_code_questions
 from tailorbird_interviewer.dialogue.intents import is_giving_up, read_intent
 from tailorbird_interviewer.grading.assessment import MISTAKE_AIM
 from tailorbird_interviewer.grading.flaws import (
@@ -86,6 +87,18 @@ def is_scored(turn: Turn) -> bool:
 def is_proven(turn: Turn) -> bool:
     """Whether its score is for what the candidate knows, and is the interviewer's own."""
     return not (turn.grade.telling_only or turn.grade.HasField("undisputed_score"))
+
+
+def is_speed_unchecked(turn: Turn, grade: Grade) -> bool:
+    """Whether it earned credit on a code question whose aim of speed no case tests."""
+    untested = (question.id for question in load_code_questions() if question.untested_speed)
+    return bool(grade.points_hit) and turn.rubric.source_id in untested
+
+
+def is_in_doubt(turn: Turn) -> bool:
+    """Whether a high score may hide a fault. Such an answer is no strength and masters no topic."""
+    grade = turn.grade
+    return bool(grade.unchecked or grade.retracted) or is_speed_unchecked(turn, grade)
 
 
 def _is_yes_or_no(asked: Remark, reply: str) -> bool:

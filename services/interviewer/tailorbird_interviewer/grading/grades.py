@@ -1,5 +1,7 @@
 """Closing a question: its grade, and one sentence about the answer."""
 
+import re
+
 from tailorbird.v1.interview_pb2 import Grade, RemarkKind, Turn, TurnKind
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, excerpt, mid_sentence
@@ -47,7 +49,7 @@ def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade
     if is_provisional(grade):
         warning = phrases.say("feedback.provisional")
         grade.comment = phrases.join(grade.comment, warning, quote_unchecked(grade, phrases))
-    grade.retracted.extend(_find_retracted(turn, assessment))
+    grade.retracted.extend(_find_earlier_errors(turn, assessment))
     list_points(grade)
     return grade
 
@@ -57,19 +59,23 @@ def is_provisional(grade: Grade) -> bool:
     return bool(grade.unchecked) and grade.score >= WEAK_BELOW
 
 
-def _find_retracted(turn: Turn, assessment: Assessment) -> list[str]:
-    """A model may quote one claim at different lengths, so quotes that overlap count as one."""
-    answer, retracted = answer_of(turn), list[str]()
+def _find_earlier_errors(turn: Turn, assessment: Assessment) -> list[str]:
+    """Words marked wrong before a follow-up that no mark quotes now. They may still be held to.
 
-    def place(words: str) -> set[int]:
-        return set(range(start := answer.find(words), start + len(words)))
+    A model may quote one claim at different lengths, so quotes that overlap count as one.
+    """
+    answer, earlier = answer_of(turn), list[str]()
 
-    listed = {at for words in assessment.wrong_words for at in place(words)}
+    def places(words: str) -> set[int]:
+        found = re.finditer(re.escape(words), answer)
+        return {at for match in found for at in range(*match.span())}
+
+    listed = {at for words in assessment.wrong_words for at in places(words)}
     for words in (words for remark in turn.remarks for words in remark.wrong_words):
-        if listed.isdisjoint(place(words)):
-            retracted.append(words)
-            listed |= place(words)
-    return retracted
+        if words not in earlier and listed.isdisjoint(places(words)):
+            earlier.append(words)
+            listed |= places(words)
+    return earlier
 
 
 def regrade(turn: Turn) -> Grade:

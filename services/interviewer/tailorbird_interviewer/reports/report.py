@@ -15,7 +15,12 @@ from tailorbird.v1.interview_pb2 import (
 from tailorbird.v1.interviewer_pb2 import WriteReportRequest, WriteReportResponse
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_interviewer.dialogue.phrases import Phrasebook, capitalised, excerpt, mid_sentence
-from tailorbird_interviewer.dialogue.turns import is_proven, is_scored
+from tailorbird_interviewer.dialogue.turns import (
+    is_in_doubt,
+    is_proven,
+    is_scored,
+    is_speed_unchecked,
+)
 from tailorbird_interviewer.grading.grades import is_provisional
 from tailorbird_interviewer.grading.marks import CONTRADICTED, MADE, outcome_of
 from tailorbird_interviewer.grading.unchecked import quote_unchecked
@@ -47,8 +52,7 @@ def write_report(request: WriteReportRequest) -> WriteReportResponse:
     if recollection := remember(turns, score):
         recollection.partial, recollection.title_mark = is_partial, title
     steps = _next_steps(turns, recollection.habits if recollection else Habits(), phrases)
-    # Unchecked or retracted words may be dangerous, however many key points stand beside them.
-    checked = [turn for turn in scored if not (turn.grade.unchecked or turn.grade.retracted)]
+    checked = [turn for turn in scored if not is_in_doubt(turn)]
     strong = [turn for turn in checked[:_MOST_STRENGTHS] if turn.grade.score >= _STRONG_FROM]
     report = InterviewReport(
         score=score,
@@ -105,7 +109,7 @@ def _describe_score(
         way = "up" if gain > 0 else "down" if gain else "level"
         yield phrases.say(f"report.{way}", points=abs(gain))
     # A few good answers among skips, unjudged stories and disputes say little of a real interview.
-    proven = sum(is_scored(turn) and is_proven(turn) for turn in turns)
+    proven = sum(is_scored(turn) and is_proven(turn) and not is_in_doubt(turn) for turn in turns)
     is_disputed = any(turn.grade.HasField("undisputed_score") for turn in turns)
     is_high = score >= MASTERED_FROM and proven > len(turns) / 2 and not is_disputed
     if errors := sum(len(_errors(turn)) for turn in turns):
@@ -188,6 +192,8 @@ def _warnings(turns: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
     for turn in turns:
         for words in turn.grade.retracted:
             yield phrases.fill("step.retracted", topic=turn.topic.name, quote=excerpt(words))
+        if is_speed_unchecked(turn, turn.grade):
+            yield phrases.fill("step.speed", topic=turn.topic.name)
         if is_provisional(turn.grade):
             step = phrases.fill("step.provisional", topic=turn.topic.name)
             yield phrases.join(step, quote_unchecked(turn.grade, phrases))
