@@ -59,7 +59,7 @@ async def test_a_false_claim_in_a_story_is_followed_up_and_is_a_next_step(script
     mark = grade.marks[-1]
     assert (mark.point, mark.outcome, mark.quote) == (TRUE, CONTRADICTED, FALSE)
     report = practice.finish().report
-    assert not grade.retracted
+    assert not grade.earlier_errors
     assert grade.score == 35 and not report.strengths and not report.feedback_prompt
     assert FALSE in report.next_steps[0] and "slows writes" in report.next_steps[0]
     mark.disputed_as = MADE
@@ -75,7 +75,7 @@ async def test_a_claim_that_was_marked_wrong_earlier_stays_in_the_report(scripte
     scripted_model.script = lambda request: graded(hits=hits(3))
     grade = await practice.settle(f"I was wrong. {TRUE}")
     report = practice.finish().report
-    assert grade.score >= 80 and grade.retracted == [FALSE] and FALSE in report.next_steps[0]
+    assert grade.score >= 80 and grade.earlier_errors == [FALSE] and FALSE in report.next_steps[0]
     assert "hold up" not in report.summary and not report.strengths
     assert f"marked wrong then**\n\n- {FALSE}" in markdown_report(practice)
     assert not re.search("(taken|took) back|until a follow-up", markdown_report(practice))

@@ -809,7 +809,7 @@ class Grade(_message.Message):
     STRONGER_ANSWER_FIELD_NUMBER: _builtins.int
     STRONGER_ANSWER_WITHHELD_FIELD_NUMBER: _builtins.int
     UNCHECKED_FIELD_NUMBER: _builtins.int
-    RETRACTED_FIELD_NUMBER: _builtins.int
+    EARLIER_ERRORS_FIELD_NUMBER: _builtins.int
     score: _builtins.float
     """From 0 to 100; absent where it was skipped, or not answered or assessed."""
     skipped: _builtins.bool
@@ -828,7 +828,7 @@ class Grade(_message.Message):
     """The score before any dispute; absent if no mark is disputed."""
     stronger_answer: _builtins.str
     """The candidate's own answer, told better by a model. Each sentence has passed the fact check, or
-    has given way to the candidate's own words.
+    is a whole sentence of the candidate's.
     """
     stronger_answer_withheld: _builtins.bool
     """Whether a model wrote one of which no sentence passed, and so it is not shown."""
@@ -859,8 +859,10 @@ class Grade(_message.Message):
         """
 
     @_builtins.property
-    def retracted(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
-        """The words that a capable model marked wrong, and that a reply to a follow-up then put right."""
+    def earlier_errors(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Words that a capable model marked wrong before a follow-up, and that no mark quotes now.
+        The candidate may still hold to them.
+        """
 
     def __init__(
         self,
@@ -881,11 +883,11 @@ class Grade(_message.Message):
         stronger_answer: _builtins.str = ...,
         stronger_answer_withheld: _builtins.bool = ...,
         unchecked: _abc.Iterable[_builtins.str] | None = ...,
-        retracted: _abc.Iterable[_builtins.str] | None = ...,
+        earlier_errors: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "offer", b"offer", "score", b"score", "undisputed_score", b"undisputed_score"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "comment", b"comment", "hints", b"hints", "maker", b"maker", "marks", b"marks", "offer", b"offer", "outline", b"outline", "points_hit", b"points_hit", "points_missed", b"points_missed", "quote", b"quote", "retracted", b"retracted", "score", b"score", "skipped", b"skipped", "stronger_answer", b"stronger_answer", "stronger_answer_withheld", b"stronger_answer_withheld", "telling_only", b"telling_only", "unchecked", b"unchecked", "undisputed_score", b"undisputed_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_score", b"_score", "_undisputed_score", b"_undisputed_score", "comment", b"comment", "earlier_errors", b"earlier_errors", "hints", b"hints", "maker", b"maker", "marks", b"marks", "offer", b"offer", "outline", b"outline", "points_hit", b"points_hit", "points_missed", b"points_missed", "quote", b"quote", "score", b"score", "skipped", b"skipped", "stronger_answer", b"stronger_answer", "stronger_answer_withheld", b"stronger_answer_withheld", "telling_only", b"telling_only", "unchecked", b"unchecked", "undisputed_score", b"undisputed_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__score: _TypeAlias = _typing.Literal["score"]  # noqa: Y015
     _WhichOneofArgType__score: _TypeAlias = _typing.Literal["_score", b"_score"]  # noqa: Y015
@@ -1192,7 +1194,9 @@ class TopicResult(_message.Message):
     unproven: _builtins.bool
     """Whether the score was only for telling, or was disputed. Such a score masters no topic."""
     unchecked: _builtins.bool
-    """Whether the answer had words that were not checked, or were retracted. It then masters no topic."""
+    """Whether the answer had earlier errors, or words or a speed that were not checked.
+    It then masters no topic.
+    """
     def __init__(
         self,
         *,

@@ -98,7 +98,7 @@ def is_speed_unchecked(turn: Turn, grade: Grade) -> bool:
 def is_in_doubt(turn: Turn) -> bool:
     """Whether a high score may hide a fault. Such an answer is no strength and masters no topic."""
     grade = turn.grade
-    return bool(grade.unchecked or grade.retracted) or is_speed_unchecked(turn, grade)
+    return bool(grade.unchecked or grade.earlier_errors) or is_speed_unchecked(turn, grade)
 
 
 def _is_yes_or_no(asked: Remark, reply: str) -> bool:

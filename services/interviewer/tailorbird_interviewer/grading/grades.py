@@ -49,7 +49,7 @@ def make_grade(turn: Turn, assessment: Assessment, phrases: Phrasebook) -> Grade
     if is_provisional(grade):
         warning = phrases.say("feedback.provisional")
         grade.comment = phrases.join(grade.comment, warning, quote_unchecked(grade, phrases))
-    grade.retracted.extend(_find_earlier_errors(turn, assessment))
+    grade.earlier_errors.extend(_find_earlier_errors(turn, assessment))
     list_points(grade)
     return grade
 

@@ -50,7 +50,7 @@ async def improve_answers(
 async def _improve(caller: ModelCaller, turn: Turn) -> ImprovedAnswer | None:
     answer = answer_of(turn)
     wrong = [mark.quote for mark in turn.grade.marks if mark.outcome == CONTRADICTED]
-    wrong += turn.grade.retracted
+    wrong += turn.grade.earlier_errors
 
     def check(improved: Improved) -> None:
         quotes = [words for sentence in improved.sentences for words in sentence.made_from]

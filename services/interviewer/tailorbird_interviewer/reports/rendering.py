@@ -120,7 +120,7 @@ def _question(turn: Turn, phrases: Phrasebook) -> Iterator[Block]:
         yield Block("code" if is_code else "quote", grade.quote)
     for key, points in _list_marks(grade, phrases).items():
         yield from _listed("label", phrases.say(f"document.{key}"), points)
-    yield from _listed("label", phrases.say("document.retracted"), grade.retracted)
+    yield from _listed("label", phrases.say("document.earlier_errors"), grade.earlier_errors)
     yield from _listed("label", phrases.say("document.unchecked"), grade.unchecked)
     if grade.stronger_answer:
         yield Block("label", phrases.say("document.stronger"))

@@ -114,14 +114,14 @@ def _describe_score(
     is_high = score >= MASTERED_FROM and proven > len(turns) / 2 and not is_disputed
     if errors := sum(len(_errors(turn)) for turn in turns):
         yield phrases.say("report.errors", count=errors)
-    if retracted := sum(len(turn.grade.retracted) for turn in turns):
-        yield phrases.say("report.retracted", count=retracted)
+    if earlier_errors := sum(len(turn.grade.earlier_errors) for turn in turns):
+        yield phrases.say("report.earlier_errors", count=earlier_errors)
     scored = [turn for turn in turns if is_scored(turn) and not turn.grade.telling_only]
     by_code = [turn for turn in scored if turn.grade.maker != Maker.MAKER_MODEL]
     # Code is judged by running it, whoever reads the other answers.
     if by_code == scored or any(turn.kind != TurnKind.TURN_KIND_CODE for turn in by_code):
         yield from _counts(scored, phrases)
-    elif not (errors or retracted):
+    elif not (errors or earlier_errors):
         level = "high" if is_high else "middle" if score >= WEAK_BELOW else "low"
         yield phrases.say(f"report.{level}")
 
@@ -190,8 +190,8 @@ def _next_steps(turns: Sequence[Turn], habits: Habits, phrases: Phrasebook) -> I
 def _warnings(turns: Sequence[Turn], phrases: Phrasebook) -> Iterator[str]:
     """Steps for what cost no marks, and so might be taken as approved."""
     for turn in turns:
-        for words in turn.grade.retracted:
-            yield phrases.fill("step.retracted", topic=turn.topic.name, quote=excerpt(words))
+        for words in turn.grade.earlier_errors:
+            yield phrases.fill("step.earlier_errors", topic=turn.topic.name, quote=excerpt(words))
         if is_speed_unchecked(turn, turn.grade):
             yield phrases.fill("step.speed", topic=turn.topic.name)
         if is_provisional(turn.grade):

@@ -154,7 +154,7 @@ function Graded({ turn, interview, onChange }) {
     pointsMissed = [],
     outline = [],
     unchecked = [],
-    retracted = [],
+    earlierErrors = [],
   } = turn.grade ?? {};
   const question = turn.remarks.find(({ kind }) => kind === "REMARK_KIND_QUESTION");
   const isProvisional = unchecked.length > 0 && score >= PASS_MARK;
@@ -191,7 +191,7 @@ function Graded({ turn, interview, onChange }) {
       ${marks.length
         ? html`<${Marks} turn=${turn} interview=${interview} onChange=${onChange} />`
         : [list("hit", pointsHit, "is-hit"), list("missed", pointsMissed, "is-missed")]}
-      ${list("retracted", retracted, "is-missed")}
+      ${list("earlierErrors", earlierErrors, "is-missed")}
       ${unchecked.length > 0 &&
       html`
         <div class="stack tight">
