@@ -1,14 +1,21 @@
 """A job's requirements as people see them: a row for each, under the posting's own words."""
 
+import re
 from collections.abc import Iterable, Sequence
 
 from tailorbird.v1.job_pb2 import Requirement, RequirementKind
+from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.vocabulary import TermKind, comparable, load_vocabulary
 from tailorbird_common.language.words import fold, has_chinese, split_words, stem
 from tailorbird_common.language.writing import writing
 
 Row = Sequence[Requirement]
 """One requirement, or alternatives of which any one will do."""
+
+EMPTY_ENDING = re.compile(LEXICON.regex("empty_ending"))
+_GENERAL_ENDING = re.compile(f"{EMPTY_ENDING.pattern}|{LEXICON.regex('general_ending')}")
+_TEACHING_ENDING = re.compile(LEXICON.regex("teaching_ending"))
+_CREDENTIAL_ENDING = re.compile(LEXICON.regex("credential_ending"))
 
 
 def rows_of(requirements: Iterable[Requirement]) -> list[Row]:
@@ -52,16 +59,32 @@ def name_key(name: str) -> str:
 
 
 def are_same_words(one: str, other: str) -> bool:
-    """But for their forms, as "chillers" and "Chiller" are. A term is no form of another thing."""
+    """But for their forms, as "chillers" and "Chiller" are, or "card" and "certificate"."""
+    names = (comparable(one), comparable(other))
+    shared = (at for at in (_TEACHING_ENDING, _CREDENTIAL_ENDING) if all(map(at.search, names)))
+    return _are_same_without(one, other, *shared)
+
+
+def have_same_subject(one: str, other: str) -> bool:
+    """But for a general last word: 幼小衔接课程 and 幼小衔接工作. Too loose to carry a yes."""
+    is_same = _are_same_without(one, other, _GENERAL_ENDING, _TEACHING_ENDING)
+    return is_same or are_same_words(one, other)
+
+
+def _are_same_without(one: str, other: str, *endings: re.Pattern[str]) -> bool:
     if name_key(one) == name_key(other):
         return True
-    has_term = any(map(load_vocabulary().lookup, (one, other)))
-    first, second = (_stems(comparable(name)) for name in (one, other))
-    return not has_term and bool(first) and first == second
+    # A term is no form of another thing.
+    if any(map(load_vocabulary().lookup, (one, other))):
+        return False
+    first, second = (_stems(comparable(name), endings) for name in (one, other))
+    return bool(first) and first == second
 
 
-def _stems(name: str) -> list[str]:
-    return [stem(word.text) for word in split_words(name)]
+def _stems(name: str, endings: Iterable[re.Pattern[str]]) -> list[str]:
+    for ending in endings:
+        name = ending.sub("", name)
+    return [stem(word.text) for word in split_words(name_key(name))]
 
 
 def key_of(requirement: Requirement) -> str:

@@ -13,7 +13,7 @@ from tailorbird.v1.resume_pb2 import CORRECTION_ACTION_ADD, SECTION_KIND_WORK, R
 from tailorbird.v1.rewriter_pb2 import Tailoring
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.entailment.topics import is_named_in
-from tailorbird_common.requirements import name_key
+from tailorbird_common.requirements import are_same_words, have_same_subject, name_key
 from tailorbird_common.resume.edits import awaiting_confirmation
 from tailorbird_orchestrator.profiles import similar_answers, targeting
 from tailorbird_orchestrator.runs import perhaps
@@ -265,6 +265,8 @@ def test_a_topic_that_has_an_answered_name_in_it_is_probably_the_same(answered, 
         ("chiller repair", "Chiller maintenance", "SKILL", True),
         ("chiller repair", "boiler maintenance", "SKILL", False),
         ("chiller repair", "chiller sales", "SKILL", False),
+        ("幼小衔接课程", "幼小衔接", "SKILL", True),
+        ("英语教学", "英语", "LANGUAGE", False),
     ],
 )
 def test_a_no_covers_only_what_it_names(denied, asked, kind, is_covered):
@@ -274,6 +276,54 @@ def test_a_no_covers_only_what_it_names(denied, asked, kind, is_covered):
     similar_answers.mark_similar(match, job, [said], Resume())
     assert match.gaps[0].similar_denied == is_covered
     assert not (is_covered and match.gaps[0].earlier_no)
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "is_same", "has_same_subject"),
+    [
+        ("蒙氏教学法", "蒙特梭利教育", True, True),
+        ("DOT medical card", "DOT medical certificate", True, True),
+        ("P endorsement", "passenger endorsement", True, True),
+        ("幼小衔接课程", "幼小衔接工作", False, True),
+        ("奥尔夫教学", "奥尔夫", False, True),
+        ("DOT medical card", "DOT medical", False, False),
+        ("社会工作", "社会教育", False, False),
+    ],
+)
+def test_names_that_differ_by_a_general_word(one, other, is_same, has_same_subject):
+    assert are_same_words(one, other) == is_same
+    assert have_same_subject(one, other) == has_same_subject
+
+
+TEACHER = """周晓雯
+zhou@example.com
+
+工作经历
+2018.08-2021.07 杭州小树幼儿园 配班老师
+- 配合主班老师开展小班教学，照顾28名幼儿午睡、进餐
+"""
+
+
+def test_a_refused_line_does_not_meet_nearly_the_same_requirement(client):
+    def start(name):
+        run = client.start(
+            TEACHER, f"幼儿教师\n任职要求：\n1、熟悉{name}；\n2、会弹钢琴。"
+        ).result()
+        return run, next(at.id for at in run.result.job.requirements if at.name == name)
+
+    def gap_in(match, id):
+        return next(at for at in match.gaps if at.requirement_id == id)
+
+    first, id = start("幼小衔接课程")
+    client.run(first.id).settle(id, shown=False)
+    same, id = start("幼小衔接工作")
+    assert gap_in(same.result.before, id).denied and gap_in(same.result.after, id).denied
+    assert "幼小衔接工作" not in topics(same)
+    alike, id = start("幼小衔接指导")
+    for gap in (gap_in(alike.result.before, id), gap_in(alike.result.after, id)):
+        assert gap.perhaps and gap.earlier_no == "幼小衔接课程"
+    confirmed = client.run(alike.id).settle(id, shown=True)
+    assert id in {at.requirement_id for at in confirmed.result.after.matched}
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,13 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.lexicon import LEXICON
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import stem
-from tailorbird_common.requirements import are_same_words, key_of, name_key, rows_by_id
+from tailorbird_common.requirements import (
+    are_same_words,
+    have_same_subject,
+    key_of,
+    name_key,
+    rows_by_id,
+)
 from tailorbird_common.resume.walk import all_lines
 
 
@@ -65,6 +71,8 @@ def _may_cover(said: _Said, asked: Requirement) -> bool:
     # Under the very same name, an answer has already carried wherever it holds.
     if are_same_words(said.name, name):
         return False
+    if have_same_subject(said.name, name):
+        return True
     if _is_version_of(said.name, name) or _is_upkeep_of_same(said.name, name):
         return True
     # A no to "advanced Excel" says nothing of Excel.

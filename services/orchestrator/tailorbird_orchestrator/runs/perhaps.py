@@ -19,16 +19,24 @@ from tailorbird.v1.edit_pb2 import (
     Question,
 )
 from tailorbird.v1.job_pb2 import REQUIREMENT_KIND_LICENCE, Job
-from tailorbird.v1.match_pb2 import Judgement, Match
+from tailorbird.v1.match_pb2 import Judgement, Match, Proof
 from tailorbird.v1.orchestrator_pb2 import Settlement, StoredAnswer
 from tailorbird.v1.progress_pb2 import MAKER_CODE
+from tailorbird.v1.resume_pb2 import Resume
 from tailorbird.v1.run_pb2 import RunResult
 from tailorbird_common.entailment.pairs import Source, supports
-from tailorbird_common.entailment.topics import denied_beside, no_holds_for, yes_holds_for
+from tailorbird_common.entailment.topics import (
+    are_probably_same,
+    denied_beside,
+    no_holds_for,
+    yes_holds_for,
+)
+from tailorbird_common.language.words import fold
 from tailorbird_common.loading import importing
 from tailorbird_common.requirements import (
     Row,
     are_same_words,
+    have_same_subject,
     is_duty,
     key_of,
     keys_of,
@@ -81,14 +89,19 @@ def find_settled(
     about_lines = [
         at for at in about_lines if at.answer.reply == REPLY_YES or at.line not in retyped
     ]
-    versions = (apply_edits(found.resume, edits), found.resume)
-    line_ids = {line.text: line.id for resume in versions for line in all_lines(resume)}
+    line_ids = _line_ids(found.resume, edits)
     return [
         Settled(row, line_ids[one.line], one)
         for row in rows_of(found.job.requirements)
         for one in about_lines
-        if one.line in line_ids and _settles(one.answer, keys_of(row))
+        if one.line in line_ids and _settles(one, keys_of(row))
     ]
+
+
+def _line_ids(resume: Resume, edits: Sequence[Edit]) -> dict[str, str]:
+    """By each line's text, as edited and as first written."""
+    versions = (apply_edits(resume, edits), resume)
+    return {line.text: line.id for version in versions for line in all_lines(version)}
 
 
 def judgements_of(settled: Iterable[Settled]) -> list[Judgement]:
@@ -172,8 +185,39 @@ def _follows_from_yes(line: str, confirmed: str, duty: str) -> bool:
     return with_yes.entailed - alone.entailed >= _LEAST_GAIN
 
 
+def refusals(found: RunResult, stored: Iterable[StoredAnswer]) -> list[tuple[str, str]]:
+    """The id of each line that has had a no, with the name of what it does not show."""
+    line_ids = _line_ids(found.resume, found.edits)
+    return [
+        (line_ids[one.line], name)
+        for one in stored
+        if one.answer.reply == REPLY_NO and one.answer.question.requirement_keys
+        if one.line in line_ids
+        for name in one.answer.question.alternatives
+    ]
+
+
+def doubted_proofs(match: Match, refused: Sequence[tuple[str, str]]) -> list[Proof]:
+    """Those whose line had a no for nearly the same thing, and does not itself name this one."""
+    return [
+        proof
+        for proof in match.matched
+        if fold(proof.name) not in fold(proof.evidence)
+        if any(id == proof.line_id and are_probably_same(name, proof.name) for id, name in refused)
+    ]
+
+
+def mark_doubted(match: Match, doubted: Iterable[Proof]) -> None:
+    """Each becomes a perhaps, so that the candidate is asked."""
+    proofs = {proof.requirement_id: proof for proof in doubted}
+    for gap in match.gaps:
+        if proof := proofs.get(gap.requirement_id):
+            gap.perhaps, gap.nearest_line_id, gap.nearest_line = True, proof.line_id, proof.evidence
+
+
 def has_marks(match: Match) -> bool:
-    return any(gap.denied for gap in match.gaps) or any(one.confirmed for one in match.matched)
+    is_denied = any(gap.denied or gap.earlier_no for gap in match.gaps)
+    return is_denied or any(one.confirmed for one in match.matched)
 
 
 def change_for(given: Settlement, found: RunResult, settled: Sequence[Settled]) -> Change:
@@ -247,12 +291,18 @@ def _line_shown(given: Settlement, row: Row, found: RunResult) -> str:
     return texts.get(line_id, "") if line_id else ""
 
 
-def _settles(answer: Answer, keys: frozenset[str]) -> bool:
+def _settles(stored: StoredAnswer, keys: frozenset[str]) -> bool:
     """A yes to "A or B" does not say which, and a no to "A" says nothing of "B"."""
-    asked = answer.question.requirement_keys
+    answer, asked = stored.answer, stored.answer.question.requirement_keys
     if answer.reply == REPLY_YES:
         return all(any(_holds(yes_holds_for, one, key) for key in keys) for one in asked)
-    is_denied = (any(_holds(no_holds_for, one, key) for one in asked) for key in keys)
+
+    def is_refused(refused: str, key: str) -> bool:
+        # A line that does not show 钢琴教学 may well say 钢琴.
+        is_same = have_same_subject(refused, key) and key not in fold(stored.line)
+        return is_same or no_holds_for(refused, key)
+
+    is_denied = (any(_holds(is_refused, one, key) for one in asked) for key in keys)
     return answer.reply == REPLY_NO and all(is_denied)
 
 

@@ -21,6 +21,7 @@ from tailorbird.v1.match_pb2 import (
 )
 from tailorbird.v1.run_pb2 import RunResult, StepResult
 from tailorbird.v1.scorer_pb2 import ScoreMatchesRequest
+from tailorbird_common.requirements import rows_by_id
 from tailorbird_common.resume.edits import applied_edits, apply_edits
 from tailorbird_orchestrator.profiles import lines, similar_answers, targeting
 from tailorbird_orchestrator.runs import perhaps
@@ -29,7 +30,7 @@ from tailorbird_orchestrator.tailoring.gaps import analyze_gaps, is_low
 from tailorbird_orchestrator.tailoring.run_context import RunContext
 from tailorbird_orchestrator.workers import Listener
 
-_MET = 3
+_MET, _UNMET = 3, 0
 
 
 async def score(context: RunContext, found: RunResult) -> Match:
@@ -46,7 +47,7 @@ async def depends_on_answers(context: RunContext) -> bool:
     found = context.found
     stored = await context.answers(found.resume)
     settled = await asyncio.to_thread(perhaps.find_settled, found, (), stored)
-    return bool(settled) or perhaps.has_marks(found.before)
+    return bool(settled or perhaps.refusals(found, stored)) or perhaps.has_marks(found.before)
 
 
 async def score_original(context: RunContext, result: StepResult, listener: Listener) -> None:
@@ -133,11 +134,22 @@ async def _score_version(context: RunContext, found: RunResult, edits: Sequence[
     shown += await asyncio.to_thread(perhaps.shown_by_earlier_yes, pair.match, found, stored)
     said = met_by_answers(found.advice) & {gap.requirement_id for gap in pair.match.gaps}
     said -= {one.requirement_id for one in shown}
-    if shown or said:
+    refused = perhaps.refusals(found, stored)
+    doubted = await asyncio.to_thread(perhaps.doubted_proofs, pair.match, refused)
+    answered = met_by_answers(found.advice) | {one.id for each in settled for one in each.row}
+    doubted = [at for at in doubted if at.requirement_id not in answered]
+    if shown or said or doubted:
         unwritten = [
             Judgement(requirement_id=id, level=_MET, by_candidate=True) for id in sorted(said)
         ]
-        by_id = {one.requirement_id: one for one in [*judgements.judgements, *shown, *unwritten]}
+        rows = rows_by_id(found.job.requirements)
+        unmet = [
+            Judgement(requirement_id=one.id, level=_UNMET, line_id=at.line_id, by_candidate=True)
+            for at in doubted
+            for one in rows[at.requirement_id]
+        ]
+        in_force = [*judgements.judgements, *shown, *unwritten, *unmet]
+        by_id = {one.requirement_id: one for one in in_force}
         request.judgements.CopyFrom(Judgements(judgements=by_id.values()))
         [pair] = await workers.collect(workers.scorer.ScoreMatches, request)
         # The user confirmed no unsure match here, so there is none to undo.
@@ -145,6 +157,7 @@ async def _score_version(context: RunContext, found: RunResult, edits: Sequence[
             proof.confirmed &= all(one.requirement_id != proof.requirement_id for one in shown)
             if proof.requirement_id in said:
                 proof.line_id = proof.evidence = ""
+    perhaps.mark_doubted(pair.match, doubted)
     await asyncio.to_thread(perhaps.mark_answered, pair.match, found.job, settled, stored)
     await asyncio.to_thread(
         similar_answers.mark_similar, pair.match, found.job, stored, found.resume

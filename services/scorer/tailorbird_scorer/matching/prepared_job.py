@@ -18,7 +18,7 @@ from tailorbird_common.language.words import (
     has_chinese,
     split_words,
 )
-from tailorbird_common.requirements import row_name
+from tailorbird_common.requirements import EMPTY_ENDING, row_name
 from tailorbird_scorer.cues import cue
 from tailorbird_scorer.matching.copies import PostingText
 from tailorbird_scorer.matching.meaning import (
@@ -204,7 +204,7 @@ def _term_of(subject: str, requirement: Requirement) -> Term | None:
 
 
 def _other_spellings(subject: str, sentence: str) -> Iterator[str]:
-    yield (plain := cue("empty_ending").sub("", fold(subject)))
+    yield (plain := EMPTY_ENDING.sub("", fold(subject)))
     yield cue("empty_opening").sub("", plain)
     # Either half of "month-end/year-end close" will do.
     if halves := re.fullmatch(r"(\S+)/(\S+) (.+)", plain):

@@ -9,6 +9,7 @@ from tailorbird_common.language.analysis import analyse
 from tailorbird_common.language.verbs import find_verb
 from tailorbird_common.language.vocabulary import Term, TermKind, load_vocabulary
 from tailorbird_common.language.words import Span, fold, has_chinese, is_stop_word
+from tailorbird_common.requirements import EMPTY_ENDING
 from tailorbird_scorer.cues import cue
 from tailorbird_scorer.posting.tagger.model import Flag, Kind, Tags
 
@@ -91,8 +92,8 @@ def names_nothing(words: str) -> bool:
     is_half_a_word = len(words) == 1 and has_chinese(words)
     if is_past or is_half_a_word or not analyse(words).stems or not any(map(str.isalpha, words)):
         return True
-    alone = (cue(name).fullmatch for name in ("vague", "empty_ending", "software", "high_level"))
-    return any(is_only(fold(words)) for is_only in alone)
+    alone = (EMPTY_ENDING, *map(cue, ("vague", "software", "high_level")))
+    return any(pattern.fullmatch(fold(words)) for pattern in alone)
 
 
 def _is_practice(word: Word) -> bool:
