@@ -29,8 +29,11 @@ def test_a_closing_note_on_references_is_no_item_of_a_list(kind):
 
 
 def test_no_empty_section_is_printed_and_no_statement_is_lost():
-    titles = ["个人简历", "Awards", "Willing to relocate to Ohio"]
-    sections = [{"kind": "SECTION_KIND_OTHER", "title": {"text": text}} for text in titles]
+    kinds, titles = ["AWARDS", "OTHER"], ["Awards", "CDL CLASS A"]
+    sections = [
+        {"kind": f"SECTION_KIND_{kind}", "title": {"text": text}}
+        for kind, text in zip(kinds, titles, strict=True)
+    ]
     [line] = outline(Resume(sections=sections))
     assert (line.kind.name, text_of(line.cells[0])) == ("PARAGRAPH", titles[-1])
 

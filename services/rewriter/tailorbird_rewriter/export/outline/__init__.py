@@ -1,14 +1,11 @@
 """A resume as a flat list of styled lines, from which every new document is written."""
 
 from tailorbird.v1.resume_pb2 import Resume, Section, SectionKind
-from tailorbird_common.language.words import split_words
 from tailorbird_common.resume.json_resume import SECTION_KEYS, section_title
 from tailorbird_rewriter.export.outline.body import body_lines
 from tailorbird_rewriter.export.outline.header import header_lines
 from tailorbird_rewriter.export.outline.headings import HeadingLayout, heading_lines
 from tailorbird_rewriter.export.outline.lines import LineKind, OutlineLine, Span, spans_of, text_of
-
-_FEWEST_WORDS_IN_A_STATEMENT = 4
 
 
 def outline(resume: Resume, headings: HeadingLayout = "stacked") -> list[OutlineLine]:
@@ -28,9 +25,8 @@ def outline(resume: Resume, headings: HeadingLayout = "stacked") -> list[Outline
 
 
 def _misread_title(section: Section) -> list[OutlineLine]:
-    """With nothing under it, a long title of no known kind is a statement, and must not be lost."""
-    is_long = len(split_words(section.title.text)) >= _FEWEST_WORDS_IN_A_STATEMENT
-    if is_long and section.kind == SectionKind.SECTION_KIND_OTHER:
+    """With nothing under it, a title of no known kind may be a fact, such as "CDL CLASS A"."""
+    if section.title.text and section.kind == SectionKind.SECTION_KIND_OTHER:
         return [OutlineLine(LineKind.PARAGRAPH, [spans_of(section.title)], opens_entry=True)]
     return []
 
