@@ -7,7 +7,6 @@ from pydantic import BaseModel
 from tailorbird.v1.edit_pb2 import Edit, EditKind, Finding, Verdict
 from tailorbird.v1.progress_pb2 import Maker
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.vocabulary import TermKind
 from tailorbird_common.language.words import fold
 from tailorbird_common.model import ModelClient, ModelFailure, Prompt, Role
 from tailorbird_common.resume.edits import applied_edits, apply_edits
@@ -19,10 +18,10 @@ from tailorbird_rewriter.drafting.changes import Changes
 from tailorbird_rewriter.drafting.checking import CheckedLine, plain
 from tailorbird_rewriter.drafting.sources import Sources
 from tailorbird_rewriter.drafting.writer import Rows, Writer
+from tailorbird_rewriter.editing.keywords import CREDENTIAL_TERMS
 from tailorbird_rewriter.facts import finding
 
 _TOKENS_A_ROW = 120
-_CREDENTIALS = (TermKind.LICENCE, TermKind.LANGUAGE, TermKind.DEGREE)
 _REVIEWED = (Verdict.VERDICT_SUPPORTED, Verdict.VERDICT_DOUBTFUL)
 
 
@@ -151,7 +150,7 @@ def _apply_opinion(sources: Sources, rows: dict[int, Edit], opinion: Opinion) ->
 def _is_about_a_credential(doubt: Finding) -> bool:
     """A quotation of an expired licence's name, or of a slight language's, would prove nothing."""
     kinds = (at.term.kind for at in analyse(doubt.span).terms)
-    return doubt.kind == "dropped_limit" and any(kind in _CREDENTIALS for kind in kinds)
+    return doubt.kind == "dropped_limit" and any(kind in CREDENTIAL_TERMS for kind in kinds)
 
 
 def _are_quoted(sources: Sources, edit: Edit, quotes: Sequence[str]) -> bool:

@@ -57,7 +57,7 @@ def names_credential(name: str) -> bool:
 
 def has_credential_word(text: str) -> bool:
     """Such as "certification" or "证书"."""
-    words, folded = Phrases("zh" if detect_language(text) == "zh" else "en").words, fold(text)
+    words, folded = Phrases(detect_language(text)).words, fold(text)
     is_document = folded.endswith(tuple(words("credential_endings")))
     return is_document or any(word in folded for word in words("credentials"))
 

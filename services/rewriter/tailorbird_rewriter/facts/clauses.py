@@ -8,7 +8,7 @@ from tailorbird.v1.edit_pb2 import Finding
 from tailorbird_common.entailment.model import judge
 from tailorbird_common.entailment.pairs import Source
 from tailorbird_common.language.analysis import analyse
-from tailorbird_common.language.words import has_chinese
+from tailorbird_common.language.writing import writing_of
 from tailorbird_rewriter.facts.findings import finding
 from tailorbird_rewriter.facts.premises import pairs_for
 
@@ -24,7 +24,7 @@ def check_clauses(source: Source, text: str, evidence: Sequence[Source]) -> Iter
     for clause in _claims(text):
         words = analyse(clause).stems
         if not any(words <= analyse(each.text).stems for each in (source, *evidence)):
-            sentence = clause + ("。" if has_chinese(clause) else ".")
+            sentence = clause + writing_of(clause).full_stop
             judgements = judge(list(pairs_for(source, sentence, evidence)))
             least = _SUPPORTED_WITH_NUMBER if analyse(clause).numbers else _SUPPORTED
             if any(each.entailed < least for each in judgements):

@@ -8,6 +8,7 @@ from tailorbird.v1.letters_pb2 import LetterKind, LetterSentence
 from tailorbird.v1.resume_pb2 import Entry, Line
 from tailorbird_common.language.verbs import is_past, is_present, opens_with_verb
 from tailorbird_common.language.words import detect_language
+from tailorbird_common.language.writing import writing
 from tailorbird_common.resume.years import jobs_of
 from tailorbird_rewriter.drafting.similarity import share_in
 from tailorbird_rewriter.editing.phrases import split_stop, uncapitalised
@@ -203,7 +204,7 @@ def _by_job(proofs: list[Proof], evidence: Evidence, latest: str) -> Iterator[st
             yield join_sentences([who, *told])
         else:
             texts = [split_stop(line.text)[0] for line in lines]
-            stop = "。" if detect_language(texts[0]) == "zh" else "."
+            stop = writing(detect_language(texts[0])).full_stop
             yield "\n".join([_lead_in(entry, who, evidence), *(f"- {at}{stop}" for at in texts)])
 
 
@@ -259,4 +260,4 @@ def join_sentences(sentences: list[str]) -> str:
 def _with_full_stop(text: str) -> str:
     if not re.match(r"[\w%)）]", text[-1:]):
         return text
-    return text + ("。" if detect_language(text) == "zh" else ".")
+    return text + writing(detect_language(text)).full_stop
